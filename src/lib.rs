@@ -1,0 +1,3 @@
+//! Dragback: online five-a-side soccer in which nobody owns the ball.
+//!
+//! A match is its setup plus one row of inputs per tick. Everything else is computed from that.

@@ -1,0 +1,3 @@
+//! The `dragback` command.
+
+fn main() {}
