@@ -1,3 +1,6 @@
 //! Dragback: online five-a-side soccer in which nobody owns the ball.
 //!
 //! A match is its setup plus one row of inputs per tick. Everything else is computed from that.
+
+pub mod bot;
+pub mod sim;

@@ -1,0 +1,202 @@
+//! With the ball: weigh every pass, dribble and shot, and take the best.
+
+use super::judge::{self, ramp};
+use super::plan::{Plan, stick};
+use super::shoot;
+use super::view::View;
+use crate::sim::{Action, Button, Direction, Fx, Input, Player, Seat, Ticks, Vec2, aim, fx};
+
+/// Seconds before opponents move to cut out a pass.
+pub(super) const SURPRISE: Fx = fx!(0.25);
+
+/// Something that the bot could do, and what it thinks that is worth.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub(super) worth: Fx,
+    pub(super) plan: Plan,
+}
+
+pub(super) fn best(choices: impl IntoIterator<Item = Choice>) -> Option<Choice> {
+    choices.into_iter().max_by_key(|choice| choice.worth)
+}
+
+pub(super) fn plan(view: &View) -> Plan {
+    if view.me.action() != Action::Run {
+        return Plan::hold(
+            Input::default().with_direction(view.last.direction()),
+            Ticks(3),
+        );
+    }
+    if let Some(plan) = dragback(view) {
+        return plan;
+    }
+    let choices = [
+        dribble(view),
+        pass(view, view.state.ball.position),
+        through_the_air(view),
+        off_the_wall(view),
+        shoot::choice(view),
+    ];
+    best(choices.into_iter().flatten()).map_or(view.wait(), |choice| choice.plan)
+}
+
+pub(super) fn kick_off(view: &View) -> Plan {
+    if view.state.phase_elapsed() < view.tuning.kick_off_ready_ticks {
+        return view.wait();
+    }
+    pass(view, view.state.ball.position)
+        .map_or(view.hold(stick(view.team.forward())), |choice| choice.plan)
+}
+
+/// Answers a slide that is on its way.
+fn dragback(view: &View) -> Option<Plan> {
+    let is_coming = |player: &&Player| {
+        matches!(player.action(), Action::SlideWindup | Action::Slide)
+            && player.position.is_near(view.me.position, fx!(4))
+    };
+    let tackler = view.opponents().find(is_coming)?;
+    let is_ready = view.setup.is_brawl() && !view.me.dragback_cooldown().is_running();
+    (is_ready && view.chance(view.wits.flair)).then(|| {
+        let aside = tackler.facing.left();
+        let inward = if aside.dot(view.target_goal() - view.me.position) > Fx::ZERO {
+            aside
+        } else {
+            -aside
+        };
+        Plan::tap(stick(inward), Button::Skill, view.tuning.dragback_ticks)
+    })
+}
+
+fn dribble(view: &View) -> Option<Choice> {
+    let from = view.me.position;
+    let ways = (0..Direction::COUNT)
+        .step_by(2)
+        .map(|index| Direction::new(index).vector());
+    let (worth, way) = ways
+        .filter_map(|way| {
+            let (soon, later) = (
+                from + way * fx!(1.6) + view.me.velocity * fx!(0.12),
+                from + way * fx!(3.5),
+            );
+            if view.pitch.inside(soon, fx!(0.6)) != soon {
+                return None;
+            }
+            let safety = fx!(0.35).lerp(Fx::ONE, ramp(judge::room(view, soon), fx!(0.6), fx!(3)));
+            // Carrying on is worth a little extra, or the bot would dither between two equal ways.
+            let momentum = Fx::ONE + way.dot(view.me.facing) * fx!(0.04);
+            Some((
+                judge::gamble(view, safety, judge::worth(view, later) * momentum, from),
+                way,
+            ))
+        })
+        .max_by_key(|&(worth, _)| worth)?;
+    let is_clear = judge::room(view, from + way * fx!(3)) > fx!(3.5);
+    Some(Choice {
+        worth: view.blurred(worth),
+        plan: view.hold(view.run(way, is_clear)),
+    })
+}
+
+/// The team-mates whom the stick can pick out, each with the input that does.
+fn receivers<'a>(view: &'a View) -> impl Iterator<Item = (Seat, &'a Player, Input)> {
+    view.mates()
+        .filter(|_| view.wits.passes)
+        .filter_map(|(seat, mate)| {
+            let input = stick(mate.position - view.me.position);
+            let is_picked =
+                aim::receiver(view.state, view.setup, view.seat, input.stick()?) == Some(seat);
+            (is_picked && mate.can_take_ball()).then_some((seat, mate, input))
+        })
+}
+
+/// People enjoy the game more with the ball, so a pass to one is worth more.
+fn favour(view: &View, seat: Seat) -> Fx {
+    if view.is_human(seat) {
+        fx!(1.25)
+    } else {
+        Fx::ONE
+    }
+}
+
+/// The best ground pass from `from`.
+pub(super) fn pass(view: &View, from: Vec2) -> Option<Choice> {
+    best(receivers(view).filter_map(|(seat, mate, input)| {
+        let spot = aim::pass_spot(view.setup, from, mate);
+        let chance = judge::lane(view, [from, spot], SURPRISE);
+        let worth = judge::gamble(
+            view,
+            chance,
+            judge::worth(view, spot) * favour(view, seat),
+            from,
+        );
+        let plan = Plan::tap(
+            input,
+            Button::Pass,
+            view.tuning.kick_windup_ticks + Ticks(2),
+        );
+        (!spot.is_near(from, fx!(3.5))).then(|| Choice {
+            worth: view.blurred(worth),
+            plan,
+        })
+    }))
+}
+
+fn through_the_air(view: &View) -> Option<Choice> {
+    let (tuning, from) = (view.tuning, view.state.ball.position);
+    // A lob takes a while to let go of, and starts low enough to be cut out.
+    let time_to_lob = ramp(judge::room(view, from), fx!(1), fx!(3.5));
+    best(receivers(view).filter_map(|(seat, mate, input)| {
+        let spot = aim::lead(view.setup, mate, aim::lob_seconds(tuning));
+        let chance = ramp(judge::room(view, spot), fx!(1), fx!(6)) * time_to_lob * fx!(0.9);
+        let worth = judge::gamble(
+            view,
+            chance,
+            judge::worth(view, spot) * favour(view, seat),
+            spot,
+        );
+        let plan = Plan::hold(input.with(Button::Pass), tuning.lob_hold_ticks + Ticks(1))
+            .then(input, tuning.kick_windup_ticks);
+        (spot.is_near(from, fx!(23)) && !spot.is_near(from, fx!(9))).then(|| Choice {
+            worth: view.blurred(worth),
+            plan,
+        })
+    }))
+}
+
+/// A pass off the nearer side wall, round an opponent, for whoever is nearest to where it comes out.
+fn off_the_wall(view: &View) -> Option<Choice> {
+    let from = view.state.ball.position;
+    let gap = view.pitch.half_width - from.y.abs();
+    if !view.wits.passes || gap > fx!(7) || gap < Fx::ONE {
+        return None;
+    }
+    let input = stick(view.team.view(Vec2::new(Fx::ONE, from.y.signum())));
+    let way = input.stick()?;
+    let bounce = from + way * (gap * fx!(1.41));
+    let out = way
+        .bounced(
+            Vec2::new(Fx::ZERO, -from.y.signum()),
+            view.tuning.wall_bounce,
+        )
+        .unit();
+    let (_, mate) = view
+        .mates()
+        .min_by_key(|(_, mate)| (mate.position - bounce).cross(out).abs())?;
+    let spot = mate.position.nearest_on(bounce, out, fx!(12));
+    if !spot.is_near(mate.position, fx!(3))
+        || aim::receiver(view.state, view.setup, view.seat, way).is_some()
+    {
+        return None;
+    }
+    let chance =
+        judge::lane(view, [from, bounce], SURPRISE) * judge::lane(view, [bounce, spot], Fx::ZERO);
+    let worth = view.blurred(judge::gamble(view, chance, judge::worth(view, spot), from));
+    Some(Choice {
+        worth,
+        plan: Plan::tap(
+            input,
+            Button::Pass,
+            view.tuning.kick_windup_ticks + Ticks(2),
+        ),
+    })
+}

@@ -1,0 +1,52 @@
+//! A stand-in for a person, for machines that play with nobody at the keyboard.
+
+use super::{Plan, View, Wits, think};
+use crate::sim::{Input, Level, Row, Seat, Setup, State, Tick, Ticks};
+
+/// People change what they hold about four times a second, and rollback's cost depends on it.
+const QUICKEST: Ticks = Ticks(12);
+
+/// Plays one seat from outside the rollback. Its inputs are sent and predicted like a person's.
+#[derive(Clone, Debug)]
+pub struct Autopilot {
+    seat: Seat,
+    wits: Wits,
+    plan: Plan,
+    decided: Option<(Tick, Input)>,
+}
+
+impl Autopilot {
+    /// An autopilot with the judgement of `level`, and reactions no quicker than a person's.
+    pub fn new(seat: Seat, level: Level) -> Self {
+        let mut wits = Wits::of(level);
+        wits.reaction = wits.reaction.max(QUICKEST);
+        Self {
+            seat,
+            wits,
+            plan: Plan::default(),
+            decided: None,
+        }
+    }
+
+    /// What to hold next. `state` may be a prediction, and may jump. While the match is stalled on
+    /// one tick, the answer stays the same.
+    pub fn decide(&mut self, state: &State, setup: &Setup) -> Input {
+        if let Some((tick, input)) = self.decided
+            && tick == state.tick
+        {
+            return input;
+        }
+        let input = self.plan.follow(|last| {
+            think(&View::new(
+                state,
+                setup,
+                &Row::BOTS,
+                self.seat,
+                self.wits,
+                last,
+            ))
+        });
+        self.decided = Some((state.tick, input));
+        input
+    }
+}

@@ -1,0 +1,153 @@
+//! While the opponents have the ball: one presses, one covers, and the rest mark.
+
+use super::plan::{Plan, stick};
+use super::view::{View, position_in};
+use super::{shape, support};
+use crate::sim::{Action, Button, Character, Fx, Player, Seat, Ticks, Vec2, fx};
+
+pub(super) fn plan(view: &View, carrier: Seat) -> Plan {
+    let carrier = view.state.player(carrier);
+    let ball = view.state.ball.position;
+    match presser(view, ball) {
+        Some(seat) if seat == view.seat => {
+            challenge(view, carrier).unwrap_or_else(|| close_down(view, ball, carrier.velocity))
+        }
+        presser => hold_shape(view, ball, presser),
+    }
+}
+
+/// An opponent is about to collect the ball at `spot`.
+pub(super) fn before_reception(view: &View, spot: Vec2) -> Plan {
+    match presser(view, spot) {
+        Some(seat) if seat == view.seat => close_down(view, spot, Vec2::ZERO),
+        presser => hold_shape(view, spot, presser),
+    }
+}
+
+/// The bot who is best placed to press. A person may join in, but is never relied on.
+fn presser(view: &View, ball: Vec2) -> Option<Seat> {
+    // Measuring from a little goal-side of the ball prefers someone who is not already beaten.
+    let front = ball.toward(view.own_goal(), fx!(2));
+    let bots = view
+        .standing(view.team)
+        .filter(|&(seat, _)| !view.is_human(seat));
+    let cost = |player: &Player| {
+        position_in(player, fx!(0.2)).distance(front)
+            + if player.can_take_ball() {
+                Fx::ZERO
+            } else {
+                fx!(3)
+            }
+    };
+    bots.min_by_key(|(_, player)| cost(player))
+        .map(|(seat, _)| seat)
+}
+
+/// Gets between the ball and the goal, and then to the ball.
+fn close_down(view: &View, ball: Vec2, velocity: Vec2) -> Plan {
+    let distance = ball.distance(view.me.position);
+    let ahead = ball + velocity * (distance / fx!(9)).clamp(fx!(0.2), fx!(0.7));
+    let spot = ahead.toward(
+        view.own_goal(),
+        view.wits.respect + (distance / 4).min(fx!(2)),
+    );
+    let way = spot - position_in(view.me, fx!(0.12));
+    let is_beaten = view
+        .own_goal()
+        .is_near(ball, view.own_goal().distance(view.me.position));
+    let input = view.run(way, is_beaten || distance > fx!(3));
+    if is_beaten
+        && distance > fx!(3.5)
+        && view.can_use(Character::Winger)
+        && view.chance(view.wits.flair)
+    {
+        return Plan::tap(
+            input,
+            Button::Skill,
+            view.tuning.ability_windup_ticks + Ticks(6),
+        );
+    }
+    view.hold(input)
+}
+
+/// A slide, a strike or an ability, if one is likely to land when its wind-up ends.
+fn challenge(view: &View, carrier: &Player) -> Option<Plan> {
+    let tuning = view.tuning;
+    if view.me.action() != Action::Run || !view.chance(view.wits.bite) {
+        return None;
+    }
+    let windup = tuning.strike_windup_ticks;
+    let me = position_in(view.me, windup.seconds());
+    let to_carrier = position_in(carrier, windup.seconds()) - me;
+    let to_ball = view.state.ball.position + carrier.velocity * fx!(0.28) - me;
+    let press = |way, button| Some(Plan::tap(stick(way), button, windup));
+
+    let can_hit = view.setup.is_brawl() && carrier.can_be_hit();
+    if can_hit && to_carrier.shorter_than(tuning.strike_reach_m * fx!(0.85)) {
+        return press(to_carrier, Button::Shoot);
+    }
+    if can_hit
+        && view.can_use(Character::Bruiser)
+        && to_carrier.shorter_than(tuning.shockwave_m * fx!(0.85))
+    {
+        return press(to_carrier, Button::Skill);
+    }
+    let is_in_the_way = to_carrier
+        .unit()
+        .dot((carrier.position - view.own_goal()).unit())
+        > fx!(0.8);
+    let is_shooting_range = carrier.position.is_near(view.own_goal(), fx!(18));
+    if view.can_use(Character::Defender)
+        && is_in_the_way
+        && is_shooting_range
+        && to_carrier.shorter_than(fx!(6))
+        && !to_carrier.shorter_than(fx!(2))
+    {
+        return press(to_carrier, Button::Skill);
+    }
+    let is_slide_on = to_ball.shorter_than(tuning.slide_reach_m + fx!(1.1))
+        && carrier.action() != Action::Dragback;
+    if is_slide_on && view.chance(50) {
+        press(to_ball, Button::Pass)
+    } else {
+        None
+    }
+}
+
+/// Covers or marks, while `presser` deals with the ball.
+pub(super) fn hold_shape(view: &View, ball: Vec2, presser: Option<Seat>) -> Plan {
+    let goal = view.own_goal();
+    let others = view
+        .standing(view.team)
+        .map(|(seat, _)| seat)
+        .filter(|&seat| Some(seat) != presser && !view.is_human(seat));
+    let cover_spot = ball.toward(goal, (ball.distance(goal) / 2).min(fx!(9)));
+    let cover = others
+        .clone()
+        .min_by_key(|&seat| shape::defending(view, seat, ball).distance(cover_spot));
+    if cover == Some(view.seat) && presser.is_some() {
+        return view.go_to(cover_spot, !cover_spot.is_near(view.me.position, fx!(4)));
+    }
+    if !ball.is_near(goal, view.pitch.half_length)
+        && let Some(plan) = support::fetch_pickup(view)
+    {
+        return plan;
+    }
+
+    // Each marks in a zone: the opponent who is nearest to its place in the shape.
+    let place = shape::defending(view, view.seat, ball);
+    let runners = view
+        .opponents()
+        .map(|player| position_in(player, fx!(0.3)))
+        .filter(|runner| !runner.is_near(ball, fx!(3)));
+    let mark = runners
+        .filter(|runner| runner.is_near(place, fx!(8)))
+        .min_by_key(|runner| runner.distance(place));
+    let spot = mark.map_or(place, |runner| {
+        runner
+            .toward(goal, fx!(1.2) + view.wits.respect)
+            .toward(ball, fx!(1.2))
+            .toward(place, view.wits.respect * 2)
+    });
+    view.go_to(spot, !spot.is_near(view.me.position, fx!(6)))
+}

@@ -1,0 +1,73 @@
+//! Bots: state in, buttons out.
+//!
+//! Bots are outside the rules. They press the same buttons as people, and the log records those
+//! buttons, so a better bot never changes a stored replay. They use only integers and the seed, so
+//! every machine works out the same buttons and none have to be sent.
+
+#![deny(clippy::float_arithmetic, clippy::disallowed_types)]
+
+mod attack;
+mod autopilot;
+mod chase;
+mod defend;
+mod forecast;
+mod judge;
+mod plan;
+mod shape;
+mod shoot;
+mod support;
+#[cfg(test)]
+mod tests;
+mod view;
+mod wits;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::sim::{Actor, Input, MAX_SEATS, Phase, Row, Setup, State};
+pub use autopilot::Autopilot;
+use plan::Plan;
+use view::View;
+use wits::Wits;
+
+/// What all the bots remember: the buttons that each means to hold next.
+///
+/// It is rolled back with the state. Clearing it in mid-match only makes them think again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Bots {
+    plans: [Plan; MAX_SEATS],
+}
+
+impl Bots {
+    /// Replaces each input that has the bot bit with that bot's buttons, leaving the bit set.
+    pub fn fill(&mut self, state: &State, setup: &Setup, row: &mut Row) {
+        let wits = Wits::of(setup.options.bots);
+        for seat in setup.seats() {
+            let plan = &mut self.plans[seat.index()];
+            if row[seat].is_bot() {
+                let input =
+                    plan.follow(|last| think(&View::new(state, setup, row, seat, wits, last)));
+                row[seat] = Input::from_bits(input.bits() | Input::BOT.bits());
+            } else {
+                *plan = Plan::default();
+            }
+        }
+    }
+}
+
+/// Picks a job from who has the ball, and plans the next moment of it.
+fn think(view: &View) -> Plan {
+    let state = view.state;
+    match (state.phase(), state.carrier()) {
+        (Phase::KickOff, _) if view.has_ball() => attack::kick_off(view),
+        (Phase::KickOff | Phase::Goal | Phase::Over, _) => view.wait(),
+        _ if view.me.is_knocked_out() => view.wait(),
+        (_, None) => chase::plan(view),
+        _ if view.has_ball() => attack::plan(view),
+        (_, Some(actor)) if view.setup.team_of(actor) == view.team => {
+            support::plan(view, state.ball.position)
+        }
+        (_, Some(Actor::Seat(carrier))) => defend::plan(view, carrier),
+        (_, Some(Actor::Keeper(_))) => defend::hold_shape(view, state.ball.position, None),
+    }
+}

@@ -1,0 +1,16 @@
+//! The winger's dash: a burst along the stick, which ends early on reaching the ball.
+
+use super::{Ability, Blows};
+use crate::sim::{Action, Seat, Setup, State};
+
+pub(super) const ABILITY: Ability = Ability {
+    cooldown: |tuning| tuning.dash_cooldown_ticks,
+    unleash,
+};
+
+fn unleash(state: &mut State, setup: &Setup, seat: Seat, _: &mut Blows) {
+    let player = state.player_mut(seat);
+    player.facing = player.heading();
+    player.velocity = player.facing * setup.tuning.dash_mps;
+    player.begin(Action::Dash, setup.tuning.dash_ticks);
+}

@@ -1,0 +1,51 @@
+//! The characters' abilities: one file each, and one line each in [`of`].
+
+mod dash;
+pub(super) mod pull;
+mod shockwave;
+pub(super) mod wall;
+
+use super::phases::hits::Blows;
+use super::{Action, Character, Event, Events, Player, Seat, Setup, State, Ticks, Tuning};
+
+/// What Skill does without the ball.
+struct Ability {
+    cooldown: fn(&Tuning) -> Ticks,
+    /// Takes effect, after the wind-up. It may change only its user's own player and wall; harm to
+    /// others goes into `Blows`, to land together with everyone else's.
+    unleash: fn(&mut State, &Setup, Seat, &mut Blows),
+}
+
+fn of(character: Character) -> Ability {
+    match character {
+        Character::Winger => dash::ABILITY,
+        Character::Bruiser => shockwave::ABILITY,
+        Character::Playmaker => pull::ABILITY,
+        Character::Defender => wall::ABILITY,
+    }
+}
+
+impl Character {
+    /// The time from one use of this character's ability to the next.
+    pub fn cooldown(self, tuning: &Tuning) -> Ticks {
+        (of(self).cooldown)(tuning)
+    }
+}
+
+pub(super) fn begin(player: &mut Player, tuning: &Tuning) {
+    player.begin(Action::AbilityWindup, tuning.ability_windup_ticks);
+}
+
+/// Sets off every ability whose wind-up ends on this tick.
+pub(super) fn unleash(state: &mut State, setup: &Setup, blows: &mut Blows, events: &mut Events) {
+    for seat in setup.seats() {
+        let player = state.player_mut(seat);
+        if player.completes(Action::AbilityWindup) {
+            let character = setup.character(seat);
+            player.run();
+            player.ability_cooldown = character.cooldown(&setup.tuning);
+            (of(character).unleash)(state, setup, seat, blows);
+            events.push(Event::Ability { seat, character });
+        }
+    }
+}

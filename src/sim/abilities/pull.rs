@@ -1,0 +1,31 @@
+//! The playmaker's pull: for a moment, a loose ball nearby is drawn in.
+
+use super::{Ability, Blows};
+use crate::sim::{Action, Seat, Setup, State, Vec2, fx};
+
+pub(super) const ABILITY: Ability = Ability {
+    cooldown: |tuning| tuning.pull_cooldown_ticks,
+    unleash,
+};
+
+fn unleash(state: &mut State, setup: &Setup, seat: Seat, _: &mut Blows) {
+    state
+        .player_mut(seat)
+        .begin(Action::Pull, setup.tuning.pull_ticks);
+}
+
+/// What all the pulls together add to the loose ball's velocity on this tick.
+pub(in crate::sim) fn tug(state: &State, setup: &Setup) -> Vec2 {
+    let (ball, tuning) = (&state.ball, &setup.tuning);
+    setup
+        .seats()
+        .map(|seat| state.player(seat))
+        .filter(|player| player.action() == Action::Pull)
+        .filter(|player| player.position.is_near(ball.position, tuning.pull_m))
+        .map(|player| {
+            // Steering toward a gentle pass, where a plain attraction would make the ball orbit.
+            let wanted = (player.position - ball.position).unit() * (tuning.pass_mps * fx!(0.7));
+            (wanted - ball.velocity).capped(tuning.pull_mps2.per_tick())
+        })
+        .sum()
+}

@@ -1,0 +1,108 @@
+//! The ball, and what it remembers of how it was last played.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::enums::stored_enum;
+use super::seat::ActorByte;
+use super::{Actor, Fx, Ticks, Vec2, fx};
+
+stored_enum! {
+    /// How the ball was last played. When it goes in, this is the kind of goal.
+    pub Flight in FlightByte {
+        /// Carried, or spilled by a carrier.
+        WalkedIn,
+        /// Passed along the grass.
+        Pass,
+        /// Passed through the air.
+        Cross,
+        /// Shot with under half a charge.
+        Placed,
+        /// Shot with more, or with a power pickup.
+        Power,
+        /// Shot without being trapped.
+        FirstTime,
+        /// Shot, and lifted with after-touch.
+        Lob,
+        /// Shot just after a parry or the woodwork.
+        Rebound,
+    }
+}
+
+impl Flight {
+    /// Whether this is an attempt on goal.
+    pub fn is_shot(self) -> bool {
+        !matches!(self, Self::WalkedIn | Self::Pass | Self::Cross)
+    }
+}
+
+/// The ball. Nobody owns it: a carrier is a fact of the state, like its position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Ball {
+    /// Where it is, seen from above.
+    pub position: Vec2,
+    /// Its velocity along the grass.
+    pub velocity: Vec2,
+    /// The gap beneath it, in metres.
+    pub height: Fx,
+    /// Its upward speed, in metres a second.
+    pub rise: Fx,
+    /// How hard it curls to its left, in metres a second squared.
+    pub spin: Fx,
+    /// Since it was last kicked, taken or deflected.
+    pub(super) age: Ticks,
+    /// While this runs, the kicker's stick steers it.
+    pub(super) after_touch: Ticks,
+    /// While this runs, a shot is a rebound.
+    pub(super) rebound: Ticks,
+    /// While this runs, nobody can take it.
+    pub(super) untouchable: Ticks,
+    pub(super) carrier: ActorByte,
+    pub(super) played_by: ActorByte,
+    pub(super) flight: FlightByte,
+    /// `Pod` allows no hidden padding.
+    padding: u8,
+}
+
+impl Ball {
+    /// No ball is faster, in metres a second. It moves less than a body's width in a tick.
+    pub const TOP_SPEED: Fx = fx!(45);
+
+    /// Who last carried or kicked it. A deflection or a parry does not count.
+    pub fn played_by(&self) -> Option<Actor> {
+        self.played_by.get()
+    }
+
+    /// How it was last played.
+    pub fn flight(&self) -> Flight {
+        self.flight.get()
+    }
+
+    /// The time since it was last kicked, taken or deflected.
+    pub fn age(&self) -> Ticks {
+        self.age
+    }
+
+    /// Its height after `seconds`, if it meets nothing. Below zero, it will have bounced.
+    pub fn height_after(&self, seconds: Fx, gravity: Fx) -> Fx {
+        self.height + (self.rise - gravity * seconds / 2) * seconds
+    }
+
+    /// Sends it off loose on a new course.
+    pub(super) fn launch(&mut self, velocity: Vec2, rise: Fx) {
+        self.velocity = velocity.capped(Self::TOP_SPEED);
+        self.rise = rise;
+        self.spin = Fx::ZERO;
+        self.age = Ticks::ZERO;
+        self.after_touch = Ticks::ZERO;
+        self.carrier = ActorByte::NOBODY;
+    }
+
+    /// Makes `actor` the carrier.
+    pub(super) fn give_to(&mut self, actor: Actor) {
+        self.launch(Vec2::ZERO, Fx::ZERO);
+        self.carrier = actor.into();
+        self.played_by = actor.into();
+        self.flight = Flight::WalkedIn.into();
+    }
+}

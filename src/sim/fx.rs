@@ -1,0 +1,168 @@
+//! The one kind of number in the rules.
+
+use std::fmt;
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+
+use bytemuck::{Pod, Zeroable};
+use fixed::types::I16F16;
+
+use super::TICKS_PER_SECOND;
+
+/// A fixed-point number between -32768 and 32768, in steps of 1/65536.
+///
+/// It differs from a bare `I16F16` in two ways. It rounds toward zero, because rounding down would
+/// favour one end of the pitch. And it panics on overflow in every build, where wrapping in release
+/// builds alone would let machines disagree.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Fx(i32);
+
+/// An [`Fx`] from a decimal literal, parsed by the compiler without passing through a float.
+macro_rules! fx {
+    ($literal:literal) => {
+        const { $crate::sim::Fx::literal(stringify!($literal)) }
+    };
+}
+pub(crate) use fx;
+
+const SCALE: i64 = 1 << I16F16::FRAC_NBITS;
+
+impl Fx {
+    /// 0.
+    pub const ZERO: Self = Self(0);
+    /// 1.
+    pub const ONE: Self = Self::from_int(1);
+
+    /// A whole number.
+    pub const fn from_int(whole: i16) -> Self {
+        Self(whole as i32 * SCALE as i32)
+    }
+
+    /// `numerator / denominator`.
+    pub fn ratio(numerator: i32, denominator: i32) -> Self {
+        Self(numerator) / Self(denominator)
+    }
+
+    /// The same number as `fixed` holds it, for converting to a float outside the rules.
+    pub const fn to_fixed(self) -> I16F16 {
+        I16F16::from_bits(self.0)
+    }
+
+    /// The whole part.
+    pub const fn to_int(self) -> i32 {
+        self.0 / SCALE as i32
+    }
+
+    /// The distance from zero.
+    pub fn abs(self) -> Self {
+        self.max(-self)
+    }
+
+    /// -1, 0 or 1.
+    pub fn signum(self) -> Self {
+        Self::ONE * self.0.signum()
+    }
+
+    /// The nearest number between `-limit` and `limit`.
+    pub fn within(self, limit: Self) -> Self {
+        self.min(limit).max(-limit)
+    }
+
+    /// The number `share` of the way from this one to `other`.
+    pub fn lerp(self, other: Self, share: Self) -> Self {
+        self + (other - self) * share
+    }
+
+    /// This number moved toward `target` by at most `step`.
+    pub fn toward(self, target: Self, step: Self) -> Self {
+        self + (target - self).within(step)
+    }
+
+    /// One tick's worth of a rate per second.
+    pub fn per_tick(self) -> Self {
+        self / TICKS_PER_SECOND as i32
+    }
+
+    /// `sqrt(self² + other²)`, exact even where the squares would not fit.
+    pub fn hypot(self, other: Self) -> Self {
+        let square = |value: Self| u64::from(value.0.unsigned_abs()).pow(2);
+        Self::narrow((square(self) + square(other)).isqrt() as i64)
+    }
+
+    /// The square root, or zero for a negative number.
+    pub fn sqrt(self) -> Self {
+        Self::narrow((i64::from(self.0.max(0)) * SCALE).isqrt())
+    }
+
+    pub(crate) const fn literal(text: &str) -> Self {
+        Self(I16F16::lit(text).to_bits())
+    }
+
+    pub(crate) const fn from_bits(bits: i32) -> Self {
+        Self(bits)
+    }
+
+    pub(crate) const fn bits(self) -> i32 {
+        self.0
+    }
+
+    #[inline]
+    fn narrow(wide: i64) -> Self {
+        Self(i32::try_from(wide).expect("the ranges of the tuning table rule out overflow"))
+    }
+}
+
+/// Defines an operator by its result in 64 bits. Integer division is what rounds toward zero.
+macro_rules! operator {
+    ($name:ident<$other:ty>::$method:ident, |$a:ident, $b:ident| $wide:expr) => {
+        impl $name<$other> for Fx {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, $b: $other) -> Self {
+                let $a = i64::from(self.0);
+                Self::narrow($wide)
+            }
+        }
+    };
+}
+
+operator!(Add<Fx>::add, |a, b| a + i64::from(b.0));
+operator!(Sub<Fx>::sub, |a, b| a - i64::from(b.0));
+operator!(Mul<Fx>::mul, |a, b| a * i64::from(b.0) / SCALE);
+operator!(Div<Fx>::div, |a, b| a * SCALE / i64::from(b.0));
+operator!(Mul<i32>::mul, |a, b| a * i64::from(b));
+operator!(Div<i32>::div, |a, b| a / i64::from(b));
+
+impl Neg for Fx {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self::ZERO - self
+    }
+}
+
+impl AddAssign for Fx {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Fx {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl fmt::Display for Fx {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.to_fixed(), formatter)
+    }
+}
+
+impl fmt::Debug for Fx {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

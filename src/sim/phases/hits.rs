@@ -1,0 +1,118 @@
+//! Strikes and abilities take effect: damage, knock-back, knockouts and the return from them.
+//!
+//! All of a tick's blows are gathered before any lands, so two who strike together are both hit.
+
+use crate::sim::actions::strike;
+use crate::sim::{
+    Action, Event, Events, Fx, MAX_SEATS, Player, Seat, Setup, State, Vec2, abilities, contest, fx,
+};
+
+/// The blows of one tick. Nearly every tick has none, so the table is made on first use.
+#[derive(Default)]
+pub(in crate::sim) struct Blows {
+    /// Damage before builds are counted, by target and then by attacker.
+    damage: Option<[[Option<Fx>; MAX_SEATS]; MAX_SEATS]>,
+}
+
+impl Blows {
+    pub(in crate::sim) fn add(&mut self, attacker: Seat, target: Seat, damage: Fx) {
+        self.damage.get_or_insert_default()[target.index()][attacker.index()] = Some(damage);
+    }
+}
+
+pub(super) fn land(state: &mut State, setup: &Setup, events: &mut Events) {
+    let tuning = &setup.tuning;
+    let mut blows = Blows::default();
+    abilities::unleash(state, setup, &mut blows, events);
+    for seat in setup.seats() {
+        if state.player(seat).completes(Action::StrikeWindup) {
+            let target = strike::target(state, setup, seat);
+            if let Some(target) = target {
+                blows.add(seat, target, tuning.strike_damage);
+            }
+            strike::follow_through(state.player_mut(seat), tuning, target.is_some());
+            events.push(Event::Strike { seat });
+        }
+    }
+
+    let Some(damage) = &blows.damage else { return };
+    for target in setup.seats() {
+        // Only the heaviest blow counts, so ganging up cannot take all of someone's health at once.
+        let dealt =
+            |seat: Seat| Some(damage[target.index()][seat.index()]? * setup.build(seat).strength);
+        let by_weight = setup.seats().filter_map(|seat| Some((seat, -dealt(seat)?)));
+        if let Some(attacker) = contest::best_seat(state, setup, by_weight)
+            && let Some(dealt) = dealt(attacker)
+        {
+            hit(state, setup, [attacker, target], dealt, events);
+        }
+    }
+}
+
+fn hit(
+    state: &mut State,
+    setup: &Setup,
+    [attacker, target]: [Seat; 2],
+    dealt: Fx,
+    events: &mut Events,
+) {
+    let tuning = &setup.tuning;
+    let offset = state.player(target).position - state.player(attacker).position;
+    let away = offset.unit_or(setup.team(attacker).forward());
+    if state.is_carrier(target) {
+        state
+            .ball
+            .launch(away * tuning.spill_mps, tuning.spill_mps * fx!(0.6));
+    }
+
+    let player = state.player_mut(target);
+    let damage = (dealt / setup.build(target).strength)
+        .to_int()
+        .min(player.health.into()) as u8;
+    player.health -= damage;
+    player.velocity = away * tuning.knock_back_mps;
+    events.push(Event::Hit {
+        seat: attacker,
+        target,
+        damage,
+    });
+    if player.is_knocked_out() {
+        player.begin(Action::Stagger, tuning.stagger_ticks);
+        events.push(Event::Knockout {
+            seat: target,
+            by: attacker,
+        });
+    } else {
+        stun(player, setup);
+    }
+}
+
+/// Sends a player reeling, unless they are still guarded from the last time.
+pub(super) fn stun(player: &mut Player, setup: &Setup) {
+    let tuning = &setup.tuning;
+    if !player.is_protected() {
+        player.begin(Action::Stunned, tuning.stun_ticks);
+        player.guard = tuning.stun_ticks + tuning.stun_guard_ticks;
+    }
+}
+
+/// Brings a player back beside their own goal. Each place has its own spot, so none overlap.
+pub(super) fn respawn(player: &mut Player, setup: &Setup, seat: Seat) {
+    let (pitch, team, place) = (
+        setup.pitch(),
+        setup.team(seat),
+        i32::from(setup.place(seat)),
+    );
+    let side = if place % 2 == 0 { 1 } else { -1 };
+    let spot = Vec2::new(
+        Fx::ONE * (1 + place / 2) - pitch.half_length,
+        (pitch.goal_half_width + Fx::ONE) * side,
+    );
+    player.position = team.view(spot);
+    player.velocity = Vec2::ZERO;
+    player.facing = team.forward();
+    player.health = Player::FULL_HEALTH;
+    player.stamina = Fx::ONE;
+    player.guard = setup.tuning.respawn_guard_ticks;
+    player.run();
+}

@@ -1,0 +1,96 @@
+//! The keepers move: they cover the angle, come for a ball that is close, and dive at a shot.
+//!
+//! Each of their limits is a way to score. They are slow on foot, so a square pass beats them. They
+//! react late, so a close or hard shot does. They dive for where a straight ball would go, so curl
+//! does; and they stand off the line, so a lob does.
+
+use crate::sim::{Ball, Fx, KeeperPose, Pitch, Setup, State, Team, Vec2, fx};
+
+/// A keeper dives for a ball that is coming faster than this, in metres a second, and walks to the
+/// rest.
+const DIVE_FOR: Fx = fx!(9);
+/// A keeper stays up until the ball is this many seconds away.
+const DIVE_WITHIN: Fx = fx!(0.7);
+
+pub(super) fn guard(state: &mut State, setup: &Setup) {
+    let (tuning, vigour) = (&setup.tuning, state.keeper_vigour(setup));
+    for team in Team::ALL {
+        let keeper = *state.keeper(team);
+        let walk = |spot| (spot, tuning.keeper_mps);
+        let stay = (keeper.position, Fx::ZERO);
+        let (pose, (spot, speed)) = match (keeper.pose(), shot_crossing(state, setup, team)) {
+            (KeeperPose::Hold, _) => (KeeperPose::Hold, walk(home(setup, team))),
+            (KeeperPose::Down, _) if keeper.pose_elapsed < tuning.keeper_down_ticks => {
+                (KeeperPose::Down, stay)
+            }
+            (KeeperPose::Dive, None) => (KeeperPose::Down, stay),
+            (_, None) => (KeeperPose::Ready, walk(station(state, setup, team))),
+            (pose, Some(_)) if state.ball.age < tuning.keeper_reaction_ticks => (pose, stay),
+            (KeeperPose::Ready, Some(spot))
+                if spot.is_near(keeper.position, tuning.keeper_reach_m / 2) =>
+            {
+                (KeeperPose::Ready, walk(spot))
+            }
+            (_, Some(spot)) => (KeeperPose::Dive, (spot, tuning.keeper_dive_mps)),
+        };
+
+        let spot = setup.pitch().inside(spot, Pitch::PLAYER_MARGIN);
+        let keeper = &mut state.keepers[team.index()];
+        keeper.adopt(pose);
+        // Ten times the gap, so that the keeper slows into the spot and does not shake about it.
+        keeper.velocity =
+            ((spot - keeper.position).capped(fx!(2)) * fx!(10)).capped(speed * vigour);
+        keeper.position += keeper.velocity.per_tick();
+    }
+}
+
+/// Where a keeper stands at kick-off.
+pub(in crate::sim) fn home(setup: &Setup, team: Team) -> Vec2 {
+    setup.pitch().goal_of(team) + team.forward() * setup.tuning.keeper_depth_m
+}
+
+/// Where to stand when there is no shot: on the line from the goal to the ball.
+fn station(state: &State, setup: &Setup, team: Team) -> Vec2 {
+    let (ball, tuning, pitch) = (&state.ball, &setup.tuning, setup.pitch());
+    let goal = pitch.goal_of(team);
+    let is_ours = state
+        .carrier()
+        .is_some_and(|actor| setup.team_of(actor) == team);
+    if !is_ours
+        && ball.position.is_near(goal, tuning.keeper_range_m)
+        && ball.height < tuning.keeper_height_m
+    {
+        return ball.position;
+    }
+    let out = (ball.position - goal).unit() * tuning.keeper_depth_m;
+    // Wider than the line itself, because a shooter on the wing sees more of the near post.
+    goal + Vec2::new(out.x, (out.y * fx!(1.25)).within(pitch.goal_half_width))
+}
+
+/// The nearest point to the keeper on the path of a fast ball that threatens the goal.
+fn shot_crossing(state: &State, setup: &Setup, team: Team) -> Option<Vec2> {
+    let ball = &state.ball;
+    if state.carrier().is_some()
+        || ball.velocity.shorter_than(DIVE_FOR)
+        || !is_goalbound(ball, setup, team, Fx::ONE)
+    {
+        return None;
+    }
+    let (path, keeper) = (ball.velocity * DIVE_WITHIN, state.keeper(team).position);
+    let (along, length) = (path.unit(), path.length());
+    ((keeper - ball.position).dot(along) < length)
+        .then(|| keeper.nearest_on(ball.position, along, length))
+}
+
+/// Whether the ball, going straight on, would enter `team`'s goal or miss it by under `margin`.
+pub(super) fn is_goalbound(ball: &Ball, setup: &Setup, team: Team, margin: Fx) -> bool {
+    let pitch = setup.pitch();
+    let closing = -team.view(ball.velocity).x;
+    let distance = team.view(ball.position).x + pitch.half_length;
+    if closing < Fx::ONE || distance > closing * 3 {
+        return false;
+    }
+    let seconds = distance / closing;
+    (ball.position.y + ball.velocity.y * seconds).abs() < pitch.goal_half_width + margin
+        && ball.height_after(seconds, setup.tuning.gravity_mps2) < pitch.goal_height + margin
+}

@@ -1,0 +1,157 @@
+//! Who has the ball: the rule that stands in for an owner.
+//!
+//! Everyone who can reach the ball makes a claim, and the nearest wins. Every machine works that out
+//! from the same state, so nobody has to be asked, and nobody waits for an answer.
+
+use super::{hits, saves};
+use crate::sim::actions::first_time;
+use crate::sim::contest::{self, Outcome};
+use crate::sim::{Action, Actor, Event, Events, Fx, Seat, Setup, State, Team, Ticks, Vec2, fx};
+
+/// How long a ball that has popped up or been deflected is left alone, so that it gets clear.
+pub(super) const CLEARING: Ticks = Ticks(8);
+
+pub(super) fn settle(state: &mut State, setup: &Setup, events: &mut Events) {
+    let carrier = match state.carrier() {
+        Some(Actor::Keeper(_)) => return,
+        Some(Actor::Seat(seat)) if state.player(seat).action() == Action::Dragback => {
+            return dodge(state, setup, seat, events);
+        }
+        carrier => carrier.and_then(Actor::seat),
+    };
+    let players = setup.seats().filter_map(|seat| {
+        let cost = match carrier {
+            Some(carrier) => challenge(state, setup, seat, carrier),
+            None => claim(state, setup, seat),
+        };
+        Some((Actor::Seat(seat), cost?))
+    });
+    let keepers = Team::ALL
+        .into_iter()
+        .filter(|&team| carrier.is_none_or(|seat| setup.team(seat) != team))
+        .filter_map(|team| Some((Actor::Keeper(team), saves::claim(state, setup, team)?)));
+
+    // The carrier is not in the contest: a challenge counts only if it already beats the carrier.
+    let outcome = contest::settle(state, setup, players.chain(keepers));
+    if let Some(loser) = carrier.filter(|_| outcome != Outcome::NoEntries) {
+        dispossess(state, setup, loser, outcome, events);
+    }
+    match outcome {
+        Outcome::NoEntries => {}
+        Outcome::Won(Actor::Keeper(team)) => saves::stop(state, setup, team, events),
+        Outcome::Won(Actor::Seat(seat)) if is_too_fast(state, setup, seat) => {
+            deflect(state, setup, seat, events)
+        }
+        Outcome::Won(Actor::Seat(seat)) => take(state, setup, seat, events),
+        Outcome::Tied => {
+            state.ball.launch(Vec2::ZERO, setup.tuning.pop_mps);
+            state.ball.untouchable = CLEARING + CLEARING;
+            events.push(Event::Tie);
+        }
+    }
+}
+
+/// The distance from `seat` to the ball, if it is in reach.
+fn claim(state: &State, setup: &Setup, seat: Seat) -> Option<Fx> {
+    let (ball, player, tuning) = (&state.ball, state.player(seat), &setup.tuning);
+    let offset = ball.position - player.position;
+    if !offset.shorter_than(tuning.reach_m.max(tuning.slide_reach_m))
+        || !player.can_take_ball()
+        || ball.untouchable.is_running()
+    {
+        return None;
+    }
+    let (reach, height) = if is_too_fast(state, setup, seat) {
+        // A shot passes a team-mate by, and meets an opponent only if it is going at the body.
+        let is_ours = ball.played_by().map(|actor| setup.team_of(actor)) == Some(setup.team(seat));
+        if is_ours || offset.dot(ball.velocity) >= Fx::ZERO {
+            return None;
+        }
+        (
+            tuning.body_radius_m + tuning.ball_radius_m,
+            tuning.trap_height_m.lerp(tuning.header_height_m, fx!(0.5)),
+        )
+    } else if player.action() == Action::Slide {
+        (tuning.slide_reach_m, tuning.trap_height_m / 2)
+    } else if first_time::is_set(player, tuning) {
+        (tuning.reach_m, tuning.header_height_m)
+    } else {
+        (tuning.reach_m, tuning.trap_height_m)
+    };
+    (offset.shorter_than(reach) && ball.height <= height).then(|| offset.length())
+}
+
+/// A claim on a carried ball. A slide needs only to reach it; on foot, one must be clearly nearer to
+/// it than the carrier, which is why a sprinter's long touches are easy to take.
+fn challenge(state: &State, setup: &Setup, seat: Seat, carrier: Seat) -> Option<Fx> {
+    if setup.team(seat) == setup.team(carrier) {
+        return None;
+    }
+    let distance = claim(state, setup, seat)?;
+    let (ball, tuning) = (&state.ball, &setup.tuning);
+    let is_exposed = ball.age >= tuning.settle_ticks
+        && distance + tuning.shield_m < ball.position.distance(state.player(carrier).position);
+    (is_exposed || state.player(seat).action() == Action::Slide).then_some(distance)
+}
+
+fn is_too_fast(state: &State, setup: &Setup, seat: Seat) -> bool {
+    state.carrier().is_none()
+        && !state.ball.velocity.shorter_than(setup.tuning.trap_mps)
+        && !first_time::is_set(state.player(seat), &setup.tuning)
+}
+
+/// Every slide that reaches a dragback misses, and goes on missing.
+fn dodge(state: &mut State, setup: &Setup, carrier: Seat, events: &mut Events) {
+    let mut has_dodged = false;
+    for seat in setup.seats_of(setup.team(carrier).other()) {
+        if state.player(seat).action() == Action::Slide && claim(state, setup, seat).is_some() {
+            state.player_mut(seat).ball_wait = setup.tuning.slide_ticks;
+            has_dodged = true;
+        }
+    }
+    if has_dodged {
+        events.push(Event::Dodge { seat: carrier });
+    }
+}
+
+fn dispossess(
+    state: &mut State,
+    setup: &Setup,
+    loser: Seat,
+    outcome: Outcome,
+    events: &mut Events,
+) {
+    let winner = outcome.winner().and_then(Actor::seat);
+    let tackler = winner.filter(|&seat| state.player(seat).action() == Action::Slide);
+    let player = state.player_mut(loser);
+    player.run();
+    player.ball_wait = setup.tuning.loser_wait_ticks;
+    if let Some(seat) = tackler {
+        hits::stun(player, setup);
+        events.push(Event::Tackle {
+            seat,
+            target: loser,
+        });
+    }
+}
+
+fn take(state: &mut State, setup: &Setup, seat: Seat, events: &mut Events) {
+    state.ball.give_to(seat.into());
+    let player = state.player_mut(seat);
+    if player.action() == Action::Meet {
+        first_time::connect(player, setup.team(seat), &setup.tuning);
+    } else {
+        player.velocity = player.velocity.capped(setup.tuning.sprint_mps);
+        player.run();
+    }
+    events.push(Event::Possession { seat: seat.into() });
+}
+
+fn deflect(state: &mut State, setup: &Setup, seat: Seat, events: &mut Events) {
+    let normal = (state.ball.position - state.player(seat).position).unit();
+    let ball = &mut state.ball;
+    let velocity = ball.velocity.bounced(normal, Fx::ONE) * setup.tuning.body_bounce;
+    ball.launch(velocity, setup.tuning.pop_mps / 2);
+    ball.untouchable = CLEARING;
+    events.push(Event::Block { seat });
+}

@@ -1,0 +1,30 @@
+//! Time passes: every counter in the state moves here, and nowhere else.
+
+use crate::sim::{Setup, State};
+
+pub(super) fn advance(state: &mut State, setup: &Setup) {
+    state.tick.0 += 1;
+    state.phase_elapsed.count_up();
+
+    let ball = &mut state.ball;
+    ball.age.count_up();
+    ball.after_touch.count_down();
+    ball.rebound.count_down();
+    ball.untouchable.count_down();
+
+    state.pickup.elapsed.count_up();
+    for keeper in &mut state.keepers {
+        keeper.pose_elapsed.count_up();
+    }
+    for seat in setup.seats() {
+        state.walls[seat.index()].remaining.count_down();
+        let player = state.player_mut(seat);
+        player.action_elapsed.count_up();
+        player.buffer.count_down();
+        player.ability_cooldown.count_down();
+        player.dragback_cooldown.count_down();
+        player.ball_wait.count_down();
+        player.guard.count_down();
+        player.fresh_legs.count_down();
+    }
+}

@@ -1,0 +1,180 @@
+//! Everything that changes during a match.
+
+use bytemuck::{Pod, Zeroable};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::enums::stored_enum;
+use super::pickup::Stage;
+use super::{
+    Actor, Ball, Fx, Keeper, MAX_SEATS, Pickup, Player, Seat, Setup, Team, Tick, Ticks, Vec2, Wall,
+    phases,
+};
+
+stored_enum! {
+    /// Where a match stands.
+    pub Phase in PhaseByte {
+        /// Everyone waits for the carrier to start.
+        KickOff,
+        /// The ball is live.
+        Play,
+        /// The ball settles in the net.
+        Goal,
+        /// The final whistle has gone.
+        Over,
+    }
+}
+
+stored_enum! {
+    /// Which part of the match is being played.
+    pub(super) Period in PeriodByte {
+        NormalTime,
+        GoldenGoal,
+    }
+}
+
+/// A match at one tick. A snapshot is a copy of it, and a checksum is a hash of its bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct State {
+    /// The number of rows stepped.
+    pub tick: Tick,
+    /// The ball.
+    pub ball: Ball,
+    pub(super) players: [Player; MAX_SEATS],
+    /// Each seat's wall, standing or not.
+    pub(super) walls: [Wall; MAX_SEATS],
+    pub(super) keepers: [Keeper; 2],
+    pub(super) pickup: Pickup,
+    pub(super) phase_elapsed: Ticks,
+    /// Goals, by [`Team::index`].
+    pub score: [u8; 2],
+    phase: PhaseByte,
+    pub(super) period: PeriodByte,
+    /// `Pod` allows no hidden padding.
+    padding: [u8; 2],
+}
+
+const _: () = assert!(
+    size_of::<State>() <= 1024,
+    "rollback copies the state many times a tick"
+);
+const _: () = assert!(
+    cfg!(target_endian = "little"),
+    "the checksum reads the state as bytes"
+);
+
+impl State {
+    /// The match lined up for its first kick-off.
+    pub fn new(setup: &Setup) -> Self {
+        let mut state = Self::zeroed();
+        for seat in setup.seats() {
+            state.player_mut(seat).health = Player::FULL_HEALTH;
+        }
+        phases::kick_off::line_up(&mut state, setup, setup.first_kick_off);
+        state
+    }
+
+    /// A hash that is the same on every machine that has the same state.
+    pub fn checksum(&self) -> u64 {
+        xxh3_64(bytemuck::bytes_of(self))
+    }
+
+    /// Where the match stands.
+    pub fn phase(&self) -> Phase {
+        self.phase.get()
+    }
+
+    /// How long it has stood there.
+    pub fn phase_elapsed(&self) -> Ticks {
+        self.phase_elapsed
+    }
+
+    /// Whether the final whistle has gone.
+    pub fn is_over(&self) -> bool {
+        self.phase() == Phase::Over
+    }
+
+    /// Whether the match has gone to golden goal.
+    pub fn is_golden_goal(&self) -> bool {
+        self.period.get() == Period::GoldenGoal
+    }
+
+    /// The team that is ahead.
+    pub fn leader(&self) -> Option<Team> {
+        Team::ALL
+            .into_iter()
+            .find(|team| self.score[team.index()] > self.score[team.other().index()])
+    }
+
+    /// What the scoreboard shows: the time left, or in golden goal the time played in it.
+    pub fn clock_ticks(&self, setup: &Setup) -> u32 {
+        setup.options.full_time().0.abs_diff(self.tick.0)
+    }
+
+    /// Who has the ball.
+    #[inline]
+    pub fn carrier(&self) -> Option<Actor> {
+        self.ball.carrier.get()
+    }
+
+    /// Whether `seat` has the ball.
+    #[inline]
+    pub fn is_carrier(&self, seat: Seat) -> bool {
+        self.ball.carrier == Actor::Seat(seat).into()
+    }
+
+    /// One seat's player.
+    #[inline]
+    pub fn player(&self, seat: Seat) -> &Player {
+        &self.players[seat.index()]
+    }
+
+    /// One team's keeper.
+    pub fn keeper(&self, team: Team) -> &Keeper {
+        &self.keepers[team.index()]
+    }
+
+    /// Where a player or keeper stands.
+    pub fn position_of(&self, actor: Actor) -> Vec2 {
+        match actor {
+            Actor::Seat(seat) => self.player(seat).position,
+            Actor::Keeper(team) => self.keeper(team).position,
+        }
+    }
+
+    /// The share of their speed and reach that the keepers have left. They tire in golden goal, so
+    /// that it ends.
+    pub fn keeper_vigour(&self, setup: &Setup) -> Fx {
+        if !self.is_golden_goal() {
+            return Fx::ONE;
+        }
+        let played = Ticks(self.clock_ticks(setup).try_into().unwrap_or(u16::MAX));
+        Fx::ONE.lerp(
+            setup.tuning.keeper_tired,
+            played.share_of(setup.tuning.keeper_tiring_ticks),
+        )
+    }
+
+    /// The pickup that is announced or ready, if any.
+    pub fn pickup(&self) -> Option<&Pickup> {
+        (self.pickup.stage.get() != Stage::Absent).then_some(&self.pickup)
+    }
+
+    /// The defenders' walls that are standing, each with the seat that raised it.
+    pub fn walls(&self) -> impl Iterator<Item = (Seat, &Wall)> {
+        (0..)
+            .map(Seat)
+            .zip(&self.walls)
+            .filter(|(_, wall)| wall.remaining.is_running())
+    }
+
+    #[inline]
+    pub(super) fn player_mut(&mut self, seat: Seat) -> &mut Player {
+        &mut self.players[seat.index()]
+    }
+
+    pub(super) fn enter(&mut self, phase: Phase) {
+        self.phase = phase.into();
+        self.phase_elapsed = Ticks::ZERO;
+    }
+}

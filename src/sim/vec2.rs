@@ -1,0 +1,179 @@
+//! Points and directions on the grass.
+
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::Fx;
+
+/// A position in metres from the centre spot, a velocity in metres a second, or a direction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vec2 {
+    /// Along the pitch, toward the goal that Home attacks.
+    pub x: Fx,
+    /// Across the pitch, a quarter turn counter-clockwise from `x`.
+    pub y: Fx,
+}
+
+impl Vec2 {
+    /// The centre spot, or standing still.
+    pub const ZERO: Self = Self::new(Fx::ZERO, Fx::ZERO);
+
+    /// A vector from its parts.
+    pub const fn new(x: Fx, y: Fx) -> Self {
+        Self { x, y }
+    }
+
+    /// For unit vectors, the cosine of the angle between them.
+    #[inline]
+    pub fn dot(self, other: Self) -> Fx {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// For unit vectors, the sine of the counter-clockwise angle from this one to `other`.
+    #[inline]
+    pub fn cross(self, other: Self) -> Fx {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// This vector turned a quarter counter-clockwise.
+    pub fn left(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
+    /// The length.
+    pub fn length(self) -> Fx {
+        self.x.hypot(self.y)
+    }
+
+    /// The distance between two points.
+    pub fn distance(self, other: Self) -> Fx {
+        (self - other).length()
+    }
+
+    /// Whether the length is under `limit`, without the cost of a square root.
+    #[inline]
+    pub fn shorter_than(self, limit: Fx) -> bool {
+        let square = |value: Fx| u64::from(value.bits().unsigned_abs()).pow(2);
+        square(self.x) + square(self.y) < square(limit)
+    }
+
+    /// Whether `other` is less than `range` away.
+    #[inline]
+    pub fn is_near(self, other: Self, range: Fx) -> bool {
+        (self - other).shorter_than(range)
+    }
+
+    /// The direction, with length 1; or zero, which has none.
+    pub fn unit(self) -> Self {
+        self.unit_or(Self::ZERO)
+    }
+
+    /// The direction, with length 1; or `fallback` if there is none.
+    pub fn unit_or(self, fallback: Self) -> Self {
+        if self == Self::ZERO {
+            return fallback;
+        }
+        let length = self.length();
+        Self::new(self.x / length, self.y / length)
+    }
+
+    /// This vector, shortened to `limit` if it is longer.
+    pub fn capped(self, limit: Fx) -> Self {
+        if self.shorter_than(limit) {
+            self
+        } else {
+            self.unit() * limit
+        }
+    }
+
+    /// This vector moved toward `target` by at most `step`.
+    pub fn toward(self, target: Self, step: Fx) -> Self {
+        self + (target - self).capped(step)
+    }
+
+    /// This unit vector turned toward the unit vector `target` by about `radians`.
+    pub fn turned_toward(self, target: Self, radians: Fx) -> Self {
+        let side = self.cross(target).signum();
+        // An exact about-turn has no shorter way round, and picking one would favour a side.
+        if side == Fx::ZERO || self.is_near(target, radians) {
+            return target;
+        }
+        (self + self.left() * (radians * side)).unit()
+    }
+
+    /// This velocity after meeting a surface with the unit `normal`, keeping `bounce` of the speed
+    /// into it. A velocity that is already leaving is unchanged.
+    pub fn bounced(self, normal: Self, bounce: Fx) -> Self {
+        self - normal * (self.dot(normal).min(Fx::ZERO) * (Fx::ONE + bounce))
+    }
+
+    /// The point nearest to this one on the line that runs `length` from `start` along the unit
+    /// vector `direction`.
+    pub fn nearest_on(self, start: Self, direction: Self, length: Fx) -> Self {
+        start + direction * (self - start).dot(direction).clamp(Fx::ZERO, length)
+    }
+
+    /// One tick's worth of a rate per second.
+    pub fn per_tick(self) -> Self {
+        Self::new(self.x.per_tick(), self.y.per_tick())
+    }
+}
+
+impl Add for Vec2 {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl AddAssign for Vec2 {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl Sub for Vec2 {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Neg for Vec2 {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
+
+impl Mul<Fx> for Vec2 {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, scale: Fx) -> Self {
+        Self::new(self.x * scale, self.y * scale)
+    }
+}
+
+impl Div<i32> for Vec2 {
+    type Output = Self;
+
+    fn div(self, divisor: i32) -> Self {
+        Self::new(self.x / divisor, self.y / divisor)
+    }
+}
+
+/// Fixed-point addition is exact, so a sum does not depend on the order of the seats.
+impl Sum for Vec2 {
+    fn sum<I: Iterator<Item = Self>>(vectors: I) -> Self {
+        vectors.fold(Self::ZERO, Add::add)
+    }
+}
