@@ -3,4 +3,6 @@
 //! A match is its setup plus one row of inputs per tick. Everything else is computed from that.
 
 pub mod bot;
+pub mod cli;
+pub mod replay;
 pub mod sim;

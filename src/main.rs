@@ -1,3 +1,5 @@
 //! The `dragback` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    dragback::cli::main()
+}

@@ -1,0 +1,67 @@
+//! Flags that several commands share.
+
+use std::path::Path;
+
+use anyhow::Context;
+use clap::value_parser;
+
+use super::output::tell;
+use crate::replay::{Recorder, Replay};
+use crate::sim::{Level, Mode, Options};
+
+/// The match to play.
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "The match")]
+pub struct MatchArgs {
+    /// Players a side
+    #[arg(long, value_name = "N", default_value_t = Options::default().size)]
+    #[arg(value_parser = value_parser!(u8).range(1..=5))]
+    size: u8,
+    /// The length of normal time
+    #[arg(long, value_name = "N", default_value_t = Options::default().seconds)]
+    #[arg(value_parser = value_parser!(u16).range(1..=3600))]
+    seconds: u16,
+    /// The longest golden goal, in seconds; 0 lets a draw stand [default: an hour]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(0..=3600))]
+    overtime: Option<u16>,
+    /// End the match when a team has this many goals
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
+    goal_limit: Option<u8>,
+    /// brawl, or classic for no strikes, skills or pickups
+    #[arg(long, default_value_t)]
+    mode: Mode,
+    /// easy, normal or hard
+    #[arg(long, value_name = "LEVEL", default_value_t)]
+    bots: Level,
+    /// Picks the kick-off, the pickups and the bots' whims
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl MatchArgs {
+    pub fn options(&self) -> Options {
+        Options {
+            size: self.size,
+            seconds: self.seconds,
+            overtime_seconds: self.overtime,
+            goal_limit: self.goal_limit,
+            mode: self.mode,
+            bots: self.bots,
+        }
+    }
+}
+
+/// Reads the replay that an argument names.
+pub fn open_replay(path: &Path) -> anyhow::Result<Replay> {
+    Replay::open(path).with_context(|| path.display().to_string())
+}
+
+/// Writes a finished replay where `--record` says.
+pub fn save_replay(path: &Path, replay: &Replay) -> anyhow::Result<()> {
+    let cannot = || format!("cannot record to {}", path.display());
+    let (mut recorder, kept) = Recorder::at(path).with_context(cannot)?;
+    if let Some(kept) = kept {
+        tell(format_args!("kept the earlier file as {}", kept.display()));
+    }
+    recorder.append(replay).with_context(cannot)
+}

@@ -1,0 +1,42 @@
+//! `dragback replay export`
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::args::open_replay;
+use crate::replay::Frame;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A replay file
+    file: PathBuf,
+    /// The form to write
+    #[arg(long, ignore_case = true, value_name = "FORM")]
+    to: Form,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Form {
+    /// A line of JSON for each tick
+    Jsonl,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let Form::Jsonl = args.to;
+    let replay = open_replay(&args.file)?;
+    // Checked first, so that a script never reads half of a false match.
+    let name = || args.file.display().to_string();
+    replay.verify().with_context(name)?;
+
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut written = Ok(());
+    replay.play(|state, events| {
+        if written.is_ok() {
+            written = Frame::new(state, replay.setup(), events.iter().as_slice()).write(&mut out);
+        }
+    })?;
+    written?;
+    Ok(out.flush()?)
+}

@@ -1,0 +1,329 @@
+//! The replay file: a header, then tagged sections. `docs/replays.md` gives the layout.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use bytemuck::{Pod, Zeroable};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Note, PackedRows, Replay};
+use crate::sim::{MAX_TICKS, RULES_VERSION, Setup, SetupError, Tick};
+
+/// The version of the file's layout.
+pub const FORMAT_VERSION: u16 = 1;
+/// The largest file that is read. The longest match of ten players mashing keys is under 20 MiB.
+pub const MAX_FILE_BYTES: u64 = 32 << 20;
+/// A note takes far more memory than file, so their number is limited too.
+const MAX_NOTES: usize = 10_000;
+
+const MAGIC: &[u8; 8] = b"DRAGBACK";
+const SETUP: [u8; 4] = *b"SETU";
+const ROWS: [u8; 4] = *b"ROWS";
+const NOTE: [u8; 4] = *b"NOTE";
+
+/// Why a file cannot be read as a replay.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum ReadError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("not a Dragback replay")]
+    Foreign,
+    #[error("larger than the limit of {} MiB for a replay", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("file format {0}, but this version of Dragback reads format {FORMAT_VERSION}")]
+    Format(u16),
+    #[error("rules version {0}, but this version of Dragback has rules version {RULES_VERSION}")]
+    Rules(u16),
+    #[error("cut off before the end of the match's setup")]
+    NoSetup,
+    #[error("bad setup: {0}")]
+    Setup(SetupError),
+    #[error("damaged at byte {offset}, after tick {}: {cause}", .after.0)]
+    Damaged {
+        offset: usize,
+        after: Tick,
+        cause: &'static str,
+    },
+}
+
+/// What precedes a section's body. Numbers are little-endian.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Head {
+    tag: [u8; 4],
+    length: [u8; 4],
+    body_check: [u8; 4],
+    /// Without it, a damaged length would look like a file that was merely cut short.
+    head_check: [u8; 4],
+}
+
+impl Head {
+    fn new(tag: [u8; 4], body: &[u8]) -> Self {
+        let mut head = Self {
+            tag,
+            length: (body.len() as u32).to_le_bytes(),
+            body_check: check(body),
+            head_check: [0; 4],
+        };
+        head.head_check = head.own_check();
+        head
+    }
+
+    fn own_check(&self) -> [u8; 4] {
+        check(&bytemuck::bytes_of(self)[..std::mem::offset_of!(Self, head_check)])
+    }
+}
+
+fn check(bytes: &[u8]) -> [u8; 4] {
+    (xxh3_64(bytes) as u32).to_le_bytes()
+}
+
+fn write_section(out: &mut Vec<u8>, tag: [u8; 4], value: &impl Serialize) {
+    let body = postcard::to_stdvec(value).expect("a replay's parts have known lengths");
+    out.extend(bytemuck::bytes_of(&Head::new(tag, &body)));
+    out.extend(body);
+}
+
+/// A section's tag and body, or `None` where the file ends.
+type Section<'a> = Option<([u8; 4], &'a [u8])>;
+
+/// Takes one section off the front of `rest`. One that is cut off is where the file ends.
+fn read_section<'a>(rest: &mut &'a [u8]) -> Result<Section<'a>, &'static str> {
+    let Some(head) = rest.split_off(..size_of::<Head>()) else {
+        return Ok(None);
+    };
+    let head: &Head = bytemuck::from_bytes(head);
+    if head.head_check != head.own_check() {
+        return Err("a section's header fails its check");
+    }
+    match rest.split_off(..u32::from_le_bytes(head.length) as usize) {
+        Some(body) if check(body) != head.body_check => Err("a section fails its check"),
+        body => Ok(body.map(|body| (head.tag, body))),
+    }
+}
+
+fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, &'static str> {
+    postcard::from_bytes(body).map_err(|_| "a section does not hold what its tag says")
+}
+
+/// How much of a replay is already in its file.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Written {
+    setup: bool,
+    checks: usize,
+    notes: usize,
+}
+
+impl Replay {
+    /// The bytes that bring a file holding `written` up to date.
+    pub(super) fn bytes_after(&self, written: &mut Written) -> Vec<u8> {
+        let mut out = Vec::new();
+        if !written.setup {
+            out.extend(MAGIC);
+            out.extend(FORMAT_VERSION.to_le_bytes());
+            out.extend(RULES_VERSION.to_le_bytes());
+            write_section(&mut out, SETUP, &self.setup);
+        }
+        let mut from = self.checks[..written.checks]
+            .last()
+            .map_or(Tick(0), |&(tick, _)| tick);
+        for &(to, checksum) in &self.checks[written.checks..] {
+            let rows = PackedRows::new(&self.rows[from.0 as usize..to.0 as usize]);
+            write_section(&mut out, ROWS, &(from, checksum.to_le_bytes(), rows));
+            from = to;
+        }
+        for note in &self.notes[written.notes..] {
+            write_section(&mut out, NOTE, note);
+        }
+        *written = Written {
+            setup: true,
+            checks: self.checks.len(),
+            notes: self.notes.len(),
+        };
+        out
+    }
+
+    /// The whole file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.bytes_after(&mut Written::default())
+    }
+
+    /// Reads a replay file.
+    ///
+    /// # Errors
+    /// As [`Replay::from_bytes`], or if the file cannot be read.
+    pub fn open(path: &Path) -> Result<Self, ReadError> {
+        let mut bytes = Vec::new();
+        File::open(path)?
+            .take(MAX_FILE_BYTES + 1)
+            .read_to_end(&mut bytes)?;
+        Self::from_bytes(&bytes)
+    }
+
+    /// Reads a replay. One that was cut off, as by a crash, gives its whole sections.
+    ///
+    /// # Errors
+    /// If the bytes are not a replay, are from another version, or are damaged.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
+        let rest = bytes.strip_prefix(MAGIC).ok_or(ReadError::Foreign)?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(ReadError::TooLarge);
+        }
+        let (&[f0, f1, r0, r1], mut rest) = rest.split_first_chunk().ok_or(ReadError::NoSetup)?;
+        match (u16::from_le_bytes([f0, f1]), u16::from_le_bytes([r0, r1])) {
+            (FORMAT_VERSION, RULES_VERSION) => {}
+            (FORMAT_VERSION, rules) => return Err(ReadError::Rules(rules)),
+            (format, _) => return Err(ReadError::Format(format)),
+        }
+
+        let damaged_at = |rest: &[u8], after| {
+            let offset = bytes.len() - rest.len();
+            move |cause| ReadError::Damaged {
+                offset,
+                after,
+                cause,
+            }
+        };
+        let damaged = damaged_at(rest, Tick(0));
+        let setup: Setup = match read_section(&mut rest).map_err(damaged)? {
+            Some((SETUP, body)) => decode(body).map_err(damaged)?,
+            Some(_) => return Err(damaged("the first section is not the setup")),
+            None => return Err(ReadError::NoSetup),
+        };
+        setup.validate().map_err(ReadError::Setup)?;
+
+        let mut replay = Self::new(setup);
+        loop {
+            let damaged = damaged_at(rest, replay.end());
+            match read_section(&mut rest).map_err(damaged)? {
+                Some((ROWS, body)) => replay.read_rows(body).map_err(damaged)?,
+                Some((NOTE, body)) => replay.read_note(body).map_err(damaged)?,
+                Some((SETUP, _)) => return Err(damaged("there is a second setup")),
+                Some(_unknown_tag) => {}
+                None => return Ok(replay),
+            }
+        }
+    }
+
+    fn read_rows(&mut self, body: &[u8]) -> Result<(), &'static str> {
+        let (from, checksum, rows): (Tick, [u8; 8], PackedRows) = decode(body)?;
+        if from != self.end() {
+            return Err("rows are missing or out of order");
+        }
+        let rows = rows.unpack(MAX_TICKS as usize - self.rows.len());
+        let rows = rows.filter(|rows| !rows.is_empty());
+        self.rows
+            .extend(rows.ok_or("an impossible number of rows")?);
+        self.checks.push((self.end(), u64::from_le_bytes(checksum)));
+        Ok(())
+    }
+
+    fn read_note(&mut self, body: &[u8]) -> Result<(), &'static str> {
+        if self.notes.len() == MAX_NOTES {
+            return Err("too many notes");
+        }
+        self.notes.push(decode::<(Tick, Note)>(body)?);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bot::Bots;
+    use crate::replay::{CHECK_INTERVAL, PlayError};
+    use crate::sim::{Options, Row, State, step};
+
+    fn short_match() -> Replay {
+        let options = Options {
+            size: 2,
+            seconds: 6,
+            overtime_seconds: Some(0),
+            ..Options::default()
+        };
+        let setup = Setup::new(options, 7).unwrap();
+        let (mut state, mut bots) = (State::new(&setup), Bots::default());
+        let mut replay = Replay::new(setup.clone());
+        while !state.is_over() {
+            let mut row = Row::BOTS;
+            bots.fill(&state, &setup, &mut row);
+            step(&mut state, &setup, &row);
+            replay.push(row, &state);
+        }
+        replay.note(Note::Roster(Box::default()));
+        replay
+    }
+
+    #[test]
+    fn a_replay_reads_back_the_same() {
+        let replay = short_match();
+        assert_eq!(Replay::from_bytes(&replay.to_bytes()).unwrap(), replay);
+        assert!(replay.verify().unwrap().is_over());
+    }
+
+    #[test]
+    fn a_file_cut_at_any_byte_gives_its_whole_sections_or_a_clear_refusal() {
+        let replay = short_match();
+        let bytes = replay.to_bytes();
+        let mut longest = None;
+        for length in 0..=bytes.len() {
+            match Replay::from_bytes(&bytes[..length]) {
+                Ok(part) => {
+                    assert!(replay.rows().starts_with(part.rows()));
+                    assert!(Some(part.end()) >= longest);
+                    longest = Some(part.end());
+                }
+                Err(ReadError::Foreign | ReadError::NoSetup) => assert_eq!(longest, None),
+                Err(error) => panic!("cut at {length}: {error}"),
+            }
+        }
+        assert_eq!(longest, Some(replay.end()));
+    }
+
+    #[test]
+    fn a_flipped_bit_anywhere_is_noticed() {
+        let bytes = short_match().to_bytes();
+        for at in 0..bytes.len() {
+            let mut damaged = bytes.clone();
+            damaged[at] ^= 1 << (at % 8);
+            assert!(Replay::from_bytes(&damaged).is_err(), "byte {at}");
+        }
+    }
+
+    #[test]
+    fn edited_rows_fail_at_the_next_checksum() {
+        let mut replay = short_match();
+        let from = CHECK_INTERVAL as usize;
+        replay.rows[from..].fill(Row::default());
+        let error = PlayError::Checksum(Tick(2 * CHECK_INTERVAL));
+        assert_eq!(replay.verify(), Err(error));
+    }
+
+    #[test]
+    fn rows_after_the_whistle_are_refused() {
+        let mut replay = short_match();
+        let whistle = replay.end();
+        replay.rows.push(Row::default());
+        assert_eq!(replay.verify(), Err(PlayError::PastWhistle(whistle)));
+    }
+
+    #[test]
+    fn a_section_with_an_unknown_tag_is_skipped() {
+        let replay = short_match();
+        let mut bytes = replay.to_bytes();
+        write_section(&mut bytes, *b"XTRA", &"from a later version");
+        assert_eq!(Replay::from_bytes(&bytes).unwrap(), replay);
+    }
+
+    #[test]
+    fn a_setup_out_of_range_is_refused() {
+        let mut replay = short_match();
+        replay.setup.options.size = 200;
+        let read = Replay::from_bytes(&replay.to_bytes());
+        assert!(matches!(read, Err(ReadError::Setup(_))));
+    }
+}
