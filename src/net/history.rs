@@ -1,0 +1,109 @@
+//! The confirmed part of a match. It only ever grows.
+
+use super::fixture::{Fixture, Plan, PlanId};
+use super::moment::{Mark, Moment, Stepped};
+use crate::replay::{Note, Replay};
+use crate::sim::{Event, Setup, State, Tick};
+
+/// A log, the plans under which it was played, and what it gives.
+#[derive(Clone)]
+pub struct History {
+    replay: Replay,
+    head: Moment,
+    /// The digest at each tick, from 0.
+    digests: Vec<u64>,
+    events: Vec<(Tick, Event)>,
+    plans: Vec<Plan>,
+    standing_id: PlanId,
+}
+
+impl History {
+    pub(super) fn new(fixture: &Fixture) -> Self {
+        let (head, opening) = (Moment::new(&fixture.setup), fixture.opening());
+        Self {
+            replay: Replay::new(fixture.setup.clone()),
+            head,
+            digests: vec![head.mark().digest],
+            events: Vec::new(),
+            standing_id: opening.id(),
+            plans: vec![opening],
+        }
+    }
+
+    /// The log, as it is recorded.
+    pub fn replay(&self) -> &Replay {
+        &self.replay
+    }
+
+    /// The match's setup.
+    pub fn setup(&self) -> &Setup {
+        self.replay.setup()
+    }
+
+    /// The match after the last confirmed row.
+    pub fn head(&self) -> &Moment {
+        &self.head
+    }
+
+    /// The state after the last confirmed row.
+    pub fn state(&self) -> &State {
+        &self.head.state
+    }
+
+    /// The end of the log.
+    pub fn end(&self) -> Mark {
+        self.head.mark()
+    }
+
+    /// The confirmed events after `tick`, each with the tick that it led to.
+    pub fn events_after(&self, tick: Tick) -> &[(Tick, Event)] {
+        &self.events[self.events.partition_point(|&(at, _)| at <= tick)..]
+    }
+
+    /// The latest plan that all its machines are known to have begun.
+    pub fn standing(&self) -> &Plan {
+        self.plans.last().expect("there is always the opening plan")
+    }
+
+    pub(super) fn standing_id(&self) -> PlanId {
+        self.standing_id
+    }
+
+    /// Every plan so far, the opening one first.
+    pub fn plans(&self) -> &[Plan] {
+        &self.plans
+    }
+
+    /// Whether this log passes through `mark`, or `None` if it is not that long yet.
+    pub(super) fn passes(&self, mark: Mark) -> Option<bool> {
+        Some(*self.digests.get(mark.tick.0 as usize)? == mark.digest)
+    }
+
+    pub(super) fn push(&mut self, stepped: &Stepped) {
+        self.head = stepped.after;
+        self.replay.push(stepped.row, &self.head.state);
+        self.digests.push(self.head.mark().digest);
+        let tick = self.head.state.tick;
+        let events = stepped.events.iter().map(|&event| (tick, event));
+        self.events.extend(events);
+    }
+
+    /// Makes `plan`, which starts where the log ends, the standing one.
+    pub(super) fn push_plan(&mut self, plan: Plan) {
+        if self.plans.len() == 1 || plan.roster != self.standing().roster {
+            self.note(Note::Roster(Box::new(plan.roster.clone())));
+        }
+        self.head.bots = Default::default();
+        self.standing_id = plan.id();
+        self.plans.push(plan);
+    }
+
+    pub(super) fn note(&mut self, note: Note) {
+        self.replay.note(note);
+    }
+
+    /// Checksums the last rows, so that a recorder writes them.
+    pub(super) fn seal(&mut self) {
+        self.replay.check(&self.head.state);
+    }
+}

@@ -1,0 +1,134 @@
+//! Proving to a peer which machine we are, so that nobody else can take our seats.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::invite::RoomCode;
+use super::transport::PeerId;
+use super::wire::{Offence, PROTOCOL_VERSION, decode, encode};
+use crate::replay::MachineId;
+
+/// A machine's key in one room.
+pub struct Identity {
+    key: SigningKey,
+    /// Locked for as long as the key is in use.
+    _file: Option<File>,
+}
+
+/// The first letter on a connection.
+#[derive(Serialize, Deserialize)]
+struct Greeting {
+    key: VerifyingKey,
+    signature: Signature,
+}
+
+impl Identity {
+    /// The identity with this secret key.
+    pub fn from_secret(secret: [u8; 32]) -> Self {
+        Self {
+            key: SigningKey::from_bytes(&secret),
+            _file: None,
+        }
+    }
+
+    /// This machine's identity in `room`, from a secret that is kept in `folder`. It is the same
+    /// after a restart, and different in each room, so players cannot be followed between rooms.
+    /// Games that run at once from one folder each get a secret of their own.
+    ///
+    /// # Errors
+    /// If the folder cannot be read or written.
+    pub fn for_room(folder: &Path, room: &RoomCode) -> io::Result<Self> {
+        let mut file = lock_unused_secret(folder)?;
+        let mut secret = [0; 32];
+        if file.metadata()?.len() < secret.len() as u64 {
+            getrandom::fill(&mut secret).map_err(io::Error::other)?;
+            file.write_all(&secret)?;
+        } else {
+            file.read_exact(&mut secret)?;
+        }
+        let for_room = Sha256::new_with_prefix(secret).chain_update(room.to_string());
+        Ok(Self {
+            _file: Some(file),
+            ..Self::from_secret(for_room.finalize().into())
+        })
+    }
+
+    /// The name that other machines know this one by.
+    pub fn machine(&self) -> MachineId {
+        machine_of(&self.key.verifying_key())
+    }
+
+    /// Our greeting. It names both ends of the connection, so it is no use on any other.
+    pub(super) fn greet(&self, from: PeerId, to: PeerId) -> Vec<u8> {
+        encode(&Greeting {
+            key: self.key.verifying_key(),
+            signature: self.key.sign(&statement(from, to)),
+        })
+    }
+}
+
+/// The machine that sent `greeting`.
+pub(super) fn recognise(greeting: &[u8], from: PeerId, to: PeerId) -> Result<MachineId, Offence> {
+    let Greeting { key, signature } = decode(greeting)?;
+    let checked = key.verify_strict(&statement(from, to), &signature);
+    checked.map_err(|_| Offence::Rubbish)?;
+    Ok(machine_of(&key))
+}
+
+fn statement(from: PeerId, to: PeerId) -> Vec<u8> {
+    encode(&("dragback", PROTOCOL_VERSION, from.0, to.0))
+}
+
+fn machine_of(key: &VerifyingKey) -> MachineId {
+    MachineId(u64::from_le_bytes(key.as_bytes().as_chunks().0[0]))
+}
+
+fn lock_unused_secret(folder: &Path) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    let mut options = File::options();
+    options.read(true).write(true).create(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut number = 1;
+    loop {
+        let file = options.open(folder.join(format!("{number}.key")))?;
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(fs::TryLockError::WouldBlock) => number += 1,
+            Err(fs::TryLockError::Error(error)) => return Err(error),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_gives_one_identity_for_each_room_and_running_game() {
+        let folder = tempfile::tempdir().unwrap();
+        let (room, other_room) = (RoomCode::random(), RoomCode::random());
+        let open = |room| Identity::for_room(folder.path(), room).unwrap();
+
+        let first = open(&room);
+        let machine = first.machine();
+        assert_ne!(open(&room).machine(), machine, "a second window");
+        drop(first);
+        assert_eq!(open(&room).machine(), machine, "after a restart");
+        assert_ne!(open(&other_room).machine(), machine);
+    }
+
+    #[test]
+    fn a_greeting_cannot_be_passed_on_to_claim_a_seat() {
+        let identity = Identity::from_secret([7; 32]);
+        let [owner, thief, third] = [1, 2, 3].map(PeerId);
+        let greeting = identity.greet(owner, thief);
+        assert_eq!(recognise(&greeting, owner, thief), Ok(identity.machine()));
+        assert_eq!(recognise(&greeting, thief, third), Err(Offence::Rubbish));
+    }
+}

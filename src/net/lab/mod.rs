@@ -1,0 +1,236 @@
+//! Many machines in one process, over a simulated network, with scheduled faults. One seed always
+//! gives one run. `netlab` puts a whole Bevy app on each machine, and the protocol's tests put none.
+
+mod audit;
+mod fault;
+mod network;
+
+use std::time::Duration;
+
+pub use fault::{Fault, FaultKind};
+pub use network::{Conditions, Port};
+
+use super::{Card, Identity, Node, TICK, Terms};
+use crate::replay::Name;
+use network::Shared;
+
+/// How long the machines have to kick off, and how much longer than the longest match to finish.
+const GRACE: Duration = Duration::from_secs(120);
+
+/// Whatever runs on a lab machine.
+pub trait Rig {
+    /// Runs a frame, `elapsed` after the last by this machine's clock.
+    fn frame(&mut self, elapsed: Duration);
+    /// The machine's protocol.
+    fn node(&self) -> &Node;
+    /// Says goodbye.
+    fn quit(&mut self);
+    /// Damages the simulation's state.
+    fn corrupt(&mut self);
+}
+
+/// A match to run.
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    /// How many machines kick off, with one player on each.
+    pub machines: usize,
+    /// The room's settings. Their seed also drives the network, the clocks and the machines' keys.
+    pub terms: Terms,
+    /// The network.
+    pub conditions: Conditions,
+    /// How much faster or slower than true time a clock may run, from 0 to 1.
+    pub drift: f64,
+    /// What goes wrong.
+    pub faults: Vec<Fault>,
+}
+
+/// One machine of the lab.
+pub struct Station<R> {
+    /// What runs on it, or last ran.
+    pub rig: R,
+    /// Whether its process has ended, by a fault or by itself.
+    pub is_down: bool,
+    frame_time: Duration,
+    next_frame: Duration,
+    /// How long it has been frozen since its last frame.
+    overslept: Duration,
+}
+
+/// An experiment under way.
+pub struct Lab<R, B> {
+    /// The machines, by number. A number is empty until a machine joins under it.
+    pub stations: Vec<Option<Station<R>>>,
+    experiment: Experiment,
+    boot: B,
+    network: Shared,
+    random: fastrand::Rng,
+    kicked_off_at: Option<Duration>,
+    /// The steps yet to come, the next one last, each by its time since kick-off.
+    agenda: Vec<(Duration, Step)>,
+}
+
+enum Step {
+    Strike(Fault),
+    Mend(Vec<[usize; 2]>),
+}
+
+impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
+    /// Opens the room. `boot` starts a rig on the machine with the given number.
+    pub fn new(experiment: Experiment, boot: B) -> Self {
+        let (machines, seed) = (experiment.machines, experiment.terms.seed);
+        let mut agenda = Vec::new();
+        for fault in &experiment.faults {
+            agenda.push((fault.at, Step::Strike(fault.clone())));
+            agenda.extend((fault.lasts).map(|lasts| (fault.at + lasts, Step::Mend(links(fault)))));
+        }
+        agenda.sort_by_key(|&(at, _)| at);
+        agenda.reverse();
+        let mut lab = Self {
+            stations: Vec::new(),
+            network: Shared::new(experiment.conditions, machines, seed),
+            random: fastrand::Rng::with_seed(!seed),
+            experiment,
+            boot,
+            kicked_off_at: None,
+            agenda,
+        };
+        let terms = Terms {
+            machines: Some(machines as u8),
+            ..lab.experiment.terms
+        };
+        for number in 0..machines {
+            lab.start(number, true, (number == 0).then_some(terms));
+        }
+        lab
+    }
+
+    /// True time since the room opened.
+    pub fn now(&self) -> Duration {
+        self.network.lock().now
+    }
+
+    /// True time since the first machine kicked off.
+    pub fn since_kick_off(&self) -> Option<Duration> {
+        Some(self.now() - self.kicked_off_at?)
+    }
+
+    /// The payload bytes that each machine has sent.
+    pub fn uploaded(&self) -> Vec<u64> {
+        self.network.lock().uploaded.clone()
+    }
+
+    /// The machines that have run, with their numbers.
+    pub fn each(&self) -> impl Iterator<Item = (usize, &Station<R>)> {
+        let stations = self.stations.iter().enumerate();
+        stations.filter_map(|(number, station)| Some((number, station.as_ref()?)))
+    }
+
+    /// Runs the next frame of whichever machine is due, and returns its number. Returns `None` when
+    /// no machine will run again, or long after they should all have finished.
+    pub fn step(&mut self) -> Option<usize> {
+        let due = self.each().filter(|(_, station)| !station.is_down);
+        let (at, number) = due.map(|(n, station)| (station.next_frame, n)).min()?;
+        if let Some(kick_off) = self.kicked_off_at
+            && let Some((when, step)) = self.agenda.pop_if(|step| kick_off + step.0 <= at)
+        {
+            self.network.lock().now = self.now().max(kick_off + when);
+            self.take(step);
+            return self.step();
+        }
+        let longest = self
+            .kicked_off_at
+            .map(|at| at + TICK * crate::sim::MAX_TICKS);
+        if at > longest.unwrap_or_default() + GRACE {
+            return None;
+        }
+
+        self.network.lock().now = at;
+        let station = self.stations[number].as_mut()?;
+        station.next_frame += station.frame_time;
+        station
+            .rig
+            .frame(TICK + std::mem::take(&mut station.overslept));
+        let node = station.rig.node();
+        if node
+            .current()
+            .is_some_and(|game| game.history().plans().len() > 1)
+        {
+            self.kicked_off_at.get_or_insert(at);
+        }
+        if node.has_left() {
+            self.stop(number);
+        }
+        Some(number)
+    }
+
+    /// Runs to the end.
+    pub fn run(&mut self) {
+        while self.step().is_some() {}
+    }
+
+    fn start(&mut self, number: usize, plays: bool, terms: Option<Terms>) {
+        self.stop(number);
+        let mut secret = [number as u8; 32];
+        secret[..8].copy_from_slice(&self.experiment.terms.seed.to_le_bytes());
+        let card = Card {
+            name: Name::default().numbered(number),
+            ..Card::default()
+        };
+        let cards = Vec::from_iter(plays.then_some(card));
+        let node = Node::new(Identity::from_secret(secret), cards, terms);
+        let speed = 1.0 + self.experiment.drift * (2.0 * self.random.f64() - 1.0);
+        let station = Station {
+            rig: (self.boot)(number, node, self.network.plug_in(number)),
+            is_down: false,
+            frame_time: TICK.div_f64(speed),
+            next_frame: self.now() + TICK.mul_f64(self.random.f64()),
+            overslept: Duration::ZERO,
+        };
+        if self.stations.len() <= number {
+            self.stations.resize_with(number + 1, || None);
+        }
+        self.stations[number] = Some(station);
+    }
+
+    fn stop(&mut self, number: usize) {
+        self.network.lock().unplug(number);
+        if let Some(Some(station)) = self.stations.get_mut(number) {
+            station.is_down = true;
+        }
+    }
+
+    fn take(&mut self, step: Step) {
+        let fault = match step {
+            Step::Strike(fault) => fault,
+            Step::Mend(links) => return links.iter().for_each(|&l| self.network.lock().mend(l)),
+        };
+        links(&fault)
+            .iter()
+            .for_each(|&l| self.network.lock().cut(l));
+        let number = fault.machines[0];
+        let station = self.stations.get_mut(number).and_then(Option::as_mut);
+        match (fault.kind, station.filter(|s| !s.is_down), fault.lasts) {
+            (FaultKind::Rejoin, ..) => self.start(number, true, None),
+            (FaultKind::Spectate, ..) => self.start(number, false, None),
+            (FaultKind::Crash, ..) | (FaultKind::Freeze, _, None) => self.stop(number),
+            (FaultKind::Freeze, Some(station), Some(lasts)) => {
+                station.next_frame += lasts;
+                station.overslept += lasts;
+            }
+            (FaultKind::Quit, Some(station), _) => station.rig.quit(),
+            (FaultKind::Corrupt, Some(station), _) => station.rig.corrupt(),
+            _ => {}
+        }
+    }
+}
+
+/// The pairs of machines that `fault` keeps apart.
+fn links(fault: &Fault) -> Vec<[usize; 2]> {
+    let side = &fault.machines;
+    let others = (0..Fault::MAX_MACHINES).filter(|other| !side.contains(other));
+    match fault.kind {
+        FaultKind::Break => vec![[side[0], side[1]]],
+        FaultKind::Partition => (others.flat_map(|b| side.iter().map(move |&a| [a, b]))).collect(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,352 @@
+//! The room between matches. Nobody runs it: each machine publishes a profile, and all of them
+//! work out the same line-up from the profiles that they hold.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::fixture::{Fixture, FixtureId};
+use super::link::InputDelay;
+use super::wire::Offence;
+use crate::replay::{Kit, MachineId, Name, Occupant, Person, Roster};
+use crate::sim::{Character, Options, Seat, Setup, Team};
+
+/// The most people who can play on one machine.
+pub const MAX_LOCAL_PLAYERS: usize = crate::sim::MAX_SEATS;
+const MAX_VOTES: usize = 64;
+/// How far a count from another machine may jump, so that no one can use up the numbers.
+const MAX_JUMP: u32 = 10_000;
+
+/// What a person asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Card {
+    /// What they are called.
+    pub name: Name,
+    /// Their side, or `None` for the one with fewer people.
+    pub team: Option<Team>,
+    /// Their character, or `None` for the seat's usual one.
+    pub character: Option<Character>,
+}
+
+/// The room's settings. Any player may change them, and the latest change stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Terms {
+    /// The match to play.
+    pub options: Options,
+    /// The first match's seed. Each rematch adds one.
+    pub seed: u64,
+    /// The input delay, or `None` to choose it from the ping.
+    pub delay: Option<InputDelay>,
+    /// By [`Team::index`].
+    pub kits: [Kit; 2],
+    /// The first match kicks off, ready or not, once this many playing machines are in.
+    pub machines: Option<u8>,
+}
+
+impl Terms {
+    /// A room for `options`, with everything else left to the players.
+    pub fn new(options: Options, seed: u64) -> Self {
+        Self {
+            options,
+            seed,
+            delay: None,
+            kits: Kit::defaults(),
+            machines: None,
+        }
+    }
+}
+
+/// Orders changes to the terms: a count of them, and then who made the last.
+type Edition = (u32, MachineId);
+
+/// One machine's part of the lobby.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Profile {
+    /// A spectator has none.
+    cards: Vec<Card>,
+    /// The newest terms that it knows of. A newcomer has none until another machine passes them on.
+    terms: Option<(Edition, Terms)>,
+    /// Its place in the queue for seats, and the last place that it knows to be taken.
+    arrival: u32,
+    last_arrival: u32,
+    /// How many matches it knows the room to have begun.
+    matches: u16,
+    ready: bool,
+    /// The machines that it wants removed.
+    votes: Vec<MachineId>,
+    /// The fixture that it will kick off as soon as everyone in it says the same.
+    agreed: Option<FixtureId>,
+}
+
+impl Profile {
+    fn is_valid(&self) -> bool {
+        let has_valid = |(_, terms): (_, Terms)| {
+            let kits = Team::ALL.map(|team| Kit::choices(team).contains(&terms.kits[team.index()]));
+            terms.options.validate().is_ok() && kits == [true; 2]
+        };
+        self.cards.len() <= MAX_LOCAL_PLAYERS
+            && self.votes.len() <= MAX_VOTES
+            && self.terms.is_none_or(has_valid)
+    }
+}
+
+/// A machine in the lobby, as a screen shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Member {
+    /// Which machine it is.
+    pub machine: MachineId,
+    /// Its people. A spectator has none.
+    pub cards: Vec<Card>,
+    /// Whether it wants to kick off.
+    pub ready: bool,
+    /// How many playing machines want it removed.
+    pub votes: usize,
+    /// The round trip to it, once measured.
+    pub ping: Option<Duration>,
+}
+
+/// The lobby, as one machine sees it.
+pub struct Lobby {
+    me: MachineId,
+    own: Profile,
+    others: BTreeMap<MachineId, Profile>,
+    /// The other machines that are being heard, with their pings.
+    present: BTreeMap<MachineId, Option<Duration>>,
+    /// The last few fixtures that we agreed to. Others may have kicked off any of them.
+    offers: Vec<Fixture>,
+}
+
+impl Lobby {
+    pub(super) fn new(me: MachineId, cards: Vec<Card>, terms: Option<Terms>) -> Self {
+        Self {
+            me,
+            own: Profile {
+                cards,
+                terms: terms.map(|terms| ((0, me), terms)),
+                ..Profile::default()
+            },
+            others: BTreeMap::new(),
+            present: BTreeMap::new(),
+            offers: Vec::new(),
+        }
+    }
+
+    /// The room's settings, once they have arrived.
+    pub fn terms(&self) -> Option<Terms> {
+        self.own.terms.map(|(_, terms)| terms)
+    }
+
+    /// Changes the room's settings, unless they are invalid or would leave someone without a seat.
+    /// Everyone has to say again that they are ready.
+    pub fn set_terms(&mut self, terms: Terms) {
+        let (Some(((count, _), _)), Some(fixture)) = (self.own.terms, self.line_up()) else {
+            return;
+        };
+        let changed = Profile {
+            terms: Some(((count.saturating_add(1), self.me), terms)),
+            ready: false,
+            ..self.own.clone()
+        };
+        let fits = fixture.roster.present().count() <= 2 * usize::from(terms.options.size);
+        if fits && changed.is_valid() && !self.own.cards.is_empty() {
+            self.own = changed;
+        }
+    }
+
+    /// The people at this machine.
+    pub fn cards(&self) -> &[Card] {
+        &self.own.cards
+    }
+
+    /// The people at this machine, to change what they ask for.
+    pub fn cards_mut(&mut self) -> &mut [Card] {
+        &mut self.own.cards
+    }
+
+    /// Whether this machine wants to kick off.
+    pub fn is_ready(&self) -> bool {
+        self.own.ready
+    }
+
+    /// Says whether this machine wants to kick off.
+    pub fn set_ready(&mut self, ready: bool) {
+        self.own.ready = ready;
+    }
+
+    /// Whether this machine has voted to remove `machine`.
+    pub fn has_voted(&self, machine: MachineId) -> bool {
+        self.own.votes.contains(&machine)
+    }
+
+    /// Casts or withdraws a vote to remove `machine`. It takes more than half the playing
+    /// machines, the one in question counted.
+    pub fn vote(&mut self, machine: MachineId, remove: bool) {
+        self.own.votes.retain(|&voted| voted != machine);
+        if remove && machine != self.me && self.own.votes.len() < MAX_VOTES {
+            self.own.votes.push(machine);
+        }
+    }
+
+    /// Every machine here, this one included, in order of arrival.
+    pub fn members(&self) -> Vec<Member> {
+        let member = |(machine, profile): (MachineId, &Profile)| Member {
+            machine,
+            cards: profile.cards.clone(),
+            ready: profile.ready,
+            votes: self
+                .players()
+                .filter(|p| p.1.votes.contains(&machine))
+                .count(),
+            ping: self.present.get(&machine).copied().flatten(),
+        };
+        self.queue().into_iter().map(member).collect()
+    }
+
+    /// The match that would kick off now. Machines get seats in order of arrival, while there is
+    /// room for all their people.
+    pub fn line_up(&self) -> Option<Fixture> {
+        let (terms, number) = (self.terms()?, self.own.matches);
+        let mut setup = Setup::new(terms.options, terms.seed.wrapping_add(number.into())).ok()?;
+        let mut free: Vec<Seat> = setup.seats().collect();
+        let mut people = Vec::new();
+        for (machine, profile) in self.queue() {
+            if people.len() + profile.cards.len() <= free.len() {
+                people.extend(profile.cards.iter().map(|card| (machine, card)));
+            }
+        }
+        people.sort_by_key(|(_, card)| card.team.is_none());
+
+        let mut roster = Roster {
+            kits: terms.kits,
+            ..Roster::default()
+        };
+        for (machine, card) in people {
+            let room_on = |team| {
+                free.iter()
+                    .filter(|&&seat| setup.team(seat) == team)
+                    .count()
+            };
+            let preference = |seat: &Seat| {
+                let team = setup.team(*seat);
+                (card.team != Some(team), std::cmp::Reverse(room_on(team)))
+            };
+            let seat = free.iter().copied().min_by_key(preference)?;
+            free.retain(|&other| other != seat);
+            let name = card.name.clone();
+            roster.seats[seat.index()] = Occupant::Present(Person { name, machine });
+            setup.set_character(seat, card.character.unwrap_or(setup.character(seat)));
+        }
+        Some(Fixture {
+            number,
+            setup,
+            roster,
+            delay: terms.delay,
+        })
+    }
+
+    pub(super) fn own_profile(&self) -> &Profile {
+        &self.own
+    }
+
+    pub(super) fn receive(&mut self, from: MachineId, profile: Profile) -> Result<(), Offence> {
+        let is_newcomer = self.own.terms.is_none();
+        let edition = |profile: &Profile| profile.terms.map(|(edition, _)| edition);
+        let counts = |profile: &Profile| -> [u32; 3] {
+            let changes = edition(profile).map_or(0, |(count, _)| count);
+            [changes, profile.last_arrival, profile.matches.into()]
+        };
+        let mut pairs = std::iter::zip(counts(&self.own), counts(&profile));
+        if !profile.is_valid() || pairs.any(|(own, theirs)| theirs.saturating_sub(own) > MAX_JUMP) {
+            return Err(Offence::Rubbish);
+        }
+
+        if edition(&profile) > edition(&self.own) && (is_newcomer || !profile.cards.is_empty()) {
+            self.own.terms = profile.terms;
+            self.own.ready &= is_newcomer;
+            if is_newcomer {
+                self.own.arrival = profile.last_arrival.saturating_add(1);
+            }
+        }
+        self.own.last_arrival =
+            (self.own.last_arrival.max(profile.last_arrival)).max(self.own.arrival);
+        self.own.matches = self.own.matches.max(profile.matches);
+        self.others.insert(from, profile);
+        Ok(())
+    }
+
+    pub(super) fn set_present(&mut self, present: BTreeMap<MachineId, Option<Duration>>) {
+        self.present = present;
+    }
+
+    pub(super) fn forget(&mut self, machine: MachineId) {
+        self.others.remove(&machine);
+    }
+
+    /// The machines that most players want removed. This one may be among them.
+    pub(super) fn voted_out(&self) -> Vec<MachineId> {
+        if self.players().all(|(_, profile)| profile.votes.is_empty()) {
+            return Vec::new();
+        }
+        let players = self.players().count();
+        let members = self.members().into_iter();
+        let out = members.filter(|member| 2 * member.votes > players);
+        out.map(|member| member.machine).collect()
+    }
+
+    /// Agrees to `fixture`, the present line-up, if it is ready to kick off. Returns whether every
+    /// machine in it has agreed too.
+    pub(super) fn agree(&mut self, fixture: &Fixture) -> bool {
+        let machines = fixture.roster.machines();
+        let others = || machines.iter().filter(|&&machine| machine != self.me);
+        let wanted = self.terms().and_then(|terms| terms.machines);
+        let is_ready = match wanted.filter(|_| fixture.number == 0) {
+            // Machines with several people can fill the seats sooner.
+            Some(wanted) => {
+                let is_full = fixture.roster.present().count() == fixture.setup.seats().count();
+                machines.len() >= usize::from(wanted) || is_full
+            }
+            None => self.own.ready && others().all(|machine| self.others[machine].ready),
+        };
+        let knows_pings = others().all(|machine| self.present[machine].is_some());
+        let agreed = (is_ready && knows_pings && fixture.roster.has(self.me)).then(|| fixture.id());
+        if agreed.is_some() && agreed != self.own.agreed {
+            self.offers.insert(0, fixture.clone());
+            self.offers.truncate(8);
+        }
+        self.own.agreed = agreed;
+        agreed.is_some() && others().all(|machine| self.others[machine].agreed == agreed)
+    }
+
+    /// The fixture with this name, if we have agreed to it.
+    pub(super) fn offer(&self, id: FixtureId) -> Option<&Fixture> {
+        self.offers.iter().find(|fixture| fixture.id() == id)
+    }
+
+    /// Notes that the room's match `number` is under way, and makes way for the next.
+    pub(super) fn note_kick_off(&mut self, number: u16) {
+        self.own.matches = self.own.matches.max(number.saturating_add(1));
+        self.own.ready = false;
+        self.offers.clear();
+    }
+
+    fn here(&self) -> impl Iterator<Item = (MachineId, &Profile)> {
+        let others = self
+            .others
+            .iter()
+            .map(|(&machine, profile)| (machine, profile));
+        let others = others.filter(|(machine, _)| self.present.contains_key(machine));
+        let all = others.chain([(self.me, &self.own)]);
+        all.filter(|(_, profile)| profile.terms.is_some())
+    }
+
+    fn players(&self) -> impl Iterator<Item = (MachineId, &Profile)> {
+        self.here().filter(|(_, profile)| !profile.cards.is_empty())
+    }
+
+    fn queue(&self) -> Vec<(MachineId, &Profile)> {
+        let mut queue: Vec<_> = self.here().collect();
+        queue.sort_by_key(|&(machine, profile)| (profile.arrival, machine));
+        queue
+    }
+}

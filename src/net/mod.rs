@@ -1,0 +1,44 @@
+//! The protocol between machines. It has no sockets and no clock: a [`Node`] is fed bytes and
+//! the time, and gives bytes back. `docs/netcode.md` describes it.
+
+mod agreement;
+mod fixture;
+mod ggrs_socket;
+mod history;
+mod identity;
+mod invite;
+pub mod lab;
+mod link;
+mod lobby;
+mod matchplay;
+mod moment;
+mod node;
+mod peer;
+mod session;
+#[cfg(test)]
+mod tests;
+mod transport;
+mod wire;
+
+use std::time::Duration;
+
+pub use fixture::{Fixture, Plan, PlanId};
+pub use ggrs_socket::LinkSocket;
+pub use history::History;
+pub use identity::Identity;
+pub use invite::{AddressError, Invite, Refusal, RoomCode, ServerUrl, version};
+pub use link::{InputDelay, PREDICTION_WINDOW};
+pub use lobby::{Card, Lobby, MAX_LOCAL_PLAYERS, Member, Terms};
+pub use matchplay::{Activity, Ending, Match};
+pub use moment::{Mark, Moment, Stepped};
+pub use node::{Failure, Node, Notice};
+pub use session::Session;
+pub use transport::{Channel, Incoming, PeerId, Transport, TransportError};
+pub use wire::Offence;
+
+/// How long a tick lasts.
+pub const TICK: Duration =
+    Duration::from_nanos(1_000_000_000 / crate::sim::TICKS_PER_SECOND as u64);
+
+/// The most machines in a room, players and spectators together. Each connects to every other.
+pub const MAX_ROOM_MACHINES: usize = 24;

@@ -1,0 +1,311 @@
+//! One machine in a room: its connections, its view of the lobby, and its part in the match.
+
+mod inbox;
+mod outbox;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use super::fixture::Fixture;
+use super::identity::Identity;
+use super::lobby::{Card, Lobby, Profile, Terms};
+use super::matchplay::{Ending, Match};
+use super::peer::Peer;
+use super::transport::{PeerId, TransportError};
+use super::wire::{Offence, Role};
+use crate::replay::{MachineId, Name, Replay};
+
+/// How long a newcomer waits to hear from anyone in the room.
+const JOIN_WAIT: Duration = Duration::from_secs(8);
+/// A machine that has been silent this long is left out of the lobby.
+const LOBBY_SILENCE: Duration = Duration::from_secs(3);
+/// How long a machine must be without a seat before it believes that the room is full.
+const FULL_WAIT: Duration = Duration::from_millis(1500);
+/// How long a goodbye is repeated.
+const GOODBYE: Duration = Duration::from_millis(250);
+
+/// Something to tell the people at this machine.
+#[derive(Clone, Debug)]
+pub enum Notice {
+    /// The server has let us into the room.
+    Admitted,
+    /// This person took a seat in mid-match.
+    Joined(Name),
+    /// A bot took this person's seat.
+    Left(Name),
+    /// This machine is ignored from now on.
+    Dropped(MachineId, Offence),
+    /// Most players voted to remove this machine.
+    VotedOut(MachineId),
+    /// Checksums differed. The report is our log, with a note of the state that it gave us.
+    Desync(Box<Replay>),
+}
+
+/// Why this machine is not in the room.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Failure {
+    #[error(transparent)]
+    Transport(TransportError),
+    #[error(
+        "found the room, but could not connect to anyone in it: a firewall or NAT may block UDP"
+    )]
+    NobodyAnswers,
+    #[error("{}", Ending::NoSeat)]
+    Full,
+    #[error("the other players voted to remove you from the room")]
+    VotedOut,
+}
+
+/// One machine's whole protocol. Each frame, call [`Node::receive`], play the
+/// [session](Match::session) if there is one, and call [`Node::send`].
+pub struct Node {
+    identity: Identity,
+    me: MachineId,
+    own_peer: Option<PeerId>,
+    peers: BTreeMap<PeerId, Peer>,
+    /// Connections that have yet to be greeted.
+    arrivals: Vec<PeerId>,
+    shunned: BTreeSet<MachineId>,
+
+    lobby: Lobby,
+    /// Our profile as last sent, and a count of its changes.
+    published: (Profile, u32),
+    /// The match that each other machine last said it was in.
+    fixtures: BTreeMap<MachineId, Fixture>,
+    current: Option<Match>,
+    /// How many matches this machine has been in.
+    matches: u32,
+
+    now: Duration,
+    started_at: Option<Duration>,
+    seatless_since: Option<Duration>,
+    leaving_since: Option<Duration>,
+    failure: Option<Failure>,
+    notices: Vec<Notice>,
+}
+
+impl Node {
+    /// A machine with these people at it; a spectator has none. The one that opens a room brings
+    /// its `terms`, and is like any other from then on.
+    pub fn new(identity: Identity, cards: Vec<Card>, terms: Option<Terms>) -> Self {
+        let me = identity.machine();
+        Self {
+            identity,
+            me,
+            own_peer: None,
+            peers: BTreeMap::new(),
+            arrivals: Vec::new(),
+            shunned: BTreeSet::new(),
+            lobby: Lobby::new(me, cards, terms),
+            published: Default::default(),
+            fixtures: BTreeMap::new(),
+            current: None,
+            matches: 0,
+            now: Duration::ZERO,
+            started_at: None,
+            seatless_since: None,
+            leaving_since: None,
+            failure: None,
+            notices: Vec::new(),
+        }
+    }
+
+    /// A room of one machine, whose first match kicks off at once.
+    pub fn alone(cards: Vec<Card>, terms: Terms) -> Self {
+        let machines = Some(1);
+        Self::new(
+            Identity::from_secret([0; 32]),
+            cards,
+            Some(Terms { machines, ..terms }),
+        )
+    }
+
+    /// Kicks off `fixture` without asking the lobby. For a fixture of this machine alone.
+    pub fn kick_off(&mut self, fixture: Fixture) {
+        self.enter(fixture, Match::kick_off);
+    }
+
+    /// This machine's name in the room.
+    pub fn machine(&self) -> MachineId {
+        self.me
+    }
+
+    /// The lobby. It lives on during a match, for votes and the rematch.
+    pub fn lobby(&self) -> &Lobby {
+        &self.lobby
+    }
+
+    /// The lobby, to change this machine's part of it.
+    pub fn lobby_mut(&mut self) -> &mut Lobby {
+        &mut self.lobby
+    }
+
+    /// The match under way, or the last one.
+    pub fn current(&self) -> Option<&Match> {
+        self.current.as_ref()
+    }
+
+    /// The match, to confirm its rows.
+    pub fn current_mut(&mut self) -> Option<&mut Match> {
+        self.current.as_mut()
+    }
+
+    /// How many matches this machine has been in, the current one included.
+    pub fn matches(&self) -> u32 {
+        self.matches
+    }
+
+    /// Why this machine is not in the room, if it is not.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
+    }
+
+    /// What has happened since the last call.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
+    }
+
+    /// Starts saying goodbye, which spares the others a second of waiting for us.
+    pub fn leave(&mut self) {
+        self.leaving_since.get_or_insert(self.now);
+        if let Some(game) = &mut self.current {
+            game.end(Ending::Left);
+        }
+    }
+
+    /// Whether this machine has said goodbye for long enough to exit.
+    pub fn has_left(&self) -> bool {
+        let is_done = |since| self.now - since >= GOODBYE || self.listeners().next().is_none();
+        self.leaving_since.is_some_and(is_done)
+    }
+
+    fn update(&mut self) {
+        if self.leaving_since.is_some() {
+            return;
+        }
+        let now = self.now;
+        let present = self
+            .listeners()
+            .filter(|(_, p)| now - p.heard < LOBBY_SILENCE);
+        let present = present
+            .map(|(machine, peer)| (machine, peer.ping()))
+            .collect();
+        self.lobby.set_present(present);
+        self.count_votes();
+
+        if self
+            .current
+            .as_ref()
+            .is_none_or(|game| game.ending().is_some())
+        {
+            self.update_between_matches();
+        }
+        let Some(game) = &mut self.current else {
+            return;
+        };
+        for peer in self.peers.values().filter(|peer| !peer.ignored) {
+            if let (Some(machine), Some(ping)) = (peer.machine, peer.ping()) {
+                game.set_ping(machine, ping);
+            }
+        }
+        game.update(now);
+        for notice in std::mem::take(&mut game.notices) {
+            if let Notice::Dropped(machine, _) = notice {
+                self.shun(machine);
+            }
+            self.notices.push(notice);
+        }
+    }
+
+    fn update_between_matches(&mut self) {
+        let started_at = *self.started_at.get_or_insert(self.now);
+        let Some(line_up) = self.lobby.line_up() else {
+            if self.now - started_at > JOIN_WAIT {
+                self.fail(Failure::NobodyAnswers);
+            }
+            return;
+        };
+        let places: Vec<_> = (self.listeners())
+            .filter(|(_, peer)| self.now - peer.heard < LOBBY_SILENCE)
+            .filter_map(|(machine, peer)| Some((machine, peer.place?)))
+            .collect();
+        // Someone kicked off a fixture that we agreed to, before we saw the last agreement.
+        let begun = places.iter().find_map(|(_, p)| self.lobby.offer(p.fixture));
+        if let Some(fixture) = begun.cloned() {
+            return self.kick_off(fixture);
+        }
+
+        let last = self.current.as_ref().map(|game| game.place().fixture);
+        let playing = places.iter().filter(|(_, place)| {
+            !place.over && place.role == Role::Member && Some(place.fixture) != last
+        });
+        let mut described = playing.clone().filter_map(|(machine, place)| {
+            (self.fixtures.get(machine)).filter(|fixture| fixture.id() == place.fixture)
+        });
+        // One machine that says it is in a match does not empty a lobby of others.
+        let members = self.lobby.members().into_iter();
+        let waiting = members.filter(|m| !m.cards.is_empty() && m.machine != self.me);
+        let waiting = waiting.filter(|m| places.iter().all(|(at, p)| *at != m.machine || p.over));
+        if playing.count() > waiting.count() {
+            if let Some(fixture) = described.next().cloned() {
+                self.enter(fixture, Match::join);
+            }
+        } else if self.lobby.agree(&line_up) {
+            self.kick_off(line_up);
+        } else if line_up.roster.has(self.me) || self.lobby.cards().is_empty() {
+            self.seatless_since = None;
+        } else if self.now - *self.seatless_since.get_or_insert(self.now) > FULL_WAIT {
+            self.fail(Failure::Full);
+        }
+    }
+
+    fn enter(
+        &mut self,
+        fixture: Fixture,
+        how: fn(MachineId, Vec<Name>, Fixture, Duration) -> Match,
+    ) {
+        self.lobby.note_kick_off(fixture.number);
+        let names = self.lobby.cards().iter().map(|card| card.name.clone());
+        let mut game = how(self.me, names.collect(), fixture, self.now);
+        self.shunned.iter().for_each(|&machine| game.expel(machine));
+        self.current = Some(game);
+        self.matches += 1;
+        self.seatless_since = None;
+    }
+
+    fn count_votes(&mut self) {
+        for machine in self.lobby.voted_out() {
+            if machine == self.me {
+                self.fail(Failure::VotedOut);
+            } else {
+                // Everyone keeps the vote, so that it holds for those who come later.
+                self.lobby.vote(machine, true);
+                self.shun(machine);
+                self.notices.push(Notice::VotedOut(machine));
+            }
+        }
+    }
+
+    fn shun(&mut self, machine: MachineId) {
+        self.shunned.insert(machine);
+        self.lobby.forget(machine);
+        for peer in self.peers.values_mut() {
+            peer.ignored |= peer.machine == Some(machine);
+        }
+        if let Some(game) = &mut self.current {
+            game.expel(machine);
+        }
+    }
+
+    fn fail(&mut self, failure: Failure) {
+        self.failure.get_or_insert(failure);
+        self.leave();
+    }
+
+    /// The machines that we are on speaking terms with.
+    fn listeners(&self) -> impl Iterator<Item = (MachineId, &Peer)> {
+        let peers = self.peers.values().filter(|p| !p.ignored && !p.left);
+        peers.filter_map(|peer| Some((peer.machine?, peer)))
+    }
+}

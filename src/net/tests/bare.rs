@@ -1,0 +1,128 @@
+//! A lab machine that presses random buttons and simulates only what is confirmed.
+
+use std::time::Duration;
+
+use crate::net::lab::Rig;
+use crate::net::link::FrameChecksum;
+use crate::net::{Match, Moment, Node, Notice, PREDICTION_WINDOW, Session, Transport};
+use crate::sim::Input;
+
+const CHECKSUM_INTERVAL: usize = 30;
+
+pub struct Bare {
+    pub node: Node,
+    pub transport: Box<dyn Transport>,
+    pub notices: Vec<Notice>,
+    /// The longest time between two confirmed rows.
+    pub longest_pause: Duration,
+    /// Whether it stays in the room after a match.
+    pub stays: bool,
+    now: Duration,
+    confirmed_at: Option<Duration>,
+    random: fastrand::Rng,
+    held: Input,
+    playing: Option<Playing>,
+}
+
+struct Playing {
+    session: Session,
+    moment: Moment,
+    /// The checksum before each frame.
+    checksums: Vec<u64>,
+}
+
+impl Bare {
+    pub fn new(node: Node, transport: impl Transport + 'static) -> Self {
+        Self {
+            random: fastrand::Rng::with_seed(node.machine().0),
+            node,
+            transport: Box::new(transport),
+            notices: Vec::new(),
+            longest_pause: Duration::ZERO,
+            stays: false,
+            now: Duration::ZERO,
+            confirmed_at: None,
+            held: Input::default(),
+            playing: None,
+        }
+    }
+
+    /// Does what ggrs and the driver would, without predicting.
+    fn play(&mut self) -> Option<()> {
+        let game = self.node.current_mut()?;
+        let session = game.session()?;
+        self.playing.take_if(|p| p.session.id() != session.id());
+        let playing = self.playing.get_or_insert_with(|| Playing {
+            session: session.clone(),
+            moment: session.start(),
+            checksums: Vec::new(),
+        });
+        if self.random.u8(..15) == 0 {
+            let input = Input::from_bits(self.random.u16(..));
+            self.held = if input.is_bot() { self.held } else { input };
+        }
+
+        let mut link = playing.session.link.lock();
+        let theirs = link.remotes.values().map(|r| link.count(&r.seats)).min();
+        if theirs.is_none_or(|theirs| link.sent() < theirs + PREDICTION_WINDOW) {
+            link.press(std::iter::repeat(self.held));
+        }
+        let known = theirs.unwrap_or(usize::MAX).min(link.sent());
+        let setup = game.history().setup().clone();
+        while known > 0 && playing.checksums.len() < known + link.delay {
+            let (frame, checksum) = (playing.checksums.len(), playing.moment.checksum());
+            playing.checksums.push(checksum);
+            if frame.is_multiple_of(CHECKSUM_INTERVAL) {
+                let (frame, checksum) = (frame as u32, checksum.to_le_bytes());
+                link.checksum = Some(FrameChecksum { frame, checksum });
+            }
+            let people = playing.session.plan().roster.present();
+            let pressed = people.map(|(seat, _)| link.lane(seat)[frame - link.delay]);
+            let row = playing.session.row(frame, pressed);
+            if let Some(stepped) = playing.moment.advance(&setup, row) {
+                game.confirm(playing.session.id(), &stepped);
+                let since = self.confirmed_at.replace(self.now).unwrap_or(self.now);
+                self.longest_pause = self.longest_pause.max(self.now - since);
+            }
+        }
+
+        let differs = |theirs: FrameChecksum| {
+            let ours = playing.checksums.get(theirs.frame as usize);
+            ours.is_some_and(|ours| ours.to_le_bytes() != theirs.checksum)
+        };
+        let differing = link
+            .remotes
+            .iter()
+            .filter(|r| r.1.checksum.is_some_and(differs));
+        let differing: Vec<_> = differing.map(|(&machine, _)| machine).collect();
+        game.differ_from(&differing);
+        Some(())
+    }
+}
+
+impl Rig for Bare {
+    fn frame(&mut self, elapsed: Duration) {
+        self.now += elapsed;
+        self.node.receive(self.transport.receive(), self.now);
+        self.play();
+        if !self.stays && self.node.current().and_then(Match::ending).is_some() {
+            self.node.leave();
+        }
+        self.node.send(&mut *self.transport);
+        self.notices.extend(self.node.take_notices());
+    }
+
+    fn node(&self) -> &Node {
+        &self.node
+    }
+
+    fn quit(&mut self) {
+        self.node.leave();
+    }
+
+    fn corrupt(&mut self) {
+        if let Some(playing) = &mut self.playing {
+            playing.moment.state.score[0] ^= 1;
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! What a modified client can send, and that the honest machines finish together regardless.
+
+use super::*;
+use crate::net::agreement::{Claim, MemberClaim, TAIL_ROWS};
+use crate::net::fixture::Round;
+use crate::net::link::Inputs;
+use crate::net::wire::{Datagram, Feed, Letter, decode, encode};
+use crate::net::{Channel, Incoming, Notice, Offence, PeerId, Transport};
+use crate::replay::{Lane, PackedRows};
+use crate::sim::{Button, Input, Row, Seat};
+
+/// The machine that cheats. In the lab, a machine's first peer id is its number.
+const CHEAT: usize = 1;
+
+/// A port that passes every outgoing message through `tamper`, which may send anything instead.
+struct Tampered<F> {
+    port: Port,
+    tamper: F,
+}
+
+impl<F: FnMut(&mut Port, PeerId, Channel, Vec<u8>) + Send + Sync> Transport for Tampered<F> {
+    fn receive(&mut self) -> Vec<Incoming> {
+        self.port.receive()
+    }
+
+    fn send(&mut self, to: PeerId, channel: Channel, bytes: Vec<u8>) {
+        (self.tamper)(&mut self.port, to, channel, bytes);
+    }
+}
+
+fn run_with(
+    experiment: Experiment,
+    tamper: impl FnMut(&mut Port, PeerId, Channel, Vec<u8>) + Clone + Send + Sync + 'static,
+) -> BareLab {
+    let boot = move |number, node, port| match (number, tamper.clone()) {
+        (CHEAT, tamper) => Bare::new(node, Tampered { port, tamper }),
+        _ => Bare::new(node, port),
+    };
+    let mut lab: BareLab = Lab::new(experiment, Box::new(boot));
+    lab.run();
+    let is_honest_and_stuck =
+        |(n, s): (usize, &crate::net::lab::Station<_>)| n != CHEAT && !s.is_down;
+    assert!(!lab.each().any(is_honest_and_stuck));
+    lab
+}
+
+/// Runs with the cheat's datagrams edited, from a second into the match.
+fn run_editing(
+    experiment: Experiment,
+    mut edit: impl FnMut(PeerId, &mut Datagram) + Clone + Send + Sync + 'static,
+) -> BareLab {
+    let mut has_begun = false;
+    run_with(experiment, move |port, to, channel, mut bytes| {
+        if channel == Channel::Datagram {
+            let mut datagram: Datagram = decode(&bytes).unwrap();
+            has_begun |= datagram.inputs.as_ref().is_some_and(|i| i.first > 60);
+            if has_begun {
+                edit(to, &mut datagram);
+            }
+            bytes = encode(&datagram);
+        }
+        port.send(to, channel, bytes);
+    })
+}
+
+fn run_editing_inputs(machines: usize, edit: fn(PeerId, &mut Inputs)) -> BareLab {
+    run_editing(experiment(machines, 8, &[]), move |to, datagram| {
+        datagram
+            .inputs
+            .iter_mut()
+            .for_each(|inputs| edit(to, inputs));
+    })
+}
+
+/// Runs with machine 3 quitting, and the cheat's log made longer by `invent` in the agreement.
+fn run_inventing(invent: fn(&mut Vec<Row>)) -> BareLab {
+    run_editing(experiment(5, 6, &["quit:3@3"]), move |_, datagram| {
+        if let Some(Claim::Member(claim)) = datagram.report.as_mut().map(|r| &mut r.claim) {
+            let MemberClaim { end, tail, .. } = &mut **claim;
+            let mut rows = tail.unpack(TAIL_ROWS).unwrap();
+            let had = rows.len();
+            invent(&mut rows);
+            end.tick.0 += (rows.len() - had) as u32;
+            *tail = PackedRows::new(&rows[rows.len() - had..]);
+        }
+    })
+}
+
+fn offence(lab: &BareLab, witness: usize) -> Option<Offence> {
+    rig(lab, witness)
+        .notices
+        .iter()
+        .find_map(|notice| match notice {
+            Notice::Dropped(machine, offence) if *machine == rig(lab, CHEAT).node.machine() => {
+                Some(*offence)
+            }
+            _ => None,
+        })
+}
+
+fn assert_dropped(lab: &BareLab, why: Offence) {
+    assert_eq!(confirmed_by(lab, 0), [0, 2, 3]);
+    assert!(holds_same_log(lab, 0, 2) && holds_same_log(lab, 0, 3));
+    assert_eq!(offence(lab, 0), Some(why));
+}
+
+#[test]
+fn rubbish_gets_its_sender_dropped() {
+    let mut sent = 0;
+    let lab = run_with(experiment(4, 6, &[]), move |port, to, channel, bytes| {
+        sent += 1;
+        port.send(to, channel, if sent > 400 { vec![0xff; 40] } else { bytes });
+    });
+    assert_dropped(&lab, Offence::Rubbish);
+}
+
+#[test]
+fn damaged_messages_of_every_kind_never_crash_hang_or_split_the_others() {
+    for seed in 0..60 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let from = random.u32(150..900);
+        let mut sent = 0;
+        let faults = experiment(5, 6, &["quit:4@2", "spectate:5@1"]);
+        let lab = run_with(faults, move |port, to, channel, mut bytes| {
+            sent += 1;
+            let at = random.usize(..bytes.len());
+            let honest = bytes.clone();
+            bytes[at] = random.u8(..);
+            // Only damage that still decodes gets past the first check.
+            let decodes = decode::<Datagram>(&bytes).is_ok() || decode::<Letter>(&bytes).is_ok();
+            let is_damaged = sent > from && decodes && random.u8(..8) == 0;
+            port.send(to, channel, if is_damaged { bytes } else { honest });
+        });
+        for (a, b) in [(0, 2), (0, 3), (2, 3)] {
+            let is_named = matches!(game(&lab, a).ending(), Some(Ending::Whistle(_)))
+                && confirmed_by(&lab, a).contains(&b);
+            assert!(!is_named || holds_same_log(&lab, a, b), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_flood_gets_its_sender_dropped() {
+    let mut sent = 0;
+    let lab = run_with(experiment(4, 6, &[]), move |port, to, channel, bytes| {
+        sent += 1;
+        for _ in 0..if (400..700).contains(&sent) { 100 } else { 1 } {
+            port.send(to, channel, bytes.clone());
+        }
+    });
+    assert_dropped(&lab, Offence::Flood);
+}
+
+#[test]
+fn pressing_another_seats_buttons_gets_its_sender_dropped() {
+    let lab = run_editing_inputs(4, |_, inputs| inputs.lanes.push(inputs.lanes[0].clone()));
+    assert_dropped(&lab, Offence::WrongSeats);
+}
+
+#[test]
+fn inputs_from_the_future_get_their_sender_dropped() {
+    let lab = run_editing_inputs(4, |_, inputs| {
+        inputs.lanes[0] = std::iter::repeat_n(Input::default(), 200).collect();
+    });
+    assert_dropped(&lab, Offence::TooFarAhead);
+}
+
+#[test]
+fn withholding_inputs_while_staying_in_touch_does_not_hang_the_others() {
+    let lab = run_editing_inputs(4, |_, inputs| inputs.lanes[0] = Lane::default());
+    assert_eq!(confirmed_by(&lab, 0), [0, 2, 3]);
+    let duel = run_editing_inputs(2, |_, inputs| inputs.lanes[0] = Lane::default());
+    assert_eq!(confirmed_by(&duel, 0), [0]);
+}
+
+#[test]
+fn stopping_play_again_and_again_gets_its_sender_dropped() {
+    let mut sent = 0;
+    let lab = run_editing(experiment(4, 6, &[]), move |_, datagram| {
+        sent += 1;
+        let standing = datagram.beacon.and_then(|beacon| beacon.place);
+        datagram.report = standing.map(|place| crate::net::agreement::Report {
+            round: Round(100 + sent / 3 * 10),
+            standing: place.standing,
+            hears: Vec::new(),
+            ping_ms: 0,
+            claim: Claim::Member(Box::new(MemberClaim {
+                end: place.end,
+                tail: PackedRows::default(),
+                gone: Vec::new(),
+                invites: Vec::new(),
+                impatient: false,
+            })),
+        });
+    });
+    assert_eq!(confirmed_by(&lab, 0), [0, 2, 3]);
+}
+
+#[test]
+fn telling_two_peers_different_inputs_is_noticed_and_they_end_with_one_log() {
+    // Sprinting on the spot changes nothing on the pitch, so only the log shows the difference.
+    let mut lies = 0;
+    let lab = run_editing(experiment(5, 8, &[]), move |to, datagram| {
+        if let Some(inputs) = datagram
+            .inputs
+            .as_mut()
+            .filter(|_| to == PeerId(2) && lies < 30)
+        {
+            lies += 1;
+            let toggle = Input::default().with(Button::Sprint).bits();
+            let lie = |input: Input| Input::from_bits(input.bits() ^ toggle);
+            inputs.lanes[0] = inputs.lanes[0].inputs().map(lie).collect();
+        }
+    });
+    for honest in [0, 2, 3, 4] {
+        let is_report = |notice: &Notice| matches!(notice, Notice::Desync(_));
+        assert!(rig(&lab, honest).notices.iter().any(is_report));
+        assert!(holds_same_log(&lab, 0, honest));
+    }
+}
+
+#[test]
+fn a_log_with_an_invented_tail_is_refused_and_its_sender_dropped() {
+    let lab = run_inventing(|rows| rows.extend([*rows.last().unwrap(); 40]));
+    assert_eq!(confirmed_by(&lab, 0), [0, 2, 4]);
+    assert!(
+        [0, 2, 4]
+            .iter()
+            .any(|&n| offence(&lab, n) == Some(Offence::FalseLog))
+    );
+}
+
+#[test]
+fn a_log_that_misstates_a_bot_or_a_departed_player_is_refused() {
+    let lab = run_inventing(|rows| {
+        let mut row = *rows.last().unwrap();
+        let bots = (0..)
+            .map_while(Seat::new)
+            .filter(|&seat| row[seat].is_bot());
+        for seat in bots.collect::<Vec<_>>() {
+            row[seat] = Input::from_bits(Input::BOT.bits() | !row[seat].bits());
+        }
+        rows.extend([row; 3]);
+    });
+    assert!(holds_same_log(&lab, 0, 2) && holds_same_log(&lab, 0, 4));
+    assert_eq!(line_ups(&lab, 0)[1], [0, 2, 4]);
+    assert!(game(&lab, 0).history().replay().verify().is_ok());
+}
+
+#[test]
+fn a_spectator_fed_a_false_log_turns_to_another_player() {
+    let mut misled = 0;
+    for seed in 0..6 {
+        let mut watched = experiment(3, 8, &["spectate:3@1"]);
+        watched.terms.seed = seed;
+        let lab = run_with(watched, |port, to, channel, mut bytes| {
+            if let (Channel::Reliable, Ok(Letter::Feed(ticket, Feed::Rows(rows)))) =
+                (channel, decode(&bytes))
+            {
+                let blank = vec![Row::default(); rows.unpack(usize::MAX).unwrap().len()];
+                bytes = encode(&Letter::Feed(
+                    ticket,
+                    Feed::Rows(Box::new(PackedRows::new(&blank))),
+                ));
+            }
+            port.send(to, channel, bytes);
+        });
+        assert!(holds_same_log(&lab, 0, 3), "seed {seed}");
+        misled += u32::from(game(&lab, 3).generation() > 1);
+    }
+    assert!(misled > 0, "the cheat was never chosen as the source");
+}

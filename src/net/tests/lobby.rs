@@ -1,0 +1,160 @@
+//! The room between matches.
+
+use super::*;
+use crate::net::{Card, Failure, Identity, Lobby};
+use crate::replay::{Kit, Name};
+use crate::sim::{Character, Team};
+
+/// A room of `machines` that waits for everyone to be ready.
+fn room(machines: usize) -> BareLab {
+    let mut lab = lab(experiment(machines, 2, &[]));
+    for station in lab.stations.iter_mut().flatten() {
+        station.rig.stays = true;
+    }
+    change_terms(&mut lab, 0, |terms| terms.machines = None);
+    settle(&mut lab);
+    lab
+}
+
+fn settle(lab: &mut BareLab) {
+    let until = lab.now() + Duration::from_secs(5);
+    while lab.now() < until && lab.step().is_some() {}
+}
+
+fn lobby(lab: &mut BareLab, number: usize) -> &mut Lobby {
+    lab.stations[number].as_mut().unwrap().rig.node.lobby_mut()
+}
+
+fn change_terms(lab: &mut BareLab, number: usize, change: impl FnOnce(&mut Terms)) {
+    let mut terms = lobby(lab, number).terms().unwrap();
+    change(&mut terms);
+    lobby(lab, number).set_terms(terms);
+}
+
+fn get_ready(lab: &mut BareLab, numbers: impl IntoIterator<Item = usize>) {
+    numbers
+        .into_iter()
+        .for_each(|n| lobby(lab, n).set_ready(true));
+    settle(lab);
+}
+
+#[test]
+fn nothing_kicks_off_until_everyone_is_ready() {
+    let mut lab = room(3);
+    get_ready(&mut lab, [0, 1]);
+    assert!(rig(&lab, 0).node.current().is_none());
+    get_ready(&mut lab, [2]);
+    assert_eq!(confirmed_by(&lab, 0), [0, 1, 2]);
+}
+
+#[test]
+fn the_lobby_goes_on_without_its_creator_and_keeps_everyones_choices() {
+    let mut lab = room(3);
+    lab.stations[0].as_mut().unwrap().is_down = true;
+    change_terms(&mut lab, 2, |terms| {
+        terms.options.size = 3;
+        terms.kits[1] = Kit::Claret;
+        terms.delay = "5".parse().ok();
+    });
+    for number in [1, 2] {
+        let card = &mut lobby(&mut lab, number).cards_mut()[0];
+        (card.team, card.character) = (Some(Team::Away), Some(Character::Bruiser));
+    }
+    settle(&mut lab);
+    get_ready(&mut lab, [1, 2]);
+
+    assert_eq!(confirmed_by(&lab, 1), [1, 2]);
+    let (setup, plan) = (
+        game(&lab, 1).history().setup(),
+        game(&lab, 1).history().standing(),
+    );
+    assert_eq!((setup.options.size, plan.delay.ticks()), (3, 5));
+    assert_eq!(plan.roster.kits[1], Kit::Claret);
+    for (seat, _) in plan.roster.present() {
+        assert_eq!(
+            (setup.team(seat), setup.character(seat)),
+            (Team::Away, Character::Bruiser)
+        );
+    }
+}
+
+#[test]
+fn a_change_of_terms_asks_everyone_again() {
+    let mut lab = room(2);
+    get_ready(&mut lab, [0]);
+    change_terms(&mut lab, 1, |terms| terms.options.seconds = 600);
+    settle(&mut lab);
+    assert!(!lobby(&mut lab, 0).is_ready());
+}
+
+#[test]
+fn the_teams_cannot_be_made_too_small_for_those_present() {
+    let mut lab = room(3);
+    change_terms(&mut lab, 1, |terms| terms.options.size = 1);
+    assert_eq!(lobby(&mut lab, 1).terms().unwrap().options.size, 2);
+}
+
+#[test]
+fn a_rematch_is_a_new_match_once_everyone_is_ready_again() {
+    let mut lab = room(2);
+    get_ready(&mut lab, 0..2);
+    let first = game(&lab, 1).fixture().clone();
+    settle(&mut lab);
+    assert_eq!(rig(&lab, 1).node.matches(), 1);
+    get_ready(&mut lab, 0..2);
+    let second = game(&lab, 1).fixture();
+    assert_eq!(
+        (second.number, second.setup.seed),
+        (1, first.setup.seed + 1)
+    );
+    assert_eq!(confirmed_by(&lab, 1), [0, 1]);
+}
+
+#[test]
+fn it_takes_most_of_the_players_to_remove_one() {
+    let mut lab = room(4);
+    let creator = rig(&lab, 0).node.machine();
+    for voter in 1..4 {
+        assert_eq!(rig(&lab, 0).node.failure(), None);
+        lobby(&mut lab, voter).vote(creator, true);
+        settle(&mut lab);
+    }
+    assert_eq!(rig(&lab, 0).node.failure(), Some(&Failure::VotedOut));
+    get_ready(&mut lab, 1..4);
+    assert_eq!(confirmed_by(&lab, 1), [1, 2, 3]);
+}
+
+#[test]
+fn the_last_to_come_to_a_full_room_is_told_so() {
+    let mut crowded = experiment(3, 6, &[]);
+    crowded.terms.options.size = 1;
+    let mut lab = lab(crowded);
+    lab.run();
+    assert_eq!(lab.finishers().len(), 2);
+    let is_full = |node: &Node| {
+        node.failure() == Some(&Failure::Full)
+            || node.current().and_then(Match::ending) == Some(&Ending::NoSeat)
+    };
+    assert_eq!(lab.each().filter(|(_, s)| is_full(&s.rig.node)).count(), 1);
+}
+
+#[test]
+fn several_people_share_a_machine_online() {
+    let card = |number| Card {
+        name: Name::default().numbered(number),
+        ..Card::default()
+    };
+    let mut couches = experiment(2, 3, &[]);
+    couches.terms.options.size = 3;
+    let boot = move |number: usize, node: Node, port| {
+        let identity = Identity::from_secret([number as u8; 32]);
+        let cards = (0..2 + number).map(card).collect();
+        Bare::new(Node::new(identity, cards, node.lobby().terms()), port)
+    };
+    let mut lab: BareLab = Lab::new(couches, Box::new(boot));
+    lab.run();
+    let roster = &game(&lab, 0).history().standing().roster;
+    let seats = |number| roster.seats_of(rig(&lab, number).node.machine()).count();
+    assert_eq!((seats(0), seats(1)), (2, 3));
+    assert!(holds_same_log(&lab, 0, 1));
+}

@@ -1,0 +1,90 @@
+//! The protocol's tests, on lab machines that have no Bevy and no prediction.
+
+mod bare;
+mod cheats;
+mod faults;
+mod lobby;
+mod sockets;
+
+use std::time::Duration;
+
+use super::lab::{Conditions, Experiment, Lab, Port};
+use super::{Ending, Match, Node, Terms};
+use crate::sim::Options;
+use bare::Bare;
+
+type BareLab = Lab<Bare, Box<dyn FnMut(usize, Node, Port) -> Bare>>;
+
+/// A match of `seconds` on an ordinary connection, with a bot or two beside the machines.
+fn experiment(machines: usize, seconds: u16, faults: &[&str]) -> Experiment {
+    let options = Options {
+        size: (machines as u8 / 2 + 1).min(5),
+        seconds,
+        overtime_seconds: Some(0),
+        ..Options::default()
+    };
+    Experiment {
+        machines,
+        terms: Terms::new(options, 1),
+        conditions: Conditions {
+            round_trip: Duration::from_millis(100),
+            last_round_trip: None,
+            jitter: Duration::from_millis(10),
+            loss: 0.02,
+            reordering: 0.01,
+            duplication: 0.01,
+        },
+        drift: 0.001,
+        faults: faults.iter().map(|text| text.parse().unwrap()).collect(),
+    }
+}
+
+fn lab(experiment: Experiment) -> BareLab {
+    Lab::new(experiment, Box::new(|_, node, port| Bare::new(node, port)))
+}
+
+/// Runs an experiment to its end, and checks the promises that always hold.
+fn run(experiment: Experiment) -> BareLab {
+    let mut lab = lab(experiment);
+    lab.run();
+    lab.audit().unwrap();
+    lab
+}
+
+fn rig(lab: &BareLab, number: usize) -> &Bare {
+    &lab.stations[number].as_ref().unwrap().rig
+}
+
+fn game(lab: &BareLab, number: usize) -> &Match {
+    rig(lab, number).node.current().unwrap()
+}
+
+/// The numbers of the machines that `number`'s result names.
+fn confirmed_by(lab: &BareLab, number: usize) -> Vec<usize> {
+    let Some(Ending::Whistle(machines)) = game(lab, number).ending() else {
+        panic!("machine {number}: {:?}", game(lab, number).ending());
+    };
+    let named = lab
+        .each()
+        .filter(|(_, s)| machines.contains(&s.rig.node.machine()));
+    named.map(|(number, _)| number).collect()
+}
+
+/// The numbers of the machines that played under each of `number`'s plans.
+fn line_ups(lab: &BareLab, number: usize) -> Vec<Vec<usize>> {
+    let playing = |plan: &super::Plan| {
+        let playing = lab
+            .each()
+            .filter(|(_, s)| plan.roster.has(s.rig.node.machine()));
+        playing.map(|(number, _)| number).collect()
+    };
+    let plans = game(lab, number).history().plans();
+    let mut line_ups: Vec<_> = plans.iter().map(playing).collect();
+    line_ups.dedup();
+    line_ups
+}
+
+fn holds_same_log(lab: &BareLab, a: usize, b: usize) -> bool {
+    let rows = |number| game(lab, number).history().replay().rows();
+    game(lab, a).history().state().is_over() && rows(a) == rows(b)
+}

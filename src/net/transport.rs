@@ -1,0 +1,56 @@
+//! What the protocol needs from a network. WebRTC and the simulated network both provide it.
+
+use super::Refusal;
+
+/// One connection to a room. A machine that reconnects gets a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PeerId(pub u128);
+
+/// The two ways to send to a peer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    /// May be lost, repeated or overtaken, but never waits for an earlier message.
+    Datagram,
+    /// Arrives once and in order.
+    Reliable,
+}
+
+/// Something that the network reports.
+///
+/// Nothing here says that a peer left. A transport can be wrong about that in both directions,
+/// so the protocol goes by what it hears.
+#[derive(Clone, Debug)]
+pub enum Incoming {
+    /// The room let us in, under this id.
+    Admitted(PeerId),
+    /// Messages can now be sent to this peer.
+    Connected(PeerId),
+    /// A peer sent these bytes.
+    Message(PeerId, Channel, Vec<u8>),
+    /// We never got into the room.
+    Failed(TransportError),
+}
+
+/// Why a room could not be entered.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TransportError {
+    /// The server answered, and said no.
+    #[error(transparent)]
+    Refused(Refusal),
+    /// No Dragback server answered.
+    #[error("cannot reach a Dragback server at {server}: {cause}")]
+    Unreachable {
+        /// The address tried.
+        server: String,
+        /// What happened.
+        cause: String,
+    },
+}
+
+/// A connection to every other machine in a room.
+pub trait Transport: Send + Sync {
+    /// What has happened since the last call.
+    fn receive(&mut self) -> Vec<Incoming>;
+    /// Sends `bytes`, or drops them if the peer is gone.
+    fn send(&mut self, to: PeerId, channel: Channel, bytes: Vec<u8>);
+}

@@ -1,0 +1,117 @@
+//! Every message between machines, in postcard. No message holds a game state.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::agreement::Report;
+use super::fixture::{Fixture, FixtureId, Plan, PlanId, Round};
+use super::link::Inputs;
+use super::lobby::Profile;
+use super::moment::Mark;
+use crate::replay::PackedRows;
+
+/// Raise this when a message or its meaning changes.
+pub(super) const PROTOCOL_VERSION: u16 = 1;
+
+/// What goes over the unreliable channel: at most one for each peer and tick. Every part is
+/// repeated until it no longer matters, so a lost datagram costs only a tick.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Datagram {
+    pub beacon: Option<Beacon>,
+    pub report: Option<Report>,
+    pub inputs: Option<Inputs>,
+}
+
+/// A sign of life, sent to every peer ten times a second.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Beacon {
+    pub clock_ms: u32,
+    /// The receiver's last `clock_ms`, plus the time that the sender held it.
+    pub echo_ms: Option<u32>,
+    pub place: Option<Place>,
+    pub goodbye: bool,
+}
+
+/// Where a machine has got to in a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Place {
+    pub fixture: FixtureId,
+    /// The last plan in its log, with that plan's side and round.
+    pub standing: PlanId,
+    pub side: PlanId,
+    pub round: Round,
+    pub end: Mark,
+    pub role: Role,
+    pub over: bool,
+}
+
+/// What a machine is to a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Role {
+    /// It plays seats, and its log counts.
+    Member,
+    /// It follows the log and wants no seat.
+    Spectator,
+    /// It wants a seat, but is still catching up or cannot hear every member.
+    Waiting,
+    /// It is ready to be let in.
+    Knocking,
+}
+
+/// What goes over the reliable channel, after the greeting.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Letter {
+    /// The sender's part of the lobby.
+    Profile(Box<Profile>),
+    /// The match that the sender is in.
+    Fixture(Box<Fixture>),
+    /// Send me the log from its start and as it grows, under this ticket; or stop.
+    Subscribe(Option<Ticket>),
+    /// The next piece of the log.
+    Feed(Ticket, Feed),
+}
+
+/// Tells one subscription's feed from what is still arriving for an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Ticket(pub FixtureId, pub u32);
+
+/// A piece of the log.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Feed {
+    Plan(Box<Plan>),
+    Rows(Box<PackedRows>),
+}
+
+/// Something that no unmodified client does. Its sender is ignored from then on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Offence {
+    #[error("sent a message that makes no sense")]
+    Rubbish,
+    #[error("sent far too many messages")]
+    Flood,
+    #[error("sent inputs for seats that are not its own")]
+    WrongSeats,
+    #[error("sent inputs from the future")]
+    TooFarAhead,
+    #[error("offered a log with inputs that this machine never sent")]
+    FalseLog,
+    #[error("keeps holding up the match")]
+    Nuisance,
+}
+
+pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(message).expect("messages have known lengths")
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Offence> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((message, [])) => Ok(message),
+        _ => Err(Offence::Rubbish),
+    }
+}
+
+/// A short name for a value, the same on every machine.
+pub(super) fn fingerprint(value: &impl Serialize) -> [u8; 4] {
+    (xxhash_rust::xxh3::xxh3_64(&encode(value)) as u32).to_le_bytes()
+}
