@@ -75,7 +75,7 @@ impl History {
     }
 
     /// Whether this log passes through `mark`, or `None` if it is not that long yet.
-    pub(super) fn passes(&self, mark: Mark) -> Option<bool> {
+    pub fn passes(&self, mark: Mark) -> Option<bool> {
         Some(*self.digests.get(mark.tick.0 as usize)? == mark.digest)
     }
 

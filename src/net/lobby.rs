@@ -10,7 +10,7 @@ use super::fixture::{Fixture, FixtureId};
 use super::link::InputDelay;
 use super::wire::Offence;
 use crate::replay::{Kit, MachineId, Name, Occupant, Person, Roster};
-use crate::sim::{Character, Options, Seat, Setup, Team};
+use crate::sim::{Character, Options, Seat, Setup, Team, Tuning};
 
 /// The most people who can play on one machine.
 pub const MAX_LOCAL_PLAYERS: usize = crate::sim::MAX_SEATS;
@@ -30,10 +30,12 @@ pub struct Card {
 }
 
 /// The room's settings. Any player may change them, and the latest change stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terms {
     /// The match to play.
     pub options: Options,
+    /// The rules' numbers.
+    pub tuning: Tuning,
     /// The first match's seed. Each rematch adds one.
     pub seed: u64,
     /// The input delay, or `None` to choose it from the ping.
@@ -49,11 +51,19 @@ impl Terms {
     pub fn new(options: Options, seed: u64) -> Self {
         Self {
             options,
+            tuning: Tuning::default(),
             seed,
             delay: None,
             kits: Kit::defaults(),
             machines: None,
         }
+    }
+
+    /// The setup of the room's match `number`, unless the terms are out of range.
+    fn setup(&self, number: u16) -> Option<Setup> {
+        let mut setup = Setup::new(self.options, self.seed.wrapping_add(number.into())).ok()?;
+        setup.tuning = self.tuning.clone();
+        Some(setup)
     }
 }
 
@@ -81,13 +91,13 @@ pub(super) struct Profile {
 
 impl Profile {
     fn is_valid(&self) -> bool {
-        let has_valid = |(_, terms): (_, Terms)| {
+        let has_valid = |(_, terms): &(_, Terms)| {
             let kits = Team::ALL.map(|team| Kit::choices(team).contains(&terms.kits[team.index()]));
-            terms.options.validate().is_ok() && kits == [true; 2]
+            terms.setup(0).is_some_and(|setup| setup.validate().is_ok()) && kits == [true; 2]
         };
         self.cards.len() <= MAX_LOCAL_PLAYERS
             && self.votes.len() <= MAX_VOTES
-            && self.terms.is_none_or(has_valid)
+            && self.terms.as_ref().is_none_or(has_valid)
     }
 }
 
@@ -133,22 +143,22 @@ impl Lobby {
     }
 
     /// The room's settings, once they have arrived.
-    pub fn terms(&self) -> Option<Terms> {
-        self.own.terms.map(|(_, terms)| terms)
+    pub fn terms(&self) -> Option<&Terms> {
+        self.own.terms.as_ref().map(|(_, terms)| terms)
     }
 
     /// Changes the room's settings, unless they are invalid or would leave someone without a seat.
     /// Everyone has to say again that they are ready.
     pub fn set_terms(&mut self, terms: Terms) {
-        let (Some(((count, _), _)), Some(fixture)) = (self.own.terms, self.line_up()) else {
+        let (Some(((count, _), _)), Some(fixture)) = (&self.own.terms, self.line_up()) else {
             return;
         };
+        let fits = fixture.roster.present().count() <= 2 * usize::from(terms.options.size);
         let changed = Profile {
             terms: Some(((count.saturating_add(1), self.me), terms)),
             ready: false,
             ..self.own.clone()
         };
-        let fits = fixture.roster.present().count() <= 2 * usize::from(terms.options.size);
         if fits && changed.is_valid() && !self.own.cards.is_empty() {
             self.own = changed;
         }
@@ -207,7 +217,7 @@ impl Lobby {
     /// room for all their people.
     pub fn line_up(&self) -> Option<Fixture> {
         let (terms, number) = (self.terms()?, self.own.matches);
-        let mut setup = Setup::new(terms.options, terms.seed.wrapping_add(number.into())).ok()?;
+        let mut setup = terms.setup(number)?;
         let mut free: Vec<Seat> = setup.seats().collect();
         let mut people = Vec::new();
         for (machine, profile) in self.queue() {
@@ -251,7 +261,7 @@ impl Lobby {
 
     pub(super) fn receive(&mut self, from: MachineId, profile: Profile) -> Result<(), Offence> {
         let is_newcomer = self.own.terms.is_none();
-        let edition = |profile: &Profile| profile.terms.map(|(edition, _)| edition);
+        let edition = |profile: &Profile| profile.terms.as_ref().map(|&(edition, _)| edition);
         let counts = |profile: &Profile| -> [u32; 3] {
             let changes = edition(profile).map_or(0, |(count, _)| count);
             [changes, profile.last_arrival, profile.matches.into()]
@@ -262,7 +272,7 @@ impl Lobby {
         }
 
         if edition(&profile) > edition(&self.own) && (is_newcomer || !profile.cards.is_empty()) {
-            self.own.terms = profile.terms;
+            self.own.terms.clone_from(&profile.terms);
             self.own.ready &= is_newcomer;
             if is_newcomer {
                 self.own.arrival = profile.last_arrival.saturating_add(1);
@@ -308,7 +318,7 @@ impl Lobby {
             }
             None => self.own.ready && others().all(|machine| self.others[machine].ready),
         };
-        let knows_pings = others().all(|machine| self.present[machine].is_some());
+        let knows_pings = self.present.values().all(Option::is_some);
         let agreed = (is_ready && knows_pings && fixture.roster.has(self.me)).then(|| fixture.id());
         if agreed.is_some() && agreed != self.own.agreed {
             self.offers.insert(0, fixture.clone());

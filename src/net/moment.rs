@@ -37,6 +37,17 @@ pub struct Stepped {
     pub after: Moment,
 }
 
+impl Stepped {
+    /// Stands for the tick that led to `moment`, where how it was played is not known.
+    pub fn at(moment: Moment) -> Self {
+        Self {
+            row: Row::default(),
+            events: Events::default(),
+            after: moment,
+        }
+    }
+}
+
 impl Moment {
     /// The match before its first tick.
     pub fn new(setup: &Setup) -> Self {

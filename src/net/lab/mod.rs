@@ -96,10 +96,10 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         };
         let terms = Terms {
             machines: Some(machines as u8),
-            ..lab.experiment.terms
+            ..lab.experiment.terms.clone()
         };
         for number in 0..machines {
-            lab.start(number, true, (number == 0).then_some(terms));
+            lab.start(number, true, (number == 0).then(|| terms.clone()));
         }
         lab
     }

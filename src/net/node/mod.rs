@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::fixture::Fixture;
 use super::identity::Identity;
-use super::lobby::{Card, Lobby, Profile, Terms};
+use super::lobby::{Card, Lobby, Member, Profile, Terms};
 use super::matchplay::{Ending, Match};
 use super::peer::Peer;
 use super::transport::{PeerId, TransportError};
@@ -21,6 +21,8 @@ const JOIN_WAIT: Duration = Duration::from_secs(8);
 const LOBBY_SILENCE: Duration = Duration::from_secs(3);
 /// How long a machine must be without a seat before it believes that the room is full.
 const FULL_WAIT: Duration = Duration::from_millis(1500);
+/// How long a guest with nobody at it waits in a room that has no other player.
+const DESERTED_WAIT: Duration = Duration::from_secs(5);
 /// How long a goodbye is repeated.
 const GOODBYE: Duration = Duration::from_millis(250);
 
@@ -55,6 +57,8 @@ pub enum Failure {
     Full,
     #[error("the other players voted to remove you from the room")]
     VotedOut,
+    #[error("every player left the room before a match began")]
+    Deserted,
 }
 
 /// One machine's whole protocol. Each frame, call [`Node::receive`], play the
@@ -79,6 +83,8 @@ pub struct Node {
 
     now: Duration,
     started_at: Option<Duration>,
+    /// When another player was last in the lobby. The machine that opened the room has no such time.
+    accompanied_at: Option<Duration>,
     seatless_since: Option<Duration>,
     leaving_since: Option<Duration>,
     failure: Option<Failure>,
@@ -97,6 +103,7 @@ impl Node {
             peers: BTreeMap::new(),
             arrivals: Vec::new(),
             shunned: BTreeSet::new(),
+            accompanied_at: terms.is_none().then_some(Duration::MAX),
             lobby: Lobby::new(me, cards, terms),
             published: Default::default(),
             fixtures: BTreeMap::new(),
@@ -164,6 +171,31 @@ impl Node {
     /// What has happened since the last call.
     pub fn take_notices(&mut self) -> Vec<Notice> {
         std::mem::take(&mut self.notices)
+    }
+
+    /// Behaves as a machine with nobody at it, if called each frame: it is ready for one match,
+    /// and leaves after it or when there is nobody to play it with.
+    pub fn play_once(&mut self) {
+        match self.current.as_ref().map(Match::ending) {
+            Some(Some(_)) => self.leave(),
+            Some(None) => {}
+            None if self.lobby.terms().is_none() => {}
+            None => {
+                let is_other_player = |m: &Member| m.machine != self.me && !m.cards.is_empty();
+                let has_company = self.lobby.members().iter().any(is_other_player);
+                self.lobby.set_ready(has_company);
+                if let Some(at) = &mut self.accompanied_at {
+                    *at = if has_company {
+                        self.now
+                    } else {
+                        self.now.min(*at)
+                    };
+                    if self.now - *at > DESERTED_WAIT {
+                        self.fail(Failure::Deserted);
+                    }
+                }
+            }
+        }
     }
 
     /// Starts saying goodbye, which spares the others a second of waiting for us.
@@ -247,11 +279,15 @@ impl Node {
         let members = self.lobby.members().into_iter();
         let waiting = members.filter(|m| !m.cards.is_empty() && m.machine != self.me);
         let waiting = waiting.filter(|m| places.iter().all(|(at, p)| *at != m.machine || p.over));
+        // Even a spectator's word that a match is on is reason not to start a second beside it.
+        let is_on = places
+            .iter()
+            .any(|(_, p)| !p.over && Some(p.fixture) != last);
         if playing.count() > waiting.count() {
             if let Some(fixture) = described.next().cloned() {
                 self.enter(fixture, Match::join);
             }
-        } else if self.lobby.agree(&line_up) {
+        } else if !is_on && self.lobby.agree(&line_up) {
             self.kick_off(line_up);
         } else if line_up.roster.has(self.me) || self.lobby.cards().is_empty() {
             self.seatless_since = None;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::net::lab::Rig;
 use crate::net::link::FrameChecksum;
-use crate::net::{Match, Moment, Node, Notice, PREDICTION_WINDOW, Session, Transport};
+use crate::net::{Moment, Node, Notice, PREDICTION_WINDOW, Session, Transport};
 use crate::sim::Input;
 
 const CHECKSUM_INTERVAL: usize = 30;
@@ -105,8 +105,8 @@ impl Rig for Bare {
         self.now += elapsed;
         self.node.receive(self.transport.receive(), self.now);
         self.play();
-        if !self.stays && self.node.current().and_then(Match::ending).is_some() {
-            self.node.leave();
+        if !self.stays {
+            self.node.play_once();
         }
         self.node.send(&mut *self.transport);
         self.notices.extend(self.node.take_notices());

@@ -26,7 +26,7 @@ fn lobby(lab: &mut BareLab, number: usize) -> &mut Lobby {
 }
 
 fn change_terms(lab: &mut BareLab, number: usize, change: impl FnOnce(&mut Terms)) {
-    let mut terms = lobby(lab, number).terms().unwrap();
+    let mut terms = lobby(lab, number).terms().unwrap().clone();
     change(&mut terms);
     lobby(lab, number).set_terms(terms);
 }
@@ -149,7 +149,10 @@ fn several_people_share_a_machine_online() {
     let boot = move |number: usize, node: Node, port| {
         let identity = Identity::from_secret([number as u8; 32]);
         let cards = (0..2 + number).map(card).collect();
-        Bare::new(Node::new(identity, cards, node.lobby().terms()), port)
+        Bare::new(
+            Node::new(identity, cards, node.lobby().terms().cloned()),
+            port,
+        )
     };
     let mut lab: BareLab = Lab::new(couches, Box::new(boot));
     lab.run();
