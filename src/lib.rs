@@ -7,6 +7,14 @@
 
 pub mod bot;
 pub mod cli;
+#[cfg(feature = "game")]
+pub mod drive;
 pub mod net;
 pub mod replay;
+#[cfg(feature = "server")]
+pub mod server;
 pub mod sim;
+#[cfg(feature = "game")]
+pub mod ui;
+#[cfg(feature = "game")]
+pub mod view;

@@ -39,6 +39,13 @@ pub struct MatchArgs {
 }
 
 impl MatchArgs {
+    /// A room for this match, with a seed of its own unless one was given.
+    #[cfg(feature = "game")]
+    pub fn terms(&self) -> crate::net::Terms {
+        let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        crate::net::Terms::new(self.options(), seed)
+    }
+
     pub fn options(&self) -> Options {
         Options {
             size: self.size,
@@ -49,6 +56,19 @@ impl MatchArgs {
             bots: self.bots,
         }
     }
+}
+
+/// Refuses a mix of flags that makes no sense, as bad usage.
+#[cfg(feature = "game")]
+pub fn require(holds: bool, otherwise: impl std::fmt::Display) -> anyhow::Result<()> {
+    let error = || {
+        clap::Error::raw(
+            clap::error::ErrorKind::ArgumentConflict,
+            format!("{otherwise}\n"),
+        )
+        .into()
+    };
+    holds.then_some(()).ok_or_else(error)
 }
 
 /// Reads the replay that an argument names.

@@ -2,8 +2,24 @@
 
 mod args;
 mod export;
+#[cfg(all(feature = "game", feature = "server"))]
+mod host;
+#[cfg(feature = "game")]
+mod join;
+#[cfg(feature = "game")]
+mod launch;
+#[cfg(feature = "game")]
+mod netlab;
 mod output;
+#[cfg(feature = "game")]
+mod play;
+#[cfg(feature = "server")]
+mod serve;
 mod sim;
+#[cfg(feature = "game")]
+mod supervise;
+#[cfg(feature = "game")]
+mod synctest;
 mod verify;
 
 use std::process::ExitCode;
@@ -17,7 +33,15 @@ use output::Output;
 #[command(version)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    globals: Globals,
+}
+
+/// Flags that every command takes.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Every command")]
+struct Globals {
     /// Print the summary as JSON, on the last line of standard output
     #[arg(long, global = true)]
     json: bool,
@@ -26,8 +50,32 @@ struct Cli {
     data_dir: Option<std::path::PathBuf>,
 }
 
+impl Globals {
+    fn output(&self) -> Output {
+        Output { json: self.json }
+    }
+}
+
 #[derive(Subcommand)]
 enum Command {
+    /// Start a local match at once; this is what happens with no command
+    #[cfg(feature = "game")]
+    Play(play::Args),
+    /// Open a room, and print its invite
+    #[cfg(all(feature = "game", feature = "server"))]
+    Host(host::Args),
+    /// Join a room by its invite
+    #[cfg(feature = "game")]
+    Join(join::Args),
+    /// Run a signalling server for rooms
+    #[cfg(feature = "server")]
+    Serve(serve::Args),
+    /// Play in a ggrs sync-test session, which fails if a rollback changes anything
+    #[cfg(feature = "game")]
+    Synctest(synctest::Args),
+    /// Play one match between many machines in one process, over a simulated network
+    #[cfg(feature = "game")]
+    Netlab(netlab::Args),
     /// Play matches between bots as fast as possible, with no window
     Sim(sim::Args),
     /// Check or read a replay
@@ -46,11 +94,34 @@ enum ReplayCommand {
 /// Runs the command in the process's arguments. The status is 0 for success, 1 for a failure, which
 /// gets one line on standard error, and 2 for bad usage.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let output = Output { json: cli.json };
-    output::finish(match cli.command {
+    let Cli { command, globals } = Cli::parse();
+    let output = globals.output();
+    output::finish(match command.unwrap_or_else(default_command) {
+        #[cfg(feature = "game")]
+        Command::Play(args) => play::run(&args, &globals),
+        #[cfg(all(feature = "game", feature = "server"))]
+        Command::Host(args) => host::run(&args, &globals),
+        #[cfg(feature = "game")]
+        Command::Join(args) => join::run(&args, &globals),
+        #[cfg(feature = "server")]
+        Command::Serve(args) => serve::run(&args),
+        #[cfg(feature = "game")]
+        Command::Synctest(args) => synctest::run(&args, &globals),
+        #[cfg(feature = "game")]
+        Command::Netlab(args) => netlab::run(&args, output),
         Command::Sim(args) => sim::run(&args, output),
         Command::Replay(ReplayCommand::Verify(args)) => verify::run(&args, output),
         Command::Replay(ReplayCommand::Export(args)) => export::run(&args),
     })
+}
+
+/// A match against bots. A build that cannot play one prints its usage and exits.
+fn default_command() -> Command {
+    let argument = if cfg!(feature = "game") {
+        "play"
+    } else {
+        "--help"
+    };
+    let cli = Cli::parse_from(["dragback", argument]);
+    cli.command.expect("a command was given")
 }

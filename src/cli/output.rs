@@ -63,6 +63,9 @@ pub fn finish(outcome: anyhow::Result<()>) -> ExitCode {
     if (error.downcast_ref::<io::Error>()).is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        usage.exit();
+    }
     if !error.is::<Reported>() {
         report(&error);
     }

@@ -1,0 +1,165 @@
+//! Running the driver for a command, in a window or headless, until this machine has left.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context as _;
+use bevy::app::ScheduleRunnerPlugin;
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use clap::value_parser;
+
+use super::Globals;
+use super::supervise::{self, Supervisor};
+use crate::drive::{self, Machine, Pilot, Recording, Trace, WebRtc, Wire};
+use crate::net::{Card, Identity, Invite, MAX_LOCAL_PLAYERS, Node, TICK, Terms};
+use crate::replay::Name;
+use crate::sim::Level;
+use crate::ui::{RoomInvite, window_app};
+
+/// Who plays at this machine, and what it keeps.
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "This machine")]
+pub struct MachineArgs {
+    /// The player's name
+    #[arg(long, value_name = "TEXT", default_value_t)]
+    name: Name,
+    /// How many people play here: two can share the keyboard, and the rest need gamepads
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = value_parser!(u8).range(1..=MAX_LOCAL_PLAYERS as i64))]
+    pub players: u8,
+    /// No window: an autopilot plays, and the process exits after the match
+    #[arg(long)]
+    pub headless: bool,
+    /// Where the replay goes [default: the replay folder, if a person plays]
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Write what this machine showed on each frame, predictions included
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+}
+
+impl MachineArgs {
+    /// A card for each person here.
+    pub fn cards(&self) -> Vec<Card> {
+        let card = |number| Card {
+            name: match number {
+                1 => self.name.clone(),
+                _ => self.name.numbered(number),
+            },
+            ..default()
+        };
+        (1..=self.players.into()).map(card).collect()
+    }
+
+    /// Refuses more people than a match with `terms` has seats.
+    pub fn fit_into(&self, terms: &Terms) -> anyhow::Result<()> {
+        let (players, size) = (self.players, terms.options.size);
+        let needed = players + terms.machines.map_or(0, |machines| machines - 1);
+        super::args::require(
+            needed <= 2 * size,
+            format_args!("{needed} players do not fit in a match of --size {size}"),
+        )
+    }
+}
+
+/// A driver app that is being put together.
+pub struct Launch {
+    pub app: App,
+    headless: bool,
+    data_dir: PathBuf,
+    supervisor: Supervisor,
+}
+
+impl Launch {
+    /// Opens the window and checks the files, so that whatever is wrong here shows before anyone
+    /// else is involved.
+    pub fn new(args: &MachineArgs, globals: &Globals) -> anyhow::Result<Self> {
+        let platforms = || Some(dirs::data_dir()?.join("dragback"));
+        let data_dir = globals.data_dir.clone().or_else(platforms);
+        let data_dir =
+            data_dir.context("this system has no data folder: name one with --data-dir")?;
+        let mut app = if args.headless {
+            drive::headless_app()
+        } else {
+            window_app()?
+        };
+        if args.headless {
+            app.insert_resource(Pilot::autopilot(Level::Normal));
+            if std::env::var_os("RUST_LOG").is_some() {
+                app.add_plugins(LogPlugin::default());
+            }
+        }
+
+        let replays = (!args.headless).then(|| data_dir.join("replays"));
+        let cannot_record = |path: &Path| format!("cannot record to {}", path.display());
+        match (&args.record, &replays) {
+            (Some(file), _) => check_writable(file).with_context(|| cannot_record(file))?,
+            (None, Some(folder)) => (fs::create_dir_all(folder))
+                .and_then(|()| tempfile::tempfile_in(folder).map(drop))
+                .with_context(|| cannot_record(folder))?,
+            (None, None) => {}
+        }
+        app.insert_resource(Recording::new(
+            args.record.clone(),
+            replays,
+            data_dir.join("desyncs"),
+        ));
+        if let Some(path) = &args.trace {
+            let cannot = || format!("cannot write the trace {}", path.display());
+            app.insert_resource(Trace::create(path).with_context(cannot)?);
+        }
+        Ok(Self {
+            app,
+            headless: args.headless,
+            data_dir,
+            supervisor: Supervisor::new(globals.output(), args.headless),
+        })
+    }
+
+    /// Plays with no network. Headless, that goes as fast as it can.
+    pub fn run_alone(self, node: Node) -> anyhow::Result<()> {
+        self.run(node, Duration::ZERO)
+    }
+
+    /// Plays in the room of `invite`. With `terms`, this machine opens it and prints the invite.
+    pub fn run_in_room(
+        mut self,
+        invite: Invite,
+        cards: Vec<Card>,
+        terms: Option<Terms>,
+    ) -> anyhow::Result<()> {
+        let keys = self.data_dir.join("keys");
+        let cannot = || format!("cannot keep this machine's key in {}", keys.display());
+        let identity = Identity::for_room(&keys, &invite.room).with_context(cannot)?;
+        let opens = terms.is_some();
+        self.supervisor.invite = opens.then(|| invite.clone());
+        self.app
+            .insert_resource(Wire(Box::new(WebRtc::connect(&invite, opens))))
+            .insert_resource(RoomInvite::from(invite))
+            .insert_resource(TimeUpdateStrategy::Automatic);
+        self.run(Node::new(identity, cards, terms), TICK)
+    }
+
+    fn run(mut self, node: Node, headless_frame: Duration) -> anyhow::Result<()> {
+        if self.headless {
+            self.app
+                .add_plugins(ScheduleRunnerPlugin::run_loop(headless_frame));
+        }
+        self.app.insert_resource(Machine(node));
+        supervise::run(self.app, self.supervisor)
+    }
+}
+
+/// Whether a file could be written at `path`, found out without touching what is there.
+fn check_writable(path: &Path) -> std::io::Result<()> {
+    match fs::File::options().append(true).open(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+            fs::File::create_new(path)?;
+            fs::remove_file(path)
+        }
+        opened => opened.map(drop),
+    }
+}

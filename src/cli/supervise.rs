@@ -1,0 +1,163 @@
+//! A running driver's dealings with the terminal: the invite, news, results, Ctrl+C and the exit.
+
+use std::fmt;
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+
+use anyhow::{Context as _, anyhow, bail};
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::output::{Output, tell};
+use crate::drive::{Announcement, Machine, Noticed, Recording, SyncTest, Trace};
+use crate::net::{Ending, Invite, Match, Notice};
+use crate::replay::Summary;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Resource)]
+pub struct Supervisor {
+    /// To print once the server has opened the room.
+    pub invite: Option<Invite>,
+    output: Output,
+    headless: bool,
+    /// The last match whose result has been printed.
+    printed: u32,
+}
+
+impl Supervisor {
+    pub fn new(output: Output, headless: bool) -> Self {
+        Self {
+            invite: None,
+            output,
+            headless,
+            printed: 0,
+        }
+    }
+}
+
+/// A match's result on this machine.
+#[derive(Serialize)]
+struct Outcome {
+    #[serde(flatten)]
+    summary: Summary,
+    /// The seats that this machine held at the end.
+    seats: Vec<usize>,
+    /// The first player's name on each machine that finished with the same log.
+    confirmed_by: Vec<String>,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.confirmed_by.as_slice() {
+            [] | [_] => write!(f, "{}", self.summary),
+            names => write!(f, "{}, confirmed by {}", self.summary, names.join(", ")),
+        }
+    }
+}
+
+/// Runs `app` until its machine has left, and says how that went.
+pub fn run(mut app: App, supervisor: Supervisor) -> anyhow::Result<()> {
+    // Without a handler Ctrl+C still ends the process, only with no goodbye.
+    _ = bevy::app::ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+    // A window's event loop keeps the app, so the verdict has to be sent out of it.
+    let (sender, verdicts) = mpsc::channel();
+    let exit = move |world: &mut World, mut had_left: Local<bool>| {
+        // One more frame records and prints a match that was cut short.
+        if std::mem::replace(&mut *had_left, world.resource::<Machine>().has_left()) {
+            _ = sender.send(verdict(world));
+            world.write_message(AppExit::Success);
+        }
+    };
+    app.insert_resource(supervisor)
+        .add_systems(
+            Last,
+            (print_news, print_result, leave_when_done, exit).chain(),
+        )
+        .run();
+    (verdicts.try_recv()).unwrap_or_else(|_| Err(anyhow!("the window was lost")))
+}
+
+fn print_news(
+    supervisor: Res<Supervisor>,
+    mut noticed: MessageReader<Noticed>,
+    mut announcements: MessageReader<Announcement>,
+) {
+    let is_admitted = noticed
+        .read()
+        .any(|notice| matches!(**notice, Notice::Admitted));
+    if let Some(invite) = supervisor.invite.as_ref().filter(|_| is_admitted) {
+        _ = writeln!(std::io::stdout(), "{invite}");
+    }
+    announcements.read().for_each(|line| tell(&line.0));
+}
+
+fn print_result(machine: Res<Machine>, mut supervisor: ResMut<Supervisor>) {
+    let Some(game) = machine
+        .current()
+        .filter(|_| supervisor.printed != machine.matches())
+    else {
+        return;
+    };
+    let machines = match game.ending() {
+        None | Some(Ending::NoSeat) => return,
+        Some(Ending::Whistle(machines)) => machines.as_slice(),
+        Some(_) => &[],
+    };
+    let roster = &game.history().standing().roster;
+    let names = machines
+        .iter()
+        .filter_map(|&machine| roster.name_of(machine));
+    supervisor.printed = machine.matches();
+    // A closed pipe is no reason to walk out on the other players.
+    _ = supervisor.output.result(&Outcome {
+        summary: Summary::of(game.history().state()),
+        seats: roster
+            .seats_of(machine.machine())
+            .map(|seat| seat.index())
+            .collect(),
+        confirmed_by: names.map(ToString::to_string).collect(),
+    });
+}
+
+fn leave_when_done(
+    mut machine: ResMut<Machine>,
+    supervisor: Res<Supervisor>,
+    test: Option<Res<SyncTest>>,
+) {
+    let is_turned_away = machine.current().and_then(Match::ending) == Some(&Ending::NoSeat);
+    let has_mismatch = test.as_ref().is_some_and(|test| test.mismatch.is_some());
+    if INTERRUPTED.load(Ordering::Relaxed) || is_turned_away || has_mismatch {
+        machine.leave();
+    } else if supervisor.headless {
+        machine.play_once();
+    }
+}
+
+fn verdict(world: &mut World) -> anyhow::Result<()> {
+    let traced = world
+        .get_resource_mut::<Trace>()
+        .map(|mut trace| trace.finish());
+    let machine = world.resource::<Machine>();
+    if let Some(failure) = machine.failure() {
+        bail!(failure.clone());
+    }
+    if let Some(tick) = world
+        .get_resource::<SyncTest>()
+        .and_then(|test| test.mismatch)
+    {
+        bail!("sync-test failed: the state at tick {tick} came out differently after a rollback");
+    }
+    match machine.current().and_then(Match::ending) {
+        None | Some(Ending::Whistle(_) | Ending::Left) => {}
+        Some(ending) => bail!(ending.clone()),
+    }
+    if let Some(failure) = &world.resource::<Recording>().failure {
+        bail!(failure.clone());
+    }
+    traced
+        .transpose()
+        .context("the trace could not be written in full")?;
+    Ok(())
+}

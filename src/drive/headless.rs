@@ -1,0 +1,20 @@
+//! The driver with no window, GPU or sound.
+
+use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::prelude::*;
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
+
+use crate::net::TICK;
+
+/// An app with only the driver in it. Each update is one tick, however long it really took, until
+/// its [`TimeUpdateStrategy`] is changed.
+pub fn headless_app() -> App {
+    let mut app = App::new();
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, super::plugin))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(TICK));
+    // Handing systems this small to other threads takes longer than running them.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    app
+}

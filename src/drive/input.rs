@@ -1,0 +1,172 @@
+//! Where the local seats' inputs come from: people, or a pilot that stands in for them.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use bevy_ggrs::{LocalInputs, ReadInputs, RollbackFrameCount};
+
+use super::rollback::{Config, Running};
+use super::{Health, Live, Shown, Wire};
+use crate::bot::Autopilot;
+use crate::net::MAX_LOCAL_PLAYERS;
+use crate::sim::{Button, Input, Level, Row, Seat, Setup, State, TICKS_PER_SECOND};
+
+/// After this long with nothing held, a bot plays an online seat until the next press.
+const IDLE_TICKS: u32 = 20 * TICKS_PER_SECOND;
+
+/// What each person at this machine is holding, in the order of their cards.
+#[derive(Resource, Default)]
+pub struct Pads([Pad; MAX_LOCAL_PLAYERS]);
+
+#[derive(Default)]
+struct Pad {
+    held: Input,
+    /// What has gone down since a tick last took an input. Frames and ticks do not line up, and a
+    /// stalled tick takes none, so a tap waits here.
+    tapped: Input,
+    idle_ticks: u32,
+}
+
+impl Pads {
+    /// Says what the person with this index is holding now.
+    pub fn hold(&mut self, person: usize, input: Input) {
+        let pad = &mut self.0[person];
+        let is_new = |&button: &Button| input.holds(button) && !pad.held.holds(button);
+        let pressed = Button::ALL.into_iter().filter(is_new);
+        pad.tapped = pressed.fold(pad.tapped, Input::with);
+        if pad.held.direction().is_none() && input.direction().is_some() {
+            pad.tapped = pad.tapped.with_direction(input.direction());
+        }
+        pad.held = input;
+    }
+}
+
+impl Pad {
+    fn take(&mut self, may_idle: bool) -> Input {
+        let tapped = std::mem::take(&mut self.tapped);
+        let buttons = Button::ALL
+            .into_iter()
+            .filter(|&button| tapped.holds(button));
+        let direction = self.held.direction().or(tapped.direction());
+        let input = buttons
+            .fold(self.held, Input::with)
+            .with_direction(direction);
+        let is_idle = may_idle && input == Input::default();
+        self.idle_ticks = if is_idle { self.idle_ticks + 1 } else { 0 };
+        if self.idle_ticks > IDLE_TICKS {
+            Input::BOT
+        } else {
+            input
+        }
+    }
+}
+
+type Decide = dyn FnMut(Seat, &State, &Setup) -> Input + Send + Sync;
+
+/// Plays the local seats in place of people, from the same predicted state that they would see.
+#[derive(Resource)]
+pub struct Pilot(Box<Decide>);
+
+impl Pilot {
+    /// A pilot that asks `decide` for each seat's input, once a tick.
+    pub fn new(decide: impl FnMut(Seat, &State, &Setup) -> Input + Send + Sync + 'static) -> Self {
+        Self(Box::new(decide))
+    }
+
+    /// A bot with a person's reactions.
+    pub fn autopilot(level: Level) -> Self {
+        let mut pilots = BTreeMap::new();
+        Self::new(move |seat, state, setup| {
+            let pilot = pilots.entry(seat);
+            pilot
+                .or_insert_with(|| Autopilot::new(seat, level))
+                .decide(state, setup)
+        })
+    }
+
+    /// Presses what a log says was pressed, bots' buttons included, and then nothing.
+    pub fn playing(rows: Vec<Row>) -> Self {
+        Self::new(move |seat, state, _| {
+            let row = rows.get(state.tick.0 as usize).copied().unwrap_or_default();
+            Input::from_bits(row[seat].bits() & !Input::BOT.bits())
+        })
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Pads>()
+        .add_systems(ReadInputs, (note_stall, read).chain());
+}
+
+fn note_stall(
+    running: Res<Running>,
+    frame: Res<RollbackFrameCount>,
+    mut health: ResMut<Health>,
+    live: Res<Live>,
+) {
+    if live.state.is_over() {
+        return;
+    }
+    health.due += 1;
+    if running.offered == Some(*frame) {
+        health.stalled += 1;
+        for machine in running.session.laggards() {
+            *health.blame.entry(machine).or_default() += 1;
+        }
+    }
+}
+
+fn read(
+    mut commands: Commands,
+    (mut running, frame): (ResMut<Running>, Res<RollbackFrameCount>),
+    (live, shown): (Res<Live>, Res<Shown>),
+    (mut pads, mut pilot): (ResMut<Pads>, Option<ResMut<Pilot>>),
+    wire: Option<Res<Wire>>,
+) {
+    // In a stall ggrs asks again for a frame that it already has, and ignores the answer.
+    let is_repeat = running.offered.replace(*frame) == Some(*frame);
+    let seats = running
+        .session
+        .plan()
+        .roster
+        .present()
+        .map(|(seat, _)| seat);
+    let inputs = seats.enumerate().filter_map(|(handle, seat)| {
+        let person = shown.local.iter().position(|&local| local == seat)?;
+        let input = match &mut pilot {
+            _ if is_repeat => Input::default(),
+            Some(pilot) => pilot.0(seat, &live.state, &shown.setup),
+            None => pads.0[person].take(wire.is_some()),
+        };
+        Some((handle, input))
+    });
+    commands.insert_resource(LocalInputs::<Config>(inputs.collect()));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Direction;
+
+    #[test]
+    fn a_tap_between_two_ticks_counts_for_one() {
+        let tap = Input::default()
+            .with(Button::Pass)
+            .with_direction(Some(Direction::new(8)));
+        let mut pads = Pads::default();
+        pads.hold(1, tap);
+        pads.hold(1, Input::default());
+        assert_eq!(pads.0[1].take(false), tap);
+        assert_eq!(pads.0[1].take(false), Input::default());
+    }
+
+    #[test]
+    fn online_a_bot_plays_after_twenty_idle_seconds_until_the_next_press() {
+        let mut pads = Pads::default();
+        assert!((0..IDLE_TICKS).all(|_| !pads.0[0].take(true).is_bot()));
+        assert_eq!(pads.0[0].take(true), Input::BOT);
+        pads.hold(0, Input::default().with(Button::Sprint));
+        assert!(pads.0[0].take(true).holds(Button::Sprint));
+        assert!((0..2 * IDLE_TICKS).all(|_| !pads.0[1].take(false).is_bot()));
+    }
+}

@@ -1,0 +1,123 @@
+//! The Bevy plugin that runs a match. It draws nothing.
+//!
+//! There is one driver. Local play, online play, sync-test and `netlab` differ only in the
+//! resources that they insert: a [`Machine`] always, and perhaps a [`Wire`], a [`Pilot`], a
+//! [`SyncTest`], a [`Recording`] or a [`Trace`]. Whatever draws reads [`Shown`].
+
+mod headless;
+mod input;
+pub mod netlab;
+mod playback;
+mod record;
+mod rollback;
+mod shown;
+mod trace;
+mod webrtc;
+
+use bevy::prelude::*;
+use bevy_ggrs::RunGgrsSystems;
+
+pub use headless::headless_app;
+pub use input::{Pads, Pilot};
+pub use record::Recording;
+pub use rollback::{Health, Live, StepSystems, SyncTest};
+pub use shown::Shown;
+pub use trace::Trace;
+pub use webrtc::WebRtc;
+
+use crate::net::{Node, Notice, Transport};
+
+/// This machine's protocol: its lobby, its match and its log.
+#[derive(Resource, Deref, DerefMut)]
+pub struct Machine(pub Node);
+
+/// The connection to the room. A local match has none, and opens no port.
+#[derive(Resource)]
+pub struct Wire(pub Box<dyn Transport>);
+
+/// Something that the protocol has to tell.
+#[derive(Message, Deref)]
+pub struct Noticed(pub Notice);
+
+/// A line for the people at this machine.
+#[derive(Message, Deref)]
+pub struct Announcement(pub String);
+
+/// A frame of the driver, in `PreUpdate` and in this order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DriveSystems {
+    /// The network is read, and a session starts or stops. [`Pads`] must be set by the end of this.
+    Receive,
+    /// Rows are confirmed, once ggrs has played the ticks that are due.
+    Confirm,
+    /// [`Shown`] is brought up to date.
+    Show,
+    /// The network and the files are written.
+    Send,
+}
+
+/// Adds the driver.
+pub fn plugin(app: &mut App) {
+    use DriveSystems::{Confirm, Receive, Send, Show};
+    app.add_message::<Noticed>()
+        .add_message::<Announcement>()
+        .configure_sets(
+            PreUpdate,
+            (Receive, RunGgrsSystems, Confirm, Show, Send).chain(),
+        )
+        .add_systems(
+            PreUpdate,
+            (
+                (receive, shown::open, rollback::follow_plan)
+                    .chain()
+                    .in_set(Receive),
+                (playback::play, shown::refresh).chain().in_set(Show),
+                (send, announce).chain().in_set(Send),
+            ),
+        )
+        .add_plugins((
+            rollback::plugin,
+            input::plugin,
+            record::plugin,
+            trace::plugin,
+        ));
+}
+
+fn receive(
+    mut machine: ResMut<Machine>,
+    wire: Option<ResMut<Wire>>,
+    time: Res<Time<Real>>,
+    mut noticed: MessageWriter<Noticed>,
+) {
+    let incoming = wire.map(|mut wire| wire.0.receive());
+    machine.receive(incoming.unwrap_or_default(), time.elapsed());
+    noticed.write_batch(machine.take_notices().into_iter().map(Noticed));
+}
+
+fn send(mut machine: ResMut<Machine>, mut wire: If<ResMut<Wire>>) {
+    machine.send(&mut *wire.0.0);
+}
+
+fn announce(
+    machine: Res<Machine>,
+    mut noticed: MessageReader<Noticed>,
+    mut announcements: MessageWriter<Announcement>,
+) {
+    let name_of = |id| {
+        let roster = machine
+            .current()
+            .map(|game| &game.history().standing().roster);
+        let name = roster.and_then(|roster| roster.name_of(id));
+        name.map_or("Someone".into(), ToString::to_string)
+    };
+    for Noticed(notice) in noticed.read() {
+        announcements.write(Announcement(match notice {
+            Notice::Joined(name) => format!("{name} joined"),
+            Notice::Left(name) => format!("{name} left, and a bot has the seat"),
+            Notice::Dropped(id, offence) => format!("{} was dropped: it {offence}", name_of(*id)),
+            Notice::VotedOut(id) => format!("{} was removed by vote", name_of(*id)),
+            Notice::Desync(_) => "The machines' checksums differ".into(),
+            Notice::Admitted => continue,
+        }));
+    }
+}

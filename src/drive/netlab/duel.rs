@@ -1,0 +1,197 @@
+//! Equal duels for a loose ball, to see whether the room's creator or a lower seat is favoured.
+//!
+//! The creator and one opponent stand the same distance from a still ball. A whistle goes for both
+//! at one instant of true time, and each sets off after a person's reaction time. So any head start
+//! that the protocol gives one machine's clock shows in the result.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::Driver;
+use super::figures::percent;
+use crate::drive::Pilot;
+use crate::net::lab::{Experiment, Lab, Rig};
+use crate::net::{History, Node};
+use crate::sim::{
+    Actor, Button, Direction, Event, Fx, Input, Phase, Player, Seat, Setup, State, Team, Tick, Vec2,
+};
+
+/// Each match has its own clocks and its own start, so many short ones are fairer than one long.
+const DUELS_A_MATCH: u32 = 5;
+const REACTION_MS: Range<u64> = 180..260;
+const RUN_UP_M: Fx = Fx::from_int(2);
+
+/// Who won a series of duels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Duels {
+    /// How many were fought.
+    pub fought: u32,
+    /// Those that were not exact ties.
+    pub decided: u32,
+    /// Those that the room's creator won.
+    pub creator_won: u32,
+    /// Those that the lower of the two seats won.
+    pub lower_seat_won: u32,
+}
+
+impl fmt::Display for Duels {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [creator, lower] =
+            [self.creator_won, self.lower_seat_won].map(|won| percent(won, self.decided));
+        let Self {
+            fought, decided, ..
+        } = self;
+        write!(f, "Of {fought} duels, {decided} were decided: ")?;
+        write!(
+            f,
+            "the creator won {creator:.1}%, and the lower seat {lower:.1}%"
+        )
+    }
+}
+
+/// Fights `count` duels under the conditions of `experiment`, which needs two machines or more.
+pub fn duels(experiment: &Experiment, count: u32) -> Duels {
+    let series = |number: u32| {
+        let mut experiment = experiment.clone();
+        experiment.terms.seed = experiment.terms.seed.wrapping_add(number.into());
+        // A tap that rolls a metre or two keeps the ball near, and changes no rule of possession.
+        let tuning = &mut experiment.terms.tuning;
+        (tuning.pass_mps, tuning.rolling_drag_mps2) = (Fx::from_int(8), Fx::from_int(20));
+        let count = DUELS_A_MATCH.min(count - number * DUELS_A_MATCH);
+        fight(experiment, Team::ALL[number as usize % 2], count)
+    };
+    let all = (0..count.div_ceil(DUELS_A_MATCH))
+        .into_par_iter()
+        .map(series);
+    all.reduce(Duels::default, |a, b| Duels {
+        fought: a.fought + b.fought,
+        decided: a.decided + b.decided,
+        creator_won: a.creator_won + b.creator_won,
+        lower_seat_won: a.lower_seat_won + b.lower_seat_won,
+    })
+}
+
+/// One match, between the creator and machine 1. Everyone else keeps out of the way.
+fn fight(experiment: Experiment, creators_team: Team, count: u32) -> Duels {
+    let mut random = fastrand::Rng::with_seed(experiment.terms.seed);
+    let has_heard: [Arc<AtomicBool>; 2] = Default::default();
+    let teams = [creators_team, creators_team.other()];
+    let mut experiment = experiment;
+    experiment.terms.options.size = experiment.machines.div_ceil(2) as u8;
+    let mut lab = Lab::new(experiment, |number, mut node: Node, port| {
+        node.lobby_mut().cards_mut()[0].team = teams.get(number).copied();
+        let whistle = has_heard.get(number).cloned();
+        let pilot = move |seat, state: &State, setup: &Setup| {
+            script(
+                seat,
+                state,
+                setup,
+                whistle.as_ref().map(|heard| heard.load(Relaxed)),
+            )
+        };
+        Driver::new(node, port, Pilot::new(pilot))
+    });
+
+    let mut duels = Duels::default();
+    let mut under_way: Option<(Tick, [Duration; 2])> = None;
+    while duels.fought < count && lab.step().is_some() {
+        let nodes = [0, 1].map(|number| lab.stations[number].as_ref().map(|s| s.rig.node()));
+        let Some(history) = nodes[0].and_then(Node::current).map(|game| game.history()) else {
+            continue;
+        };
+        let seat = |node: Option<&Node>| history.standing().roster.seats_of(node?.machine()).next();
+        let [Some(creator), Some(rival)] = nodes.map(seat) else {
+            break;
+        };
+        match under_way {
+            None if [creator, rival].iter().all(|&seat| is_set(history, seat)) => {
+                let hears_at = |()| lab.now() + Duration::from_millis(random.u64(REACTION_MS));
+                under_way = Some((history.end().tick, [(); 2].map(hears_at)));
+            }
+            None => {}
+            Some((from, hears_at)) => {
+                let winner = history
+                    .events_after(from)
+                    .iter()
+                    .find_map(|(_, event)| match event {
+                        Event::Possession { seat } => Some(Some(*seat)),
+                        Event::Tie => Some(None),
+                        _ => None,
+                    });
+                for (heard, at) in has_heard.iter().zip(hears_at) {
+                    heard.store(winner.is_none() && lab.now() >= at, Relaxed);
+                }
+                if let Some(winner) = winner {
+                    duels.fought += 1;
+                    duels.decided += u32::from(winner.is_some());
+                    duels.creator_won += u32::from(winner == Some(Actor::Seat(creator)));
+                    duels.lower_seat_won +=
+                        u32::from(winner == Some(Actor::Seat(creator.min(rival))));
+                    under_way = None;
+                }
+            }
+        }
+    }
+    duels
+}
+
+/// Where `seat` waits for the whistle: on its own side of the ball.
+fn mark(state: &State, setup: &Setup, seat: Seat) -> Vec2 {
+    state.ball.position - setup.team(seat).forward() * RUN_UP_M
+}
+
+fn is_on(player: &Player, spot: Vec2) -> bool {
+    player.position.is_near(spot, Fx::ratio(1, 8))
+}
+
+fn is_set(history: &History, seat: Seat) -> bool {
+    let (state, player) = (history.state(), history.state().player(seat));
+    state.carrier().is_none()
+        && state.ball.velocity == Vec2::ZERO
+        && state.ball.height == Fx::ZERO
+        && player.velocity == Vec2::ZERO
+        && player.can_take_ball()
+        && is_on(player, mark(state, history.setup(), seat))
+}
+
+/// What `seat` presses. A duellist has a `whistle`, which it has or has not heard.
+fn script(seat: Seat, state: &State, setup: &Setup, whistle: Option<bool>) -> Input {
+    let player = state.player(seat);
+    let toward = |target: Vec2| {
+        Input::default().with_direction(Direction::nearest(target - player.position))
+    };
+    if state.is_carrier(seat) {
+        // Across the pitch, so that the ball stays between the two marks.
+        let across = if state.ball.position.y > Fx::ZERO {
+            24
+        } else {
+            8
+        };
+        let tap = Input::default().with_direction(Some(Direction::new(across)));
+        return if state.tick.0 % 6 < 3 {
+            tap.with(Button::Pass)
+        } else {
+            tap
+        };
+    }
+    let spot = match whistle {
+        _ if state.phase() != Phase::Play => return Input::default(),
+        Some(true) => return toward(state.ball.position),
+        Some(false) => mark(state, setup, seat),
+        None => return toward(setup.pitch().goal_of(setup.team(seat))),
+    };
+    // Where the player would come to rest if they let go now, the input delay allowed for.
+    let braking = player.velocity.length() / setup.tuning.acceleration_mps2 / 2 + Fx::ratio(1, 25);
+    let miss = spot - player.position - player.velocity * braking;
+    if miss.shorter_than(Fx::ratio(1, 12)) {
+        Input::default()
+    } else {
+        toward(player.position + miss)
+    }
+}

@@ -1,0 +1,192 @@
+//! Whole driver apps on the lab's simulated network, and what their players would have seen.
+
+mod duel;
+mod figures;
+mod meter;
+
+use std::io;
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+
+pub use duel::{Duels, duels};
+pub use figures::{Figures, TakenAway};
+use meter::Meter;
+
+use super::{Health, Live, Machine, Pilot, Shown, Trace, Wire, headless_app};
+use crate::bot::Autopilot;
+use crate::net::lab::{Experiment, Lab, Port, Rig};
+use crate::net::{Ending, Node};
+use crate::replay::{Replay, Summary};
+
+/// A lab machine that runs the same app as `--headless` does.
+struct Driver {
+    app: App,
+    meter: Option<Meter>,
+}
+
+impl Driver {
+    fn new(node: Node, port: Port, pilot: Pilot) -> Self {
+        let mut app = headless_app();
+        app.insert_resource(Machine(node))
+            .insert_resource(Wire(Box::new(port)))
+            .insert_resource(pilot);
+        Self { app, meter: None }
+    }
+
+    /// A machine whose autopilot is measured.
+    fn metered(node: Node, port: Port, level: crate::sim::Level) -> Self {
+        let (presses, pressed) = mpsc::channel();
+        let mut autopilot = None;
+        let pilot = Pilot::new(move |seat, state, setup| {
+            let autopilot = autopilot.get_or_insert_with(|| Autopilot::new(seat, level));
+            let input = autopilot.decide(state, setup);
+            _ = presses.send((state.tick, input));
+            input
+        });
+        Self {
+            meter: Some(Meter::new(pressed)),
+            ..Self::new(node, port, pilot)
+        }
+    }
+
+    fn machine_mut(&mut self) -> Mut<'_, Machine> {
+        self.app.world_mut().resource_mut()
+    }
+}
+
+impl Rig for Driver {
+    fn frame(&mut self, elapsed: Duration) {
+        self.app
+            .insert_resource(TimeUpdateStrategy::ManualDuration(elapsed));
+        self.app.update();
+        self.machine_mut().play_once();
+        let world = self.app.world();
+        let game = world.resource::<Machine>().current();
+        if let (Some(meter), Some(game), Some(shown)) =
+            (&mut self.meter, game, world.get_resource::<Shown>())
+        {
+            meter.observe(shown, game, elapsed);
+        }
+    }
+
+    fn node(&self) -> &Node {
+        self.app.world().resource::<Machine>()
+    }
+
+    fn quit(&mut self) {
+        self.machine_mut().leave();
+    }
+
+    fn corrupt(&mut self) {
+        // A rollback would undo one flip, so it is repeated each time that tick is played.
+        let Some(tick) = self
+            .app
+            .world()
+            .get_resource::<Live>()
+            .map(|live| live.state.tick)
+        else {
+            return;
+        };
+        let mut session = None;
+        let flip = move |mut live: ResMut<Live>, running: Res<super::rollback::Running>| {
+            let id = running.session.id();
+            if *session.get_or_insert(id) == id && live.state.tick == tick {
+                live.state.ball.spin += crate::sim::Fx::ONE;
+            }
+        };
+        let flip = flip.before(super::StepSystems).ambiguous_with_all();
+        self.app.add_systems(bevy_ggrs::GgrsSchedule, flip);
+    }
+}
+
+/// How one machine's match ended.
+#[derive(Clone, Debug)]
+pub struct Finish {
+    /// The machine's number.
+    pub machine: usize,
+    /// Its log's summary, if it got as far as having one.
+    pub summary: Option<Summary>,
+    /// How it ended, unless it crashed or never got in.
+    pub ending: Option<Ending>,
+    /// The numbers of the machines that its result names.
+    pub confirmed_by: Vec<usize>,
+}
+
+/// What an experiment gave.
+#[derive(Debug)]
+pub struct Findings {
+    /// Each machine's end.
+    pub finishes: Vec<Finish>,
+    /// The log that most machines finished with.
+    pub agreed: Option<Replay>,
+    /// What the players saw.
+    pub figures: Figures,
+    /// Whether the protocol kept its promises.
+    pub audit: Result<(), String>,
+}
+
+/// Runs `experiment` with an autopilot on each machine, and a trace of each in `traces`.
+///
+/// # Errors
+/// If a trace cannot be written.
+pub fn run(experiment: &Experiment, traces: Option<&Path>) -> io::Result<Findings> {
+    let failure = std::cell::Cell::new(None);
+    let mut lab = Lab::new(experiment.clone(), |number, node, port| {
+        let mut driver = Driver::metered(node, port, experiment.terms.options.bots);
+        match traces.map(|folder| Trace::create(&folder.join(format!("{number}.jsonl")))) {
+            Some(Ok(trace)) => _ = driver.app.insert_resource(trace),
+            Some(Err(error)) => failure.set(Some(error)),
+            None => {}
+        }
+        driver
+    });
+    let mut before_kick_off = Vec::new();
+    while lab.step().is_some() {
+        if lab.since_kick_off().is_none() {
+            before_kick_off = lab.uploaded();
+        }
+    }
+    for station in lab.stations.iter_mut().flatten() {
+        if let Some(mut trace) = station.rig.app.world_mut().get_resource_mut::<Trace>() {
+            trace.finish()?;
+        }
+    }
+    failure.take().map_or(Ok(()), Err)?;
+
+    let mut figures = Figures::default();
+    let (mut finishes, uploaded) = (Vec::new(), lab.uploaded());
+    for (number, station) in lab.each() {
+        let game = station.rig.node().current();
+        let ending = game.and_then(|game| game.ending()).cloned();
+        let named = |machine| matches!(&ending, Some(Ending::Whistle(by)) if by.contains(&machine));
+        let named = lab
+            .each()
+            .filter(|(_, other)| named(other.rig.node().machine()));
+        finishes.push(Finish {
+            machine: number,
+            summary: game.map(|game| Summary::of(game.history().state())),
+            confirmed_by: named.map(|(number, _)| number).collect(),
+            ending,
+        });
+        // What a machine saw while a fault was upon it says nothing about the others' experience.
+        let is_spared = experiment
+            .faults
+            .iter()
+            .all(|f| !f.machines.contains(&number));
+        if let (Some(game), Some(meter), true) = (game, &station.rig.meter, is_spared) {
+            let bytes = uploaded[number] - before_kick_off.get(number).unwrap_or(&0);
+            let health = station.rig.app.world().resource::<Health>();
+            meter.add_to(&mut figures, game.history(), health, bytes);
+        }
+    }
+    Ok(Findings {
+        finishes,
+        agreed: lab.majority().map(|game| game.history().replay().clone()),
+        figures,
+        audit: lab.audit(),
+    })
+}

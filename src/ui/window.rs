@@ -1,0 +1,80 @@
+//! Opening the window, or saying why that cannot be done.
+
+use std::panic;
+
+use bevy::app::{PanicHandlerPlugin, TerminalCtrlCHandlerPlugin};
+use bevy::audio::AudioPlugin;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::window::{ExitCondition, WindowCloseRequested};
+use bevy::winit::WinitSettings;
+
+use crate::drive::Machine;
+
+/// Why there can be no window.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum WindowError {
+    #[error("no display to open a window on: run this on a desktop, or add --headless")]
+    NoDisplay,
+    #[error("no graphics driver for Vulkan, Metal or DirectX 12: install one, or add --headless")]
+    NoGpu,
+    #[error("cannot open a window: {0}")]
+    Other(String),
+}
+
+/// The driver, the view and the interface, in a window.
+///
+/// # Errors
+/// If there is no display or no graphics driver.
+pub fn window_app() -> Result<App, WindowError> {
+    // Bevy has no way to report either but to panic while its plugins are added.
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| ()));
+    let built = panic::catch_unwind(engine);
+    panic::set_hook(hook);
+    let mut app = built.map_err(|panic| match panic.downcast::<String>().map(|text| *text) {
+        Ok(text) if text.contains("event loop") => WindowError::NoDisplay,
+        Ok(text) if text.contains("find a GPU") => WindowError::NoGpu,
+        text => WindowError::Other(text.unwrap_or_else(|_| "the engine did not start".into())),
+    })?;
+    app.add_plugins((crate::drive::plugin, crate::view::plugin, super::plugin))
+        // Out of focus, Bevy would slow down, and the other machines with it.
+        .insert_resource(WinitSettings::continuous())
+        .add_systems(Update, leave_on_close);
+    Ok(app)
+}
+
+fn engine() -> App {
+    let window = WindowPlugin {
+        primary_window: Some(Window {
+            title: "Dragback".into(),
+            name: Some("dragback".into()),
+            resolution: (1280, 720).into(),
+            ..default()
+        }),
+        close_when_requested: false,
+        exit_condition: ExitCondition::DontExit,
+        ..default()
+    };
+    // A peer that vanishes is an error to WebRTC, and routine to us.
+    let log = LogPlugin {
+        level: Level::ERROR,
+        filter: "matchbox_socket=off,webrtc=off,rtc=off,wgpu_hal=off".into(),
+        ..default()
+    };
+    let plugins = (DefaultPlugins.set(window).set(log))
+        .disable::<AudioPlugin>()
+        .disable::<PanicHandlerPlugin>()
+        .disable::<TerminalCtrlCHandlerPlugin>();
+    let mut app = App::new();
+    app.add_plugins(plugins);
+    app
+}
+
+/// The window stays until the goodbye has been said.
+fn leave_on_close(mut requests: MessageReader<WindowCloseRequested>, mut machine: ResMut<Machine>) {
+    if requests.read().next().is_some() {
+        machine.leave();
+    }
+}

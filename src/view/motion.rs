@@ -1,0 +1,149 @@
+//! Where things are drawn: between two ticks, and easing out of any wrong prediction.
+//!
+//! The simulation is never smoothed. When a rollback moves something, the picture keeps the
+//! difference as an error, and lets that fade.
+
+use bevy::prelude::*;
+
+use super::brush::ground;
+use crate::drive::Shown;
+use crate::replay::metres;
+use crate::sim::{Actor, MAX_SEATS, Seat, State, TICKS_PER_SECOND, Team, Tick};
+
+/// The time in which an error falls to about a third. After 100 ms, 5% is left.
+const EASE_SECONDS: f32 = 0.033;
+/// Nothing moves this far in a tick, except to a kick-off or a respawn. Those are not smoothed.
+const TELEPORT_M: f32 = 2.0;
+/// An error this large is a different match, as after catching up, and is cut and not eased.
+const CUT_M: f32 = 10.0;
+
+/// The seats, the two keepers, and the ball.
+const BODIES: usize = MAX_SEATS + 3;
+const BALL: usize = BODIES - 1;
+type Spots = [Vec3; BODIES];
+
+#[derive(Resource, Default)]
+pub struct Motion {
+    /// The newest tick on the last frame, and where it had everything.
+    last: Option<(Tick, Spots)>,
+    /// How far the picture is behind the newest tick, from 0 to 1. bevy_ggrs keeps its own private.
+    lag: f32,
+    error: Spots,
+    drawn: Spots,
+    /// How far each body has gone, which drives legs and the ball's spin.
+    travelled: [f32; BODIES],
+}
+
+fn index(actor: Actor) -> usize {
+    match actor {
+        Actor::Seat(seat) => seat.index(),
+        Actor::Keeper(team) => MAX_SEATS + team.index(),
+    }
+}
+
+fn spots(state: &State) -> Spots {
+    let mut spots = Spots::default();
+    let seats = (0..).map_while(Seat::new).map(Actor::Seat);
+    for actor in seats.chain(Team::ALL.map(Actor::Keeper)) {
+        spots[index(actor)] = ground(state.position_of(actor));
+    }
+    spots[BALL] = ground(state.ball.position).with_z(metres(state.ball.height));
+    spots
+}
+
+impl Motion {
+    pub fn actor(&self, actor: Actor) -> Vec3 {
+        self.drawn[index(actor)]
+    }
+
+    pub fn ball(&self) -> Vec3 {
+        self.drawn[BALL]
+    }
+
+    pub fn travelled(&self, actor: Actor) -> f32 {
+        self.travelled[index(actor)]
+    }
+
+    pub fn rolled(&self) -> f32 {
+        self.travelled[BALL]
+    }
+
+    /// Moves on by `seconds`. `at` says where things now are at a recent tick, `newest` included.
+    fn advance(&mut self, newest: Tick, at: impl Fn(Tick) -> Option<Spots>, seconds: f32) {
+        let Some(now) = at(newest) else {
+            return;
+        };
+        let before = at(Tick(newest.0.saturating_sub(1))).unwrap_or(now);
+        let (last_tick, believed) = self.last.replace((newest, now)).unwrap_or((newest, now));
+        let corrected = at(last_tick).unwrap_or(now);
+        let played = newest.0.saturating_sub(last_tick.0) as f32;
+        self.lag = (self.lag + played - seconds * TICKS_PER_SECOND as f32).clamp(0.0, 1.0);
+
+        for body in 0..BODIES {
+            let error = self.error[body] + believed[body] - corrected[body];
+            let has_teleported = before[body].distance(now[body]) > TELEPORT_M;
+            let drawn = if has_teleported || error.length() > CUT_M {
+                self.error[body] = Vec3::ZERO;
+                now[body]
+            } else {
+                self.error[body] = error * (-seconds / EASE_SECONDS).exp();
+                now[body].lerp(before[body], self.lag) + self.error[body]
+            };
+            self.travelled[body] += drawn.distance(self.drawn[body]).min(TELEPORT_M);
+            self.drawn[body] = drawn;
+        }
+    }
+}
+
+pub fn follow(shown: If<Res<Shown>>, time: Res<Time>, mut motion: ResMut<Motion>) {
+    let at = |tick| Some(spots(&shown.stepped(tick)?.after.state));
+    motion.advance(shown.state().tick, at, time.delta_secs());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Everything runs along the pitch at 0.1 m a tick, `across` from the middle.
+    fn running(across: f32) -> impl Fn(Tick) -> Option<Spots> {
+        move |tick| Some([vec3(tick.0 as f32 / 10.0, across, 0.0); BODIES])
+    }
+
+    #[test]
+    fn a_steady_run_is_drawn_steadily_at_144_frames_a_second() {
+        let mut motion = Motion::default();
+        for frame in 0..200 {
+            let before = motion.ball().x;
+            motion.advance(Tick(frame * 60 / 144), running(0.0), 1.0 / 144.0);
+            let step = motion.ball().x - before;
+            assert!(
+                frame < 20 || (step - 6.0 / 144.0).abs() < 1e-3,
+                "{frame}: {step}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_correction_is_eased_out_in_about_a_tenth_of_a_second() {
+        let mut motion = Motion::default();
+        motion.advance(Tick(10), running(0.0), 1.0 / 60.0);
+        let across = (11..=16).map(|tick| {
+            motion.advance(Tick(tick), running(1.0), 1.0 / 60.0);
+            motion.ball().y
+        });
+        let across: Vec<_> = across.collect();
+        assert!(
+            across[0] < 0.5 && across[5] > 0.94 && across.is_sorted(),
+            "{across:?}"
+        );
+    }
+
+    #[test]
+    fn a_kick_off_is_a_cut() {
+        let mut motion = Motion::default();
+        let at = |tick: Tick| Some([Vec3::X * if tick.0 < 5 { 8.0 } else { 0.0 }; BODIES]);
+        motion.advance(Tick(4), at, 1.0 / 144.0);
+        motion.advance(Tick(5), at, 1.0 / 144.0);
+        assert_eq!(motion.ball(), Vec3::ZERO);
+    }
+}
