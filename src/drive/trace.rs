@@ -28,13 +28,12 @@ impl Trace {
         })
     }
 
-    /// Writes out what is buffered.
+    /// Says whether every line was written.
     ///
     /// # Errors
     /// If any of the trace was lost.
     pub fn finish(&mut self) -> io::Result<()> {
-        std::mem::replace(&mut self.written, Ok(()))?;
-        self.file.flush()
+        std::mem::replace(&mut self.written, Ok(()))
     }
 }
 
@@ -50,6 +49,8 @@ fn write(shown: If<Res<Shown>>, mut trace: If<ResMut<Trace>>, mut finished: Loca
     frame.phase = shown.phase();
     frame.score = shown.confirmed.score;
     frame.local = Some(&shown.local);
-    trace.written = frame.write(&mut trace.file);
+    trace.written = frame
+        .write(&mut trace.file)
+        .and_then(|()| trace.file.flush());
     *finished = shown.confirmed.is_over().then_some(shown.number);
 }

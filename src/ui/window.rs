@@ -6,6 +6,7 @@ use bevy::app::{PanicHandlerPlugin, TerminalCtrlCHandlerPlugin};
 use bevy::audio::AudioPlugin;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
+use bevy::render::RenderPlugin;
 use bevy::window::{ExitCondition, WindowCloseRequested};
 use bevy::winit::WinitSettings;
 
@@ -63,7 +64,12 @@ fn engine() -> App {
         filter: "matchbox_socket=off,webrtc=off,rtc=off,wgpu_hal=off".into(),
         ..default()
     };
-    let plugins = (DefaultPlugins.set(window).set(log))
+    // Otherwise the match would kick off behind a blank window while the shaders compile.
+    let render = RenderPlugin {
+        synchronous_pipeline_compilation: true,
+        ..default()
+    };
+    let plugins = (DefaultPlugins.set(window).set(log).set(render))
         .disable::<AudioPlugin>()
         .disable::<PanicHandlerPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>();

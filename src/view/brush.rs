@@ -61,15 +61,15 @@ impl<'w, 's> Brush<'w, 's> {
         }
     }
 
-    /// Readies the painter at `at`, in metres, for a filled shape or an outline of `width`.
+    /// Readies the painter at `at` for a filled shape, or an outline of `width`. It works in pixels,
+    /// for its thin lines and triangles go wrong under a scale.
     fn begin(&mut self, at: Vec3, colour: Color, width: Option<f32>) -> &mut ShapePainter<'w, 's> {
         self.depth += 0.01;
-        let place = Transform::from_translation(self.lens.project(at).extend(self.depth));
         self.painter.transform =
-            place.with_scale(Vec2::splat(self.lens.pixels_per_metre).extend(1.0));
+            Transform::from_translation(self.lens.project(at).extend(self.depth));
         self.painter.color = colour;
         self.painter.hollow = width.is_some();
-        self.painter.thickness = width.unwrap_or_default();
+        self.painter.thickness = self.pixels(width.unwrap_or_default());
         self.painter.cap = Cap::Round;
         &mut self.painter
     }
@@ -82,19 +82,24 @@ impl<'w, 's> Brush<'w, 's> {
         width: Option<f32>,
     ) -> &mut ShapePainter<'w, 's> {
         let painter = self.begin(at, colour, width);
-        painter.transform.scale.y *= TILT.x;
+        painter.transform.scale.y = TILT.x;
         painter
+    }
+
+    fn pixels(&self, length: f32) -> f32 {
+        length * self.lens.pixels_per_metre
     }
 
     /// A sphere.
     pub fn ball(&mut self, at: Vec3, radius: f32, colour: Color) {
+        let radius = self.pixels(radius);
         self.begin(at, colour, None).circle(radius);
     }
 
-    /// A rod with round ends.
+    /// A rod, rounded off beyond both ends.
     pub fn rod(&mut self, from: Vec3, to: Vec3, width: f32, colour: Color) {
-        let span = (self.lens.project(to) - self.lens.project(from)) / self.lens.pixels_per_metre;
-        if span.length() < 0.01 {
+        let span = self.lens.project(to) - self.lens.project(from);
+        if span.length() < 0.5 {
             return self.ball(from, width / 2.0, colour);
         }
         self.begin(from, colour, Some(width))
@@ -103,30 +108,35 @@ impl<'w, 's> Brush<'w, 's> {
 
     /// The part of the screen between two opposite corners.
     pub fn panel(&mut self, from: Vec3, to: Vec3, colour: Color) {
-        let span = (self.lens.project(to) - self.lens.project(from)) / self.lens.pixels_per_metre;
+        let span = self.lens.project(to) - self.lens.project(from);
         self.begin(from.midpoint(to), colour, None).rect(span.abs());
     }
 
     /// A triangle that points down at `tip`.
     pub fn pointer(&mut self, tip: Vec3, size: f32, colour: Color) {
-        let corners = [-0.8, 0.8].map(|x| Vec2::new(x, 1.0) * size);
+        let [left, right] = [-0.8, 0.8].map(|x| Vec2::new(x, 1.0) * self.pixels(size));
         self.begin(tip, colour, None)
-            .triangle(Vec2::ZERO, corners[1], corners[0]);
+            .triangle(Vec2::ZERO, right, left);
     }
 
     /// A disc on the grass.
     pub fn patch(&mut self, at: Vec3, radius: f32, colour: Color) {
+        let radius = self.pixels(radius);
         self.begin_flat(at, colour, None).circle(radius);
     }
 
     /// A circle on the grass.
     pub fn ring(&mut self, at: Vec3, radius: f32, width: f32, colour: Color) {
+        let radius = self.pixels(radius);
         self.begin_flat(at, colour, Some(width)).circle(radius);
     }
 
     /// Part of a circle on the grass, in turns clockwise from the far side.
     pub fn arc(&mut self, at: Vec3, radius: f32, turns: [f32; 2], width: f32, colour: Color) {
-        let [from, to] = turns.map(|turns| turns * std::f32::consts::TAU);
+        let ([from, to], radius) = (
+            turns.map(|t| t * std::f32::consts::TAU),
+            self.pixels(radius),
+        );
         let painter = self.begin_flat(at, colour, Some(width));
         painter.cap = Cap::None;
         painter.arc(radius, from, to);

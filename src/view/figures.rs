@@ -151,7 +151,7 @@ pub fn paint(brush: &mut Brush, shown: &Shown, motion: &Motion, actor: Actor) {
         |angle: f32| Vec3::Z * (pose.lean + angle).cos() + facing * (pose.lean + angle).sin();
     let side = facing.cross(Vec3::Z);
 
-    let leg = 0.38 * height;
+    let leg = 0.4 * height;
     let hips = motion.actor(actor) + Vec3::Z * (leg * pose.lean.cos()).max(0.2);
     let neck = hips + tipped(0.0) * 0.38 * height;
     let limb = |root: Vec3, angle: f32, length: f32| root - tipped(-angle) * length;
@@ -176,11 +176,14 @@ pub fn paint(brush: &mut Brush, shown: &Shown, motion: &Motion, actor: Actor) {
         brush.rod(foot - facing * 0.1, foot + facing * 0.26, 0.2, tint(INK));
     }
     arm(brush, far);
-    let (low, high) = (hips - tipped(0.0) * 0.1, neck + tipped(0.0) * 0.1);
+    let (low, high) = (
+        hips + tipped(0.0) * width * 0.35,
+        neck - tipped(0.0) * width * 0.3,
+    );
     brush.rod(low, high, width + 0.08, tint(INK));
     brush.rod(low, high, width, tint(shirt));
     arm(brush, near);
-    let head = neck + tipped(0.0) * 0.3;
+    let head = neck + tipped(0.0) * 0.36;
     let face = head + facing * 0.07 - Vec3::Z * 0.04;
     brush.ball(head, 0.31, tint(Color::srgb(0.16, 0.11, 0.08)));
     if facing.y < 0.75 {

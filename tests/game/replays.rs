@@ -1,0 +1,140 @@
+//! `replay verify` and `replay export`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Home, Running};
+
+fn recorded(home: &Home) -> Value {
+    home.run("sim --size 2 --seconds 60 --overtime 0 --seed 3 --record a --json")
+        .json()
+}
+
+#[test]
+fn verify_gives_the_result_that_was_played() {
+    let home = Home::new();
+    let (played, verified) = (recorded(&home), home.run("replay verify a --json").json());
+    for key in ["ticks", "score", "hash", "complete"] {
+        assert_eq!(verified[key], played[key], "{key}");
+    }
+    assert_eq!(verified["complete"], true);
+}
+
+#[test]
+fn export_writes_a_line_for_each_tick_with_the_documented_keys() {
+    let home = Home::new();
+    let played = recorded(&home);
+    let exported = home.run("replay export a --to jsonl").stdout;
+    let ticks: Vec<Value> = exported
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    assert_eq!(json!(ticks.len()), played["ticks"]);
+
+    let last = ticks.last().unwrap();
+    assert_eq!(
+        (&last["tick"], &last["score"]),
+        (&played["ticks"], &played["score"])
+    );
+    let events = |tick: &Value| tick["events"].as_array().unwrap().clone();
+    let taken = |tick: &Value| {
+        events(tick)
+            .into_iter()
+            .find(|e| e["kind"] == "possession" && e["seat"].is_u64())
+    };
+    let tick = ticks.iter().find(|tick| taken(tick).is_some()).unwrap();
+    assert_eq!(
+        (&tick["phase"], &tick["ball"]["carrier"]),
+        (&json!("play"), &taken(tick).unwrap()["seat"])
+    );
+
+    let [home_player, away_player] = [0, 2].map(|seat| &ticks[0]["players"][seat]);
+    assert_eq!(
+        [
+            &away_player["seat"],
+            &away_player["team"],
+            &away_player["health"]
+        ],
+        [2, 1, 100]
+    );
+    assert!(home_player["x"].as_f64() < Some(0.0), "team 0 attacks +x");
+}
+
+#[test]
+fn a_reader_that_stops_early_is_no_error() {
+    let home = Home::new();
+    recorded(&home);
+    let mut export = home.command("replay export a --to jsonl");
+    let mut child = export.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_bad_file_gets_one_line_that_names_it_and_the_cause() {
+    let home = Home::new();
+    recorded(&home);
+    let good = fs::read(home.path("a")).unwrap();
+    let with = |at: usize, byte| [&good[..at], &[byte], &good[at + 1..]].concat();
+    let middle = good.len() / 2;
+    for (name, bytes, cause) in [
+        ("empty", Vec::new(), "empty: not a Dragback replay"),
+        (
+            "photo",
+            b"\x89PNG\r\n\x1a\n".to_vec(),
+            "photo: not a Dragback replay",
+        ),
+        ("newer", with(8, 9), "newer: file format 9"),
+        ("rules", with(10, 9), "rules: rules version 9"),
+        ("stub", good[..40].to_vec(), "stub: cut off"),
+        (
+            "damaged",
+            with(middle, !good[middle]),
+            "damaged: damaged at byte",
+        ),
+    ] {
+        fs::write(home.path(name), bytes).unwrap();
+        home.run(&format!("replay verify {name}"))
+            .assert_fails_with(cause);
+        home.run(&format!("replay export {name} --to jsonl"))
+            .assert_fails_with(cause);
+    }
+    home.run("replay verify missing")
+        .assert_fails_with("missing: ");
+    home.run("replay verify .").assert_fails_with(".: ");
+
+    let mut hostile = home.command("replay verify");
+    hostile.arg("two\nlines\u{1b}[2J");
+    Running::start(hostile)
+        .finish()
+        .assert_fails_with(r"two\nlines\u{1b}[2J");
+}
+
+#[test]
+fn one_bad_file_does_not_hide_the_others() {
+    let home = Home::new();
+    recorded(&home);
+    let bytes = fs::read(home.path("a")).unwrap();
+    fs::write(home.path("half"), &bytes[..bytes.len() / 2]).unwrap();
+    let verified = home.run("replay verify a missing half --json");
+    verified.assert_fails_with("missing");
+    let complete = |line| serde_json::from_str::<Value>(line).unwrap()["complete"].clone();
+    assert_eq!(
+        Vec::from_iter(verified.stdout.lines().map(complete)),
+        [true, false]
+    );
+}
+
+#[test]
+fn bad_usage_has_status_2() {
+    for line in [
+        "sim --size 6",
+        "sim --seconds 0",
+        "sim --mode rugby",
+        "replay verify",
+        "fly",
+    ] {
+        assert_eq!(Home::new().run(line).status, Some(2), "{line}");
+    }
+}
