@@ -15,11 +15,13 @@ use serde::Serialize;
 
 use super::Driver;
 use super::figures::percent;
+use super::meter::is_still;
 use crate::drive::Pilot;
 use crate::net::lab::{Experiment, Lab, Rig};
 use crate::net::{History, Node};
 use crate::sim::{
-    Actor, Button, Direction, Event, Fx, Input, Phase, Player, Seat, Setup, State, Team, Tick, Vec2,
+    Actor, Button, Direction, Event, Fx, Input, Phase, Player, Seat, Setup, State,
+    TICKS_PER_SECOND, Team, Tick, Vec2,
 };
 
 /// Each match has its own clocks and its own start, so many short ones are fairer than one long.
@@ -87,8 +89,9 @@ fn fight(experiment: Experiment, creators_team: Team, count: u32) -> Duels {
     let mut lab = Lab::new(experiment, |number, mut node: Node, port| {
         node.lobby_mut().cards_mut()[0].team = teams.get(number).copied();
         let whistle = has_heard.get(number).cloned();
+        let mut script = Script::default();
         let pilot = move |seat, state: &State, setup: &Setup| {
-            script(
+            script.press(
                 seat,
                 state,
                 setup,
@@ -152,46 +155,61 @@ fn is_on(player: &Player, spot: Vec2) -> bool {
 
 fn is_set(history: &History, seat: Seat) -> bool {
     let (state, player) = (history.state(), history.state().player(seat));
-    state.carrier().is_none()
-        && state.ball.velocity == Vec2::ZERO
+    is_still(state)
         && state.ball.height == Fx::ZERO
         && player.velocity == Vec2::ZERO
         && player.can_take_ball()
         && is_on(player, mark(state, history.setup(), seat))
 }
 
-/// What `seat` presses. A duellist has a `whistle`, which it has or has not heard.
-fn script(seat: Seat, state: &State, setup: &Setup, whistle: Option<bool>) -> Input {
-    let player = state.player(seat);
-    let toward = |target: Vec2| {
-        Input::default().with_direction(Direction::nearest(target - player.position))
-    };
-    if state.is_carrier(seat) {
-        // Across the pitch, so that the ball stays between the two marks.
-        let across = if state.ball.position.y > Fx::ZERO {
-            24
-        } else {
-            8
+/// What one machine presses between duels and in them.
+#[derive(Default)]
+struct Script {
+    /// The step in hand: what to hold, until when, and when the player will be at rest again.
+    step: (Input, Tick, Tick),
+}
+
+impl Script {
+    /// A duellist has a `whistle`, which it has or has not heard.
+    fn press(&mut self, seat: Seat, state: &State, setup: &Setup, whistle: Option<bool>) -> Input {
+        let (player, nothing) = (state.player(seat), Input::default());
+        let toward = |to: Vec2| nothing.with_direction(Direction::nearest(to - player.position));
+        if state.is_carrier(seat) {
+            // Run clear across the pitch, stop, and tap the ball on.
+            let across = if state.ball.position.y > Fx::from_int(3) {
+                24
+            } else {
+                8
+            };
+            return match state.ball.age().0 % 50 {
+                age if age < 20 || state.phase() == Phase::KickOff => {
+                    nothing.with_direction(Some(Direction::new(across)))
+                }
+                35..40 => nothing.with(Button::Pass),
+                _ => nothing,
+            };
+        }
+        let spot = match whistle {
+            Some(true) => return toward(state.ball.position),
+            Some(false) => mark(state, setup, seat),
+            None => return toward(setup.pitch().goal_of(setup.team(seat))),
         };
-        let tap = Input::default().with_direction(Some(Direction::new(across)));
-        return if state.tick.0 % 6 < 3 {
-            tap.with(Button::Pass)
-        } else {
-            tap
-        };
-    }
-    let spot = match whistle {
-        _ if state.phase() != Phase::Play => return Input::default(),
-        Some(true) => return toward(state.ball.position),
-        Some(false) => mark(state, setup, seat),
-        None => return toward(setup.pitch().goal_of(setup.team(seat))),
-    };
-    // Where the player would come to rest if they let go now, the input delay allowed for.
-    let braking = player.velocity.length() / setup.tuning.acceleration_mps2 / 2 + Fx::ratio(1, 25);
-    let miss = spot - player.position - player.velocity * braking;
-    if miss.shorter_than(Fx::ratio(1, 12)) {
-        Input::default()
-    } else {
-        toward(player.position + miss)
+
+        // From rest to rest in whole steps, which no input delay can make overshoot.
+        let (held, until, at_rest) = self.step;
+        if state.tick >= at_rest
+            && is_still(state)
+            && player.velocity == Vec2::ZERO
+            && !is_on(player, spot)
+        {
+            let (distance, tuning) = (spot.distance(player.position), &setup.tuning);
+            let seconds = (distance / tuning.acceleration_mps2)
+                .sqrt()
+                .max(distance / tuning.run_mps);
+            let ticks = (seconds * TICKS_PER_SECOND as i32).to_int() as u32;
+            let after = |ticks| Tick(state.tick.0 + ticks);
+            self.step = (toward(spot), after(ticks + 1), after(ticks + 10));
+        }
+        if state.tick < until { held } else { nothing }
     }
 }

@@ -207,7 +207,7 @@ fn raise(most: &mut u32, value: u32) {
     *most = value.max(*most);
 }
 
-fn is_still(state: &State) -> bool {
+pub(super) fn is_still(state: &State) -> bool {
     state.phase() == Phase::Play && state.carrier().is_none() && state.ball.velocity == Vec2::ZERO
 }
 
