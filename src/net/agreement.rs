@@ -53,6 +53,14 @@ pub(super) struct MemberClaim {
 }
 
 impl Report {
+    /// Whether its lists are no longer than a room can make them, so that deriving stays cheap.
+    pub fn is_bounded(&self) -> bool {
+        let lists = self
+            .as_member()
+            .map_or(0, |c| c.gone.len() + c.invites.len());
+        self.hears.len() + lists <= 4 * super::MAX_ROOM_MACHINES
+    }
+
     pub fn as_member(&self) -> Option<&MemberClaim> {
         match &self.claim {
             Claim::Member(claim) => Some(claim),

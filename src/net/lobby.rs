@@ -267,7 +267,8 @@ impl Lobby {
             [changes, profile.last_arrival, profile.matches.into()]
         };
         let mut pairs = std::iter::zip(counts(&self.own), counts(&profile));
-        if !profile.is_valid() || pairs.any(|(own, theirs)| theirs.saturating_sub(own) > MAX_JUMP) {
+        let jumps = pairs.any(|(own, theirs)| theirs.saturating_sub(own) > MAX_JUMP);
+        if !profile.is_valid() || jumps && !is_newcomer {
             return Err(Offence::Rubbish);
         }
 

@@ -235,6 +235,9 @@ impl Match {
             other.left = beacon.goodbye;
         }
         if let Some(report) = datagram.report {
+            if !report.is_bounded() {
+                return Err(Offence::Rubbish);
+            }
             other.take_report(report);
         }
         if let (Some(inputs), Some(session)) = (datagram.inputs, self.session()) {
