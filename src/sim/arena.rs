@@ -31,7 +31,7 @@ impl Pitch {
         Self {
             half_length: tuning.half_length_m + tuning.length_per_player_m * further,
             half_width: tuning.half_width_m + tuning.width_per_player_m * further,
-            goal_half_width: tuning.goal_half_width_m,
+            goal_half_width: tuning.goal_half_width_m + tuning.goal_per_player_m * further,
             goal_height: tuning.goal_height_m,
             goal_depth: tuning.goal_depth_m,
         }

@@ -1,5 +1,7 @@
 //! The ball, and what it remembers of how it was last played.
 
+use std::fmt;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::enums::stored_enum;
@@ -32,6 +34,21 @@ impl Flight {
     /// Whether this is an attempt on goal.
     pub fn is_shot(self) -> bool {
         !matches!(self, Self::WalkedIn | Self::Pass | Self::Cross)
+    }
+}
+
+impl fmt::Display for Flight {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::WalkedIn => "walked in",
+            Self::Pass => "pass",
+            Self::Cross => "cross",
+            Self::Placed => "placed",
+            Self::Power => "power",
+            Self::FirstTime => "first-time",
+            Self::Lob => "lob",
+            Self::Rebound => "rebound",
+        })
     }
 }
 

@@ -38,6 +38,8 @@ mod player;
 mod seat;
 mod setup;
 mod state;
+#[cfg(test)]
+mod tests;
 mod time;
 mod tuning;
 mod vec2;

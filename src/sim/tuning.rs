@@ -13,26 +13,28 @@ use table::tuning_table;
 
 tuning_table! {
     /// Half the length of a 1v1 pitch.
-    half_length_m: Fx = 15, 10..=20;
+    half_length_m: Fx = 18, 10..=20;
     /// Half the width of a 1v1 pitch.
-    half_width_m: Fx = 9, 7..=14;
+    half_width_m: Fx = 8.5, 7..=14;
     /// What each further player a side adds to half the length.
-    length_per_player_m: Fx = 2.25, 0..=4;
+    length_per_player_m: Fx = 1.5, 0..=4;
     /// What each further player a side adds to half the width.
-    width_per_player_m: Fx = 1.5, 0..=3;
-    /// From the middle of a goal to a post.
-    goal_half_width_m: Fx = 3, 1..=5;
+    width_per_player_m: Fx = 1.625, 0..=3;
+    /// From the middle of a 1v1 goal to a post.
+    goal_half_width_m: Fx = 2.125, 1..=4;
+    /// What each further player a side adds to that.
+    goal_per_player_m: Fx = 0.21875, 0..=0.25;
     /// From the grass to the bar.
     goal_height_m: Fx = 2.5, 1..=4;
     /// From the goal line to the back of the net.
     goal_depth_m: Fx = 1.8, 1..=3;
 
     /// How long everyone waits before a kick-off may be taken.
-    kick_off_ready_ticks: Ticks = 45, 0..=120;
+    kick_off_ready_ticks: Ticks = 50, 0..=120;
     /// When a kick-off takes itself.
     kick_off_ticks: Ticks = 300, 120..=600;
     /// The pause after a goal. It hides the wait for the goal to be confirmed.
-    goal_pause_ticks: Ticks = 120, 90..=600;
+    goal_pause_ticks: Ticks = 150, 90..=600;
     /// How long a press waits for the player to be free.
     buffer_ticks: Ticks = 6, 1..=20;
 
@@ -91,7 +93,7 @@ tuning_table! {
     /// How fast a carrier brings the ball round to the front.
     gather_mps: Fx = 9, 3..=30;
     /// How much nearer than the carrier a challenger must be to take the ball.
-    shield_m: Fx = 0.25, 0..=2;
+    shield_m: Fx = 0.32, 0..=2;
     /// How long a new carrier is safe from anything but a tackle or a strike.
     settle_ticks: Ticks = 15, 0..=60;
     /// How long whoever kicks the ball cannot retake it.
@@ -108,7 +110,7 @@ tuning_table! {
     /// How far off the stick a team-mate may be and still be passed to: 32°.
     pass_cone_cos: Fx = 0.85, 0..=1;
     /// How much of a receiver's run a pass allows for.
-    pass_lead: Fx = 0.8, 0..=1.5;
+    pass_lead: Fx = 0.95, 0..=1.5;
     /// Holding Pass this long makes a lob.
     lob_hold_ticks: Ticks = 15, 4..=60;
     /// How fast a lob rises, which sets its time in the air.
@@ -136,11 +138,13 @@ tuning_table! {
     /// How long the stick steers a shot.
     after_touch_ticks: Ticks = 15, 0..=30;
     /// The sideways pull that each tick of after-touch adds.
-    curl_mps2: Fx = 1.3, 0..=4;
-    /// The upward pull of holding the stick back.
-    lift_mps2: Fx = 26, 0..=60;
+    curl_mps2: Fx = 2.3, 0..=4;
+    /// The upward speed that holding the stick back brings a shot to.
+    lift_mps: Fx = 6.4, 0..=12;
+    /// How quickly it does.
+    lift_mps2: Fx = 45, 0..=90;
     /// How much lifting slows a shot.
-    lift_drag_mps2: Fx = 30, 0..=60;
+    lift_drag_mps2: Fx = 42, 0..=60;
     /// A shot this soon after a parry or the woodwork is a rebound.
     rebound_ticks: Ticks = 100, 0..=300;
 
@@ -170,7 +174,7 @@ tuning_table! {
     /// How far away a strike lands.
     strike_reach_m: Fx = 1.6, 0.5..=3;
     /// The health that a strike takes, out of 100.
-    strike_damage: Fx = 30, 0..=100;
+    strike_damage: Fx = 40, 0..=100;
     /// The pause after a strike that lands.
     follow_through_ticks: Ticks = 16, 1..=60;
     /// How fast a hit throws its target back.
@@ -209,7 +213,7 @@ tuning_table! {
     /// How long it lasts.
     pull_ticks: Ticks = 30, 1..=90;
     /// From one pull to the next.
-    pull_cooldown_ticks: Ticks = 420, 30..=3600;
+    pull_cooldown_ticks: Ticks = 510, 30..=3600;
     /// Half the length of the defender's wall.
     wall_half_length_m: Fx = 1.7, 0.5..=4;
     /// The wall's height.
@@ -219,16 +223,16 @@ tuning_table! {
     /// How long it stands.
     wall_ticks: Ticks = 150, 1..=600;
     /// From one wall to the next.
-    wall_cooldown_ticks: Ticks = 480, 30..=3600;
+    wall_cooldown_ticks: Ticks = 360, 30..=3600;
 
     /// See [`Build::pace`](super::Build::pace).
-    winger_pace: Fx = 1.03, 0.7..=1.3;
+    winger_pace: Fx = 1.04, 0.7..=1.3;
     /// See [`Build::strength`](super::Build::strength).
     winger_strength: Fx = 0.85, 0.5..=2;
     /// See [`Build::shot`](super::Build::shot).
-    winger_shot: Fx = 0.97, 0.7..=1.3;
+    winger_shot: Fx = 0.985, 0.7..=1.3;
     /// The bruiser's pace.
-    bruiser_pace: Fx = 0.96, 0.7..=1.3;
+    bruiser_pace: Fx = 0.975, 0.7..=1.3;
     /// The bruiser's strength.
     bruiser_strength: Fx = 1.3, 0.5..=2;
     /// The bruiser's shot.
@@ -238,13 +242,13 @@ tuning_table! {
     /// The playmaker's strength.
     playmaker_strength: Fx = 0.9, 0.5..=2;
     /// The playmaker's shot.
-    playmaker_shot: Fx = 1.04, 0.7..=1.3;
+    playmaker_shot: Fx = 1.02, 0.7..=1.3;
     /// The defender's pace.
-    defender_pace: Fx = 1, 0.7..=1.3;
+    defender_pace: Fx = 1.02, 0.7..=1.3;
     /// The defender's strength.
     defender_strength: Fx = 1.15, 0.5..=2;
     /// The defender's shot.
-    defender_shot: Fx = 1, 0.7..=1.3;
+    defender_shot: Fx = 1.01, 0.7..=1.3;
 
     /// From one pickup going to the next being announced.
     pickup_gap_ticks: Ticks = 720, 1..=7200;
@@ -259,30 +263,34 @@ tuning_table! {
     /// Multiplies the speed of the shot after a power pickup.
     power_shot: Fx = 1.3, 1..=1.5;
 
-    /// How far off the line a keeper stands.
-    keeper_depth_m: Fx = 1.6, 0.5..=4;
+    /// How far off the line a keeper stands while the ball is far away.
+    keeper_depth_m: Fx = 0.9, 0.5..=4;
+    /// How far off the line a keeper comes to narrow the angle.
+    keeper_advance_m: Fx = 2.4, 0.5..=4;
     /// How far from the goal a keeper comes for the ball.
     keeper_range_m: Fx = 4.5, 0..=8;
     /// A keeper's speed on foot.
     keeper_mps: Fx = 4.2, 1..=10;
     /// A keeper's speed in a dive.
-    keeper_dive_mps: Fx = 6.5, 1..=15;
+    keeper_dive_mps: Fx = 6.7, 1..=15;
     /// From a shot to the dive.
     keeper_reaction_ticks: Ticks = 11, 0..=40;
+    /// How many ticks later the dive comes for each unit of a shot's spin.
+    keeper_curl_delay: Fx = 0.65, 0..=2;
     /// How far from the ball a keeper stops it.
     keeper_reach_m: Fx = 0.9, 0.4..=2;
     /// The highest ball that a keeper stops.
-    keeper_height_m: Fx = 2.2, 1..=4;
+    keeper_height_m: Fx = 2.1, 1..=4;
     /// A faster ball is parried, not caught.
-    keeper_catch_mps: Fx = 21.5, 0..=45;
+    keeper_catch_mps: Fx = 24, 0..=45;
     /// The share of its speed that a parried ball keeps.
     parry_bounce: Fx = 0.36, 0.1..=1;
     /// How long a keeper is on the ground after a parry or a dive.
     keeper_down_ticks: Ticks = 36, 1..=120;
     /// How long a keeper holds the ball before looking for a throw.
-    keeper_hold_ticks: Ticks = 50, 1..=120;
+    keeper_hold_ticks: Ticks = 40, 1..=120;
     /// When a keeper lobs the ball clear, if nobody has come open.
-    keeper_release_ticks: Ticks = 130, 1..=180;
+    keeper_release_ticks: Ticks = 100, 1..=180;
     /// How far opponents are kept from a keeper who holds the ball.
     keeper_room_m: Fx = 3.5, 0..=6;
     /// How far into golden goal the keepers are at their most tired.

@@ -1,7 +1,7 @@
 //! The winger's dash: a burst along the stick, which ends early on reaching the ball.
 
 use super::{Ability, Blows};
-use crate::sim::{Action, Seat, Setup, State};
+use crate::sim::{Action, Player, Seat, Setup, State, Tuning};
 
 pub(super) const ABILITY: Ability = Ability {
     cooldown: |tuning| tuning.dash_cooldown_ticks,
@@ -13,4 +13,10 @@ fn unleash(state: &mut State, setup: &Setup, seat: Seat, _: &mut Blows) {
     player.facing = player.heading();
     player.velocity = player.facing * setup.tuning.dash_mps;
     player.begin(Action::Dash, setup.tuning.dash_ticks);
+}
+
+/// Drops back to a sprint, so that the winger can turn at once.
+pub(in crate::sim) fn end(player: &mut Player, tuning: &Tuning) {
+    player.velocity = player.velocity.capped(tuning.sprint_mps);
+    player.run();
 }

@@ -1,6 +1,6 @@
 //! The characters' abilities: one file each, and one line each in [`of`].
 
-mod dash;
+pub(super) mod dash;
 pub(super) mod pull;
 mod shockwave;
 pub(super) mod wall;

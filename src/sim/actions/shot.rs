@@ -89,11 +89,13 @@ pub(in crate::sim) fn after_touch(state: &mut State, tuning: &Tuning) {
     };
     let along = ball.velocity.unit();
     if stick.dot(along) < fx!(-0.6) {
-        ball.rise += tuning.lift_mps2.per_tick();
+        ball.rise = ball
+            .rise
+            .toward(tuning.lift_mps, tuning.lift_mps2.per_tick());
         ball.velocity = ball
             .velocity
             .toward(Vec2::ZERO, tuning.lift_drag_mps2.per_tick());
-        if ball.rise > STEEPEST {
+        if ball.rise == tuning.lift_mps {
             ball.flight = Flight::Lob.into();
         }
     } else {

@@ -13,7 +13,7 @@ const STRIDE: Fx = fx!(0.1);
 /// the grass it stops bouncing.
 const QUIET: Fx = fx!(1.5);
 /// How high a keeper holds the ball, in metres.
-const HANDS: Fx = fx!(0.9);
+const HANDS: Fx = fx!(0.6);
 
 pub(super) fn travel(state: &mut State, setup: &Setup, events: &mut Events) {
     let (tuning, pitch) = (&setup.tuning, setup.pitch());

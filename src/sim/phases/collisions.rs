@@ -57,13 +57,19 @@ fn off_fixtures(state: &State, setup: &Setup, seat: Seat) -> Vec2 {
         };
         overlap(position - keeper.position, room, side.forward())
     });
+    // A carrier is held further off a wall, or the ball would poke through it.
+    let margin = if state.is_carrier(seat) {
+        tuning.dribble_m + tuning.ball_radius_m
+    } else {
+        tuning.body_radius_m
+    };
     let walls = state
         .walls()
         .filter(|&(owner, _)| setup.team(owner) != team)
         .map(|(_, wall)| {
             overlap(
                 position - wall.nearest(position, tuning),
-                tuning.body_radius_m,
+                margin,
                 wall.normal,
             )
         });

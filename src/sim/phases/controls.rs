@@ -48,6 +48,7 @@ fn carry_on(state: &mut State, setup: &Setup, seat: Seat, events: &mut Events) {
             events.push(Event::Slide { seat });
         }
         Action::Slide => slide::miss(player, tuning),
+        Action::Dash => abilities::dash::end(player, tuning),
         Action::Stagger => player.begin(Action::Down, tuning.down_ticks),
         Action::Down => {
             hits::respawn(player, setup, seat);
@@ -57,7 +58,6 @@ fn carry_on(state: &mut State, setup: &Setup, seat: Seat, events: &mut Events) {
         | Action::GetUp
         | Action::FollowThrough
         | Action::Dragback
-        | Action::Dash
         | Action::Pull
         | Action::Stunned => player.run(),
     }

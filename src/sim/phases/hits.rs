@@ -96,21 +96,23 @@ pub(super) fn stun(player: &mut Player, setup: &Setup) {
     }
 }
 
-/// Brings a player back beside their own goal. Each place has its own spot, so none overlap.
+impl Setup {
+    /// Where `seat` returns after a knockout: beside its own goal, on a spot that no other shares.
+    pub fn respawn_spot(&self, seat: Seat) -> Vec2 {
+        let (pitch, place) = (self.pitch(), i32::from(self.place(seat)));
+        let side = if place % 2 == 0 { 1 } else { -1 };
+        let out = Fx::ONE * (1 + place / 2);
+        self.team(seat).view(Vec2::new(
+            out - pitch.half_length,
+            (pitch.goal_half_width + Fx::ONE) * side,
+        ))
+    }
+}
+
 pub(super) fn respawn(player: &mut Player, setup: &Setup, seat: Seat) {
-    let (pitch, team, place) = (
-        setup.pitch(),
-        setup.team(seat),
-        i32::from(setup.place(seat)),
-    );
-    let side = if place % 2 == 0 { 1 } else { -1 };
-    let spot = Vec2::new(
-        Fx::ONE * (1 + place / 2) - pitch.half_length,
-        (pitch.goal_half_width + Fx::ONE) * side,
-    );
-    player.position = team.view(spot);
+    player.position = setup.respawn_spot(seat);
     player.velocity = Vec2::ZERO;
-    player.facing = team.forward();
+    player.facing = setup.team(seat).forward();
     player.health = Player::FULL_HEALTH;
     player.stamina = Fx::ONE;
     player.guard = setup.tuning.respawn_guard_ticks;

@@ -1,16 +1,20 @@
 //! The keepers move: they cover the angle, come for a ball that is close, and dive at a shot.
 //!
 //! Each of their limits is a way to score. They are slow on foot, so a square pass beats them. They
-//! react late, so a close or hard shot does. They dive for where a straight ball would go, so curl
-//! does; and they stand off the line, so a lob does.
+//! take time to react, so a close or hard shot does, and longer to read spin, so curl does. They
+//! stand off the line, so a lob does.
 
-use crate::sim::{Ball, Fx, KeeperPose, Pitch, Setup, State, Team, Vec2, fx};
+use crate::sim::{Ball, Fx, KeeperPose, Pitch, Setup, State, Team, Ticks, Tuning, Vec2, fx};
 
 /// A keeper dives for a ball that is coming faster than this, in metres a second, and walks to the
 /// rest.
 const DIVE_FOR: Fx = fx!(9);
 /// A keeper stays up until the ball is this many seconds away.
 const DIVE_WITHIN: Fx = fx!(0.7);
+/// A keeper is furthest off the line for a ball this near the goal, in metres.
+const NEAR: Fx = fx!(11);
+/// And nearest to it for a ball this far, so that a lob from afar does not pay.
+const FAR: Fx = fx!(19);
 
 pub(super) fn guard(state: &mut State, setup: &Setup) {
     let (tuning, vigour) = (&setup.tuning, state.keeper_vigour(setup));
@@ -25,7 +29,7 @@ pub(super) fn guard(state: &mut State, setup: &Setup) {
             }
             (KeeperPose::Dive, None) => (KeeperPose::Down, stay),
             (_, None) => (KeeperPose::Ready, walk(station(state, setup, team))),
-            (pose, Some(_)) if state.ball.age < tuning.keeper_reaction_ticks => (pose, stay),
+            (pose, Some(_)) if !has_reacted(&state.ball, tuning) => (pose, stay),
             (KeeperPose::Ready, Some(spot))
                 if spot.is_near(keeper.position, tuning.keeper_reach_m / 2) =>
             {
@@ -42,6 +46,11 @@ pub(super) fn guard(state: &mut State, setup: &Setup) {
             ((spot - keeper.position).capped(fx!(2)) * fx!(10)).capped(speed * vigour);
         keeper.position += keeper.velocity.per_tick();
     }
+}
+
+fn has_reacted(ball: &Ball, tuning: &Tuning) -> bool {
+    let puzzling = (ball.spin.abs() * tuning.keeper_curl_delay).to_int();
+    ball.age >= tuning.keeper_reaction_ticks + Ticks(puzzling as u16)
 }
 
 /// Where a keeper stands at kick-off.
@@ -62,7 +71,11 @@ fn station(state: &State, setup: &Setup, team: Team) -> Vec2 {
     {
         return ball.position;
     }
-    let out = (ball.position - goal).unit() * tuning.keeper_depth_m;
+    let remoteness = (ball.position.distance(goal).clamp(NEAR, FAR) - NEAR) / (FAR - NEAR);
+    let depth = tuning
+        .keeper_advance_m
+        .lerp(tuning.keeper_depth_m, remoteness);
+    let out = (ball.position - goal).unit() * depth;
     // Wider than the line itself, because a shooter on the wing sees more of the near post.
     goal + Vec2::new(out.x, (out.y * fx!(1.25)).within(pitch.goal_half_width))
 }

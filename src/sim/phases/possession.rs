@@ -100,11 +100,19 @@ fn is_too_fast(state: &State, setup: &Setup, seat: Seat) -> bool {
         && !first_time::is_set(state.player(seat), &setup.tuning)
 }
 
-/// Every slide that reaches a dragback misses, and goes on missing.
+/// Every slide that would have reached the ball misses it, and goes on missing.
 fn dodge(state: &mut State, setup: &Setup, carrier: Seat, events: &mut Events) {
+    let (spot, range) = (
+        state.player(carrier).position,
+        setup.tuning.slide_reach_m + setup.tuning.dribble_m,
+    );
     let mut has_dodged = false;
     for seat in setup.seats_of(setup.team(carrier).other()) {
-        if state.player(seat).action() == Action::Slide && claim(state, setup, seat).is_some() {
+        let player = state.player(seat);
+        if player.action() == Action::Slide
+            && player.can_take_ball()
+            && player.position.is_near(spot, range)
+        {
             state.player_mut(seat).ball_wait = setup.tuning.slide_ticks;
             has_dodged = true;
         }

@@ -12,7 +12,8 @@ pub(super) fn claim(state: &State, setup: &Setup, team: Team) -> Option<Fx> {
         return None;
     }
     let is_down = keeper.pose() == KeeperPose::Down;
-    let share = state.keeper_vigour(setup) / if is_down { 2 } else { 1 };
+    let is_overhead = ball.height > tuning.keeper_height_m * fx!(0.85);
+    let share = state.keeper_vigour(setup) / if is_down || is_overhead { 2 } else { 1 };
     let height = tuning.keeper_height_m / if is_down { 3 } else { 1 };
     let has_just_played = (ball.played_by() == Some(Actor::Keeper(team)) || is_down)
         && ball.age < tuning.kicker_wait_ticks
@@ -42,7 +43,7 @@ pub(super) fn stop(state: &mut State, setup: &Setup, team: Team, events: &mut Ev
     } else {
         // Off the fingertips it goes wide; off the body it comes back out, for whoever follows up.
         let wide = ((ball.position.y - keeper.position.y) / tuning.keeper_reach_m).within(Fx::ONE);
-        let direction = team.view(Vec2::new(fx!(0.8), wide)).unit();
+        let direction = team.view(Vec2::new(fx!(0.5), wide)).unit();
         keeper.adopt(KeeperPose::Down);
         state.ball.launch(
             direction * (ball.velocity.length() * tuning.parry_bounce),

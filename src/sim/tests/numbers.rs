@@ -1,0 +1,55 @@
+use super::scene::*;
+
+#[test]
+fn products_and_quotients_round_toward_zero() {
+    let least = Fx::from_bits(1);
+    assert_eq!(
+        [least * fx!(0.5), -least * fx!(0.5), -least / 2],
+        [Fx::ZERO; 3]
+    );
+    assert_eq!(fx!(-1) / fx!(3), -(fx!(1) / fx!(3)));
+}
+
+#[test]
+#[should_panic(expected = "overflow")]
+fn overflow_is_never_silent() {
+    let _ = fx!(200) * fx!(200);
+}
+
+#[test]
+fn a_length_is_exact_where_its_square_would_overflow() {
+    assert_eq!(at!(3000, -4000).length(), fx!(5000));
+}
+
+#[test]
+fn directions_are_unit_vectors_in_counter_clockwise_order() {
+    assert_eq!(
+        [0, 8, 48].map(|index| Direction::new(index).vector()),
+        [at!(1, 0), at!(0, 1), at!(-1, 0)]
+    );
+    for index in 0..Direction::COUNT {
+        let (direction, next) = (Direction::new(index), Direction::new(index + 1));
+        assert!((direction.vector().length() - Fx::ONE).abs() < fx!(0.0001));
+        assert!((direction.vector().cross(next.vector()) - fx!(0.1951)).abs() < fx!(0.001));
+        assert_eq!(
+            Direction::nearest(direction.vector() * fx!(7)),
+            Some(direction)
+        );
+    }
+    assert_eq!(Direction::nearest(Vec2::ZERO), None);
+}
+
+#[test]
+fn an_input_gives_back_what_was_put_in() {
+    for button in Button::ALL {
+        let input = Input::BOT
+            .with(button)
+            .with_direction(Some(Direction::new(31)));
+        assert_eq!(
+            Button::ALL.map(|other| input.holds(other)),
+            Button::ALL.map(|other| other == button)
+        );
+        assert_eq!(input.direction(), Some(Direction::new(31)));
+        assert_eq!(input.without(button).with_direction(None), Input::BOT);
+    }
+}
