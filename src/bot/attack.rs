@@ -68,7 +68,7 @@ fn dragback(view: &View) -> Option<Plan> {
 }
 
 fn dribble(view: &View) -> Option<Choice> {
-    let from = view.me.position;
+    let (from, patience) = (view.me.position, judge::patience(view));
     let ways = (0..Direction::COUNT)
         .step_by(2)
         .map(|index| Direction::new(index).vector());
@@ -84,10 +84,9 @@ fn dribble(view: &View) -> Option<Choice> {
             let safety = fx!(0.35).lerp(Fx::ONE, ramp(judge::room(view, soon), fx!(0.6), fx!(3)));
             // Carrying on is worth a little extra, or the bot would dither between two equal ways.
             let momentum = Fx::ONE + way.dot(view.me.facing) * fx!(0.04);
-            Some((
-                judge::gamble(view, safety, judge::worth(view, later) * momentum, from),
-                way,
-            ))
+            let cautious = judge::gamble(view, safety, judge::worth(view, later), from);
+            let bold = judge::threat(view, later) * fx!(0.5).lerp(fx!(0.7), safety);
+            Some((bold.lerp(cautious, patience) * momentum, way))
         })
         .max_by_key(|&(worth, _)| worth)?;
     let is_clear = judge::room(view, from + way * fx!(3)) > fx!(3.5);
@@ -109,12 +108,13 @@ fn receivers<'a>(view: &'a View) -> impl Iterator<Item = (Seat, &'a Player, Inpu
         })
 }
 
-/// People enjoy the game more with the ball, so a pass to one is worth more.
+/// People enjoy the game more with the ball, so a pass to one is worth more. Between bots a pass must
+/// gain something, or the ball would never stay at anyone's feet.
 fn favour(view: &View, seat: Seat) -> Fx {
     if view.is_human(seat) {
-        fx!(1.25)
+        fx!(1.15)
     } else {
-        Fx::ONE
+        fx!(0.92)
     }
 }
 
@@ -147,7 +147,7 @@ fn through_the_air(view: &View) -> Option<Choice> {
     let time_to_lob = ramp(judge::room(view, from), fx!(1), fx!(3.5));
     best(receivers(view).filter_map(|(seat, mate, input)| {
         let spot = aim::lead(view.setup, mate, aim::lob_seconds(tuning));
-        let chance = ramp(judge::room(view, spot), fx!(1), fx!(6)) * time_to_lob * fx!(0.9);
+        let chance = ramp(judge::room(view, spot), fx!(1), fx!(6)) * time_to_lob * fx!(0.78);
         let worth = judge::gamble(
             view,
             chance,

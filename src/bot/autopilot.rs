@@ -3,8 +3,9 @@
 use super::{Plan, View, Wits, think};
 use crate::sim::{Input, Level, Row, Seat, Setup, State, Tick, Ticks};
 
-/// People change what they hold about four times a second, and rollback's cost depends on it.
-const QUICKEST: Ticks = Ticks(12);
+/// People change what they hold about four times a second, and rollback's cost depends on it. Half
+/// of a bot's decisions change nothing, so deciding this often gives that rate.
+const REACTION: Ticks = Ticks(8);
 
 /// Plays one seat from outside the rollback. Its inputs are sent and predicted like a person's.
 #[derive(Clone, Debug)]
@@ -16,10 +17,14 @@ pub struct Autopilot {
 }
 
 impl Autopilot {
-    /// An autopilot with the judgement of `level`, and reactions no quicker than a person's.
+    /// An autopilot with the judgement of `level`, whose hands are about as busy as a person's.
     pub fn new(seat: Seat, level: Level) -> Self {
         let mut wits = Wits::of(level);
-        wits.reaction = wits.reaction.max(QUICKEST);
+        wits.reaction = if level == Level::Easy {
+            wits.reaction
+        } else {
+            REACTION
+        };
         Self {
             seat,
             wits,

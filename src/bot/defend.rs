@@ -2,15 +2,17 @@
 
 use super::plan::{Plan, stick};
 use super::view::{View, position_in};
-use super::{shape, support};
+use super::{judge, shape, support};
 use crate::sim::{Action, Button, Character, Fx, Player, Seat, Ticks, Vec2, fx};
 
 pub(super) fn plan(view: &View, carrier: Seat) -> Plan {
-    let carrier = view.state.player(carrier);
-    let ball = view.state.ball.position;
+    let (ball, velocity) = (
+        view.state.ball.position,
+        view.state.player(carrier).velocity,
+    );
     match presser(view, ball) {
         Some(seat) if seat == view.seat => {
-            challenge(view, carrier).unwrap_or_else(|| close_down(view, ball, carrier.velocity))
+            challenge(view, carrier).unwrap_or_else(|| close_down(view, ball, velocity))
         }
         presser => hold_shape(view, ball, presser),
     }
@@ -49,7 +51,7 @@ fn close_down(view: &View, ball: Vec2, velocity: Vec2) -> Plan {
     let ahead = ball + velocity * (distance / fx!(9)).clamp(fx!(0.2), fx!(0.7));
     let spot = ahead.toward(
         view.own_goal(),
-        view.wits.respect + (distance / 4).min(fx!(2)),
+        view.wits.respect * judge::patience(view) + (distance / 4).min(fx!(2)),
     );
     let way = spot - position_in(view.me, fx!(0.12));
     let is_beaten = view
@@ -71,9 +73,9 @@ fn close_down(view: &View, ball: Vec2, velocity: Vec2) -> Plan {
 }
 
 /// A slide, a strike or an ability, if one is likely to land when its wind-up ends.
-fn challenge(view: &View, carrier: &Player) -> Option<Plan> {
-    let tuning = view.tuning;
-    if view.me.action() != Action::Run || !view.chance(view.wits.bite) {
+fn challenge(view: &View, seat: Seat) -> Option<Plan> {
+    let (tuning, carrier) = (view.tuning, view.state.player(seat));
+    if view.me.action() != Action::Run || !view.chance(bite(view, seat)) {
         return None;
     }
     let windup = tuning.strike_windup_ticks;
@@ -82,6 +84,13 @@ fn challenge(view: &View, carrier: &Player) -> Option<Plan> {
     let to_ball = view.state.ball.position + carrier.velocity * fx!(0.28) - me;
     let press = |way, button| Some(Plan::tap(stick(way), button, windup));
 
+    let is_slide_on = to_ball.shorter_than(tuning.slide_reach_m + fx!(1.1))
+        && carrier.action() != Action::Dragback;
+    // A carrier who is winding up can neither pass first nor turn away.
+    let is_committed = matches!(carrier.action(), Action::Charge | Action::AimPass);
+    if is_slide_on && (is_committed || view.chance(30)) {
+        return press(to_ball, Button::Pass);
+    }
     let can_hit = view.setup.is_brawl() && carrier.can_be_hit();
     if can_hit && to_carrier.shorter_than(tuning.strike_reach_m * fx!(0.85)) {
         return press(to_carrier, Button::Shoot);
@@ -105,9 +114,7 @@ fn challenge(view: &View, carrier: &Player) -> Option<Plan> {
     {
         return press(to_carrier, Button::Skill);
     }
-    let is_slide_on = to_ball.shorter_than(tuning.slide_reach_m + fx!(1.1))
-        && carrier.action() != Action::Dragback;
-    if is_slide_on && view.chance(50) {
+    if is_slide_on {
         press(to_ball, Button::Pass)
     } else {
         None
@@ -116,6 +123,9 @@ fn challenge(view: &View, carrier: &Player) -> Option<Plan> {
 
 /// Covers or marks, while `presser` deals with the ball.
 pub(super) fn hold_shape(view: &View, ball: Vec2, presser: Option<Seat>) -> Plan {
+    if let Some(plan) = rough_up(view) {
+        return plan;
+    }
     let goal = view.own_goal();
     let others = view
         .standing(view.team)
@@ -150,4 +160,30 @@ pub(super) fn hold_shape(view: &View, ball: Vec2, presser: Option<Seat>) -> Plan
             .toward(place, view.wits.respect * 2)
     });
     view.go_to(spot, !spot.is_near(view.me.position, fx!(6)))
+}
+
+/// Now and then, strikes an opponent who is to hand, and more readily one who is nearly out.
+fn rough_up(view: &View) -> Option<Plan> {
+    let (windup, reach) = (view.tuning.strike_windup_ticks, view.tuning.strike_reach_m);
+    if !view.setup.is_brawl() || view.me.action() != Action::Run {
+        return None;
+    }
+    let offset =
+        |player| position_in(player, windup.seconds()) - position_in(view.me, windup.seconds());
+    let (seat, victim) = view.standing(view.team.other()).find(|(_, player)| {
+        player.can_be_hit() && offset(player).shorter_than(reach * fx!(0.85))
+    })?;
+    let is_weak = victim.health() <= Player::FULL_HEALTH / 2;
+    // Quicker bots get more chances, so each is taken less often.
+    let odds = if is_weak { 180 } else { 360 } / view.wits.reaction.0;
+    (view.roll(odds) == 0 && view.chance(bite(view, seat) * 2))
+        .then(|| Plan::tap(stick(offset(victim)), Button::Shoot, windup))
+}
+
+fn bite(view: &View, target: Seat) -> u8 {
+    if view.is_human(target) {
+        view.wits.bite_on_people
+    } else {
+        view.wits.bite
+    }
 }

@@ -15,7 +15,7 @@ pub(super) fn threat(view: &View, spot: Vec2) -> Fx {
     let distance = to_goal.x.hypot(to_goal.y * fx!(1.25));
     let progress = Fx::ONE - ramp(distance, Fx::ZERO, view.pitch.half_length * fx!(2.2));
     let in_range = Fx::ONE - ramp(distance, fx!(6), fx!(19));
-    fx!(0.04) + progress * fx!(0.2) + in_range * in_range * fx!(0.36)
+    fx!(0.02) + progress * fx!(0.27) + in_range * in_range * fx!(0.3)
 }
 
 /// What losing the ball at `spot` costs.
@@ -72,6 +72,12 @@ pub(super) fn lane(view: &View, [from, to]: [Vec2; 2], head_start: Fx) -> Fx {
         least.min(aside - tuning.reach_m - running * tuning.run_mps * fx!(0.6))
     });
     ramp(margin, fx!(-0.9), fx!(0.9)) * (Fx::ONE - ramp(length, fx!(18), fx!(30)))
+}
+
+/// 1 when the carrier has just got the ball, falling to 0 after a few seconds. Caution on both sides
+/// fades with it, or a duel could go on for ever.
+pub(super) fn patience(view: &View) -> Fx {
+    Fx::ONE - ramp(view.state.ball.age().seconds(), fx!(2), fx!(8))
 }
 
 /// The worth of a try that comes off with `chance`, and otherwise loses the ball at `spot`.

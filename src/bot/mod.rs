@@ -4,7 +4,11 @@
 //! buttons, so a better bot never changes a stored replay. They use only integers and the seed, so
 //! every machine works out the same buttons and none have to be sent.
 
-#![deny(clippy::float_arithmetic, clippy::disallowed_types)]
+#![deny(
+    clippy::float_arithmetic,
+    clippy::disallowed_types,
+    clippy::disallowed_macros
+)]
 
 mod attack;
 mod autopilot;
@@ -12,12 +16,15 @@ mod chase;
 mod defend;
 mod forecast;
 mod judge;
+mod novice;
 mod plan;
 mod shape;
 mod shoot;
+mod strategy;
 mod support;
 #[cfg(test)]
 mod tests;
+mod tricks;
 mod view;
 mod wits;
 
@@ -26,6 +33,8 @@ use bytemuck::{Pod, Zeroable};
 use crate::sim::{Actor, Input, MAX_SEATS, Phase, Row, Setup, State};
 pub use autopilot::Autopilot;
 use plan::Plan;
+pub use strategy::{Strategy, UnknownStrategy, play_out};
+pub use tricks::{AfterTouch, Trick};
 use view::View;
 use wits::Wits;
 
@@ -41,12 +50,32 @@ pub struct Bots {
 impl Bots {
     /// Replaces each input that has the bot bit with that bot's buttons, leaving the bit set.
     pub fn fill(&mut self, state: &State, setup: &Setup, row: &mut Row) {
-        let wits = Wits::of(setup.options.bots);
+        self.fill_with([Strategy::Level(setup.options.bots); 2], state, setup, row);
+    }
+
+    /// Like [`fill`](Self::fill), with a strategy for Home and one for Away.
+    pub fn fill_with(
+        &mut self,
+        strategies: [Strategy; 2],
+        state: &State,
+        setup: &Setup,
+        row: &mut Row,
+    ) {
         for seat in setup.seats() {
             let plan = &mut self.plans[seat.index()];
             if row[seat].is_bot() {
-                let input =
-                    plan.follow(|last| think(&View::new(state, setup, row, seat, wits, last)));
+                let input = plan.follow(|last| {
+                    let strategy = strategies[setup.team(seat).index()];
+                    let row = Strategy::as_seen(strategies, setup, *row);
+                    strategy.think(&View::new(
+                        state,
+                        setup,
+                        &row,
+                        seat,
+                        strategy.wits(setup),
+                        last,
+                    ))
+                });
                 row[seat] = Input::from_bits(input.bits() | Input::BOT.bits());
             } else {
                 *plan = Plan::default();

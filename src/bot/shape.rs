@@ -10,9 +10,9 @@ pub(super) fn attacking(view: &View, seat: Seat, ball: Vec2) -> Vec2 {
         view.team.view(ball),
     );
     let length = view.pitch.half_length;
-    let x = ball.x * fx!(0.55) + spot.x * fx!(1.3) + length * fx!(0.7);
+    let x = ball.x * fx!(0.55) + spot.x * fx!(1.6) + length * fx!(0.76);
     // The wide players come in toward the posts as the attack nears the goal.
-    let spread = fx!(1.2) - (x / length).clamp(fx!(0), fx!(1)) * fx!(0.65);
+    let spread = fx!(1.65) - (x / length).clamp(fx!(0.2), fx!(1)) * fx!(1);
     let y = spot.y * spread + ball.y * fx!(0.1);
     view.team.view(Vec2::new(x.within(length - fx!(6)), y))
 }
@@ -24,7 +24,7 @@ pub(super) fn defending(view: &View, seat: Seat, ball: Vec2) -> Vec2 {
         view.team.view(ball),
     );
     let length = view.pitch.half_length;
-    let x = ball.x * fx!(0.55) + spot.x * fx!(0.95) + length * fx!(0.12);
-    let y = spot.y * fx!(0.8) + ball.y * fx!(0.25);
+    let x = ball.x * fx!(0.55) + spot.x * fx!(1.05) + length * fx!(0.13);
+    let y = spot.y * fx!(0.9) + ball.y * fx!(0.25);
     view.team.view(Vec2::new(x.within(length - fx!(4.5)), y))
 }

@@ -4,7 +4,7 @@ use super::attack::{Choice, best};
 use super::judge::{self, ramp};
 use super::plan::{Plan, stick};
 use super::view::{View, position_in};
-use crate::sim::{Button, Fx, Input, KeeperPose, Ticks, Vec2, aim, fx};
+use crate::sim::{Button, Event, Fx, Input, KeeperPose, Row, Ticks, Vec2, aim, fx, step};
 
 /// Bots do not shoot from further than this, in metres.
 const RANGE: Fx = fx!(20);
@@ -12,40 +12,50 @@ const RANGE: Fx = fx!(20);
 /// The best shot from the dribble.
 pub(super) fn choice(view: &View) -> Option<Choice> {
     let (tuning, ball) = (view.tuning, view.state.ball.position);
-    if !ball.is_near(view.target_goal(), RANGE) {
+    if !is_on(view, ball) {
         return None;
     }
     let room = judge::room(view, ball);
-    let drives = corners(view).into_iter().flat_map(|input| {
-        [fx!(0.05), fx!(0.3), fx!(0.6)].map(|charge| {
-            let held = Ticks((charge * i32::from(tuning.charge_ticks.0)).to_int() as u16);
-            // Charging gives the nearest opponent time to arrive.
-            let unhurried = ramp(room - held.seconds() * fx!(4), fx!(-1.5), fx!(0.5));
-            let from = ball + view.me.velocity * (held.seconds() / 2);
-            let worth = view.blurred(chance(view, from, input, charge) * unhurried);
-            let plan = Plan::hold(input.with(Button::Shoot), held)
-                .then(input, tuning.kick_windup_ticks + Ticks(6));
-            Choice { worth, plan }
-        })
-    });
-    best(drives.chain(chip(view)))
+    let follow_through = tuning.kick_windup_ticks + Ticks(6);
+    let drives = [fx!(0.05), fx!(0.3), fx!(0.6), fx!(0.9)]
+        .into_iter()
+        .flat_map(|charge| {
+            let held = ticks_to_charge(view, charge);
+            corners(view).map(|input| {
+                let from = ball + carried(view, input, held + tuning.kick_windup_ticks);
+                Choice {
+                    worth: view.blurred(chance(view, from, input, charge) * unhurried(room, held)),
+                    plan: Plan::hold(input.with(Button::Shoot), held).then(input, follow_through),
+                }
+            })
+        });
+    best(drives.chain(with_after_touch(view, room)))
 }
 
 /// The best shot at a ball that will be met at `spot`.
 pub(super) fn first_time(view: &View, spot: Vec2) -> Option<Choice> {
-    best(
-        corners(view)
-            .into_iter()
-            .filter(|_| spot.is_near(view.target_goal(), RANGE))
-            .map(|input| Choice {
-                worth: view.blurred(chance(view, spot, input, view.tuning.first_time_charge)),
-                plan: Plan::tap(input, Button::Shoot, view.tuning.first_time_ticks),
-            }),
-    )
+    let inputs = corners(view).into_iter().filter(|_| is_on(view, spot));
+    best(inputs.map(|input| Choice {
+        worth: view.blurred(chance(view, spot, input, view.tuning.first_time_charge)),
+        plan: Plan::tap(input, Button::Shoot, view.tuning.first_time_ticks),
+    }))
+}
+
+fn is_on(view: &View, from: Vec2) -> bool {
+    view.wits.shoots && from.is_near(view.target_goal(), RANGE)
 }
 
 fn corners(view: &View) -> [Input; 2] {
     [Fx::ONE, -Fx::ONE].map(|side| stick(view.team.view(Vec2::new(Fx::ONE, side))))
+}
+
+/// Roughly how far the bot moves while it charges with `input` held.
+fn carried(view: &View, input: Input, duration: Ticks) -> Vec2 {
+    let (tuning, seconds) = (view.tuning, duration.seconds());
+    let pace = tuning.run_mps * tuning.carrier_pace * tuning.charging_pace;
+    let wanted = input.stick().unwrap_or_default() * pace;
+    let coasting = seconds.min(fx!(0.12));
+    view.me.velocity * coasting + wanted * (seconds - coasting)
 }
 
 /// The chance that a shot from `from` scores.
@@ -79,26 +89,74 @@ fn chance(view: &View, from: Vec2, input: Input, charge: Fx) -> Fx {
         .min()
         .unwrap_or(fx!(2));
     let angle = ramp(way.x.abs(), fx!(0.2), fx!(0.6));
-    ramp(margin, fx!(-1.6), fx!(0.9))
+    ramp(margin, -view.wits.hope, view.wits.hope / 2)
         * fx!(0.25).lerp(Fx::ONE, ramp(gap, fx!(0.3), Fx::ONE))
         * angle
         * fx!(0.85)
 }
 
-/// A tapped shot, lifted over a keeper who is off the line.
-fn chip(view: &View) -> Option<Choice> {
-    let (tuning, ball) = (view.tuning, view.state.ball.position);
-    let keeper = view.state.keeper(view.team.other()).position;
-    let to_goal = view.target_goal() - ball;
-    let off_line = ramp(keeper.distance(view.target_goal()), Fx::ONE, fx!(3));
-    let in_range = Fx::ONE - ramp((to_goal.length() - fx!(13)).abs(), fx!(0.5), fx!(2));
-    let ahead = stick(view.team.forward());
-    let plan = Plan::tap(ahead, Button::Shoot, Ticks(1)).then(
-        stick(-to_goal),
-        tuning.kick_windup_ticks + tuning.after_touch_ticks,
+/// A chip or a curler, if one that the bot dreams up scores in rehearsal.
+fn with_after_touch(view: &View, room: Fx) -> Option<Choice> {
+    let (tuning, to_goal) = (view.tuning, view.target_goal() - view.me.position);
+    // It takes flair to think of one, and flair again to dare it.
+    let is_inspired = view.chance(view.wits.flair) && view.chance(view.wits.flair);
+    if to_goal.shorter_than(fx!(8)) || !is_inspired {
+        return None;
+    }
+    let touch = [-to_goal, to_goal.left(), -to_goal.left()][usize::from(view.roll(3))];
+    // Further out, it takes more charge.
+    let charge = ramp(
+        to_goal.length() + Fx::ratio(view.roll(40).into(), 10),
+        fx!(13.5),
+        fx!(24),
     );
-    view.chance(view.wits.flair).then(|| Choice {
-        worth: view.blurred(off_line * in_range * fx!(0.8)),
+    let held = ticks_to_charge(view, charge);
+    let ahead = stick(view.team.forward());
+    let plan = Plan::hold(ahead.with(Button::Shoot), held)
+        .then(ahead, Ticks(1))
+        .then(
+            stick(touch),
+            tuning.kick_windup_ticks + tuning.after_touch_ticks,
+        );
+    scores_in_rehearsal(view, plan).then(|| Choice {
+        worth: view.blurred(unhurried(room, held) * fx!(0.7)),
         plan,
     })
+}
+
+/// Tries `plan` on a copy of the match in which everyone else keeps running as they are. The rules
+/// are cheap enough that this beats keeping a second model of spin and keepers.
+fn scores_in_rehearsal(view: &View, mut plan: Plan) -> bool {
+    const LONGEST: Ticks = Ticks(120);
+    let (mut state, mut row) = (*view.state, Row::default());
+    for seat in view.setup.seats() {
+        let velocity = state.player(seat).velocity;
+        row[seat] = if velocity.shorter_than(fx!(2)) {
+            Input::default()
+        } else {
+            stick(velocity)
+        };
+    }
+    for _ in 0..LONGEST.0 {
+        row[view.seat] = plan.follow(|_| Plan::hold(Input::default(), LONGEST));
+        for event in &step(&mut state, view.setup, &row) {
+            match *event {
+                Event::Goal { team, .. } => return team == view.team,
+                Event::Possession { .. } | Event::Save { .. } | Event::Block { .. } => {
+                    return false;
+                }
+                _ => {}
+            }
+        }
+    }
+    false
+}
+
+fn ticks_to_charge(view: &View, charge: Fx) -> Ticks {
+    Ticks((charge * i32::from(view.tuning.charge_ticks.0)).to_int() as u16)
+}
+
+/// The chance of charging for `held` before an opponent who is `room` away arrives.
+fn unhurried(room: Fx, held: Ticks) -> Fx {
+    ramp(room - held.seconds() * fx!(4), fx!(-1.5), fx!(0.5))
 }

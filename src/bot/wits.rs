@@ -11,30 +11,59 @@ pub(super) struct Wits {
     pub(super) blur: Fx,
     /// How often, in a hundred chances, it goes in for a tackle or a strike.
     pub(super) bite: u8,
+    /// The same, against a person. The lower levels leave a learner time on the ball.
+    pub(super) bite_on_people: u8,
     /// How often, in a hundred chances, it sees a first-time kick, a dragback or an ability.
     pub(super) flair: u8,
+    /// By how many metres a shot may be within the keeper's reach and still tempt it.
+    pub(super) hope: Fx,
     /// How far from a carrier it stands off, in metres.
     pub(super) respect: Fx,
     pub(super) sprints: bool,
     pub(super) passes: bool,
+    pub(super) shoots: bool,
 }
 
 impl Wits {
     pub(super) const fn of(level: Level) -> Self {
-        let (reaction, blur, bite, flair, respect) = match level {
-            Level::Easy => (20, fx!(0.4), 15, 15, fx!(1.5)),
-            Level::Normal => (12, fx!(0.2), 35, 55, fx!(0.5)),
-            Level::Hard => (6, fx!(0.05), 45, 95, fx!(0.2)),
-        };
-        let sprints = !matches!(level, Level::Easy);
-        Self {
-            reaction: Ticks(reaction),
-            blur,
-            bite,
-            flair,
-            respect,
-            sprints,
-            passes: true,
+        match level {
+            Level::Easy => Self::EASY,
+            Level::Normal => Self::NORMAL,
+            Level::Hard => Self::HARD,
         }
     }
+
+    const NORMAL: Self = Self {
+        reaction: Ticks(13),
+        blur: fx!(0.2),
+        bite: 35,
+        bite_on_people: 18,
+        flair: 50,
+        hope: fx!(1.25),
+        respect: fx!(0.9),
+        sprints: true,
+        passes: true,
+        shoots: true,
+    };
+    const EASY: Self = Self {
+        reaction: Ticks(24),
+        blur: fx!(0.4),
+        bite: 15,
+        bite_on_people: 6,
+        flair: 15,
+        hope: fx!(1.8),
+        respect: fx!(2),
+        sprints: false,
+        ..Self::NORMAL
+    };
+    const HARD: Self = Self {
+        reaction: Ticks(7),
+        blur: fx!(0.05),
+        bite: 45,
+        bite_on_people: 45,
+        flair: 95,
+        hope: fx!(0.6),
+        respect: fx!(0.2),
+        ..Self::NORMAL
+    };
 }
