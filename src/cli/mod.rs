@@ -16,6 +16,7 @@ mod play;
 #[cfg(feature = "server")]
 mod serve;
 mod sim;
+mod stats;
 #[cfg(feature = "game")]
 mod supervise;
 #[cfg(feature = "game")]
@@ -87,6 +88,8 @@ enum Command {
 enum ReplayCommand {
     /// Simulate replays again from their inputs, and check them
     Verify(verify::Args),
+    /// Show what each team and player did
+    Stats(stats::Args),
     /// Write a replay to standard output in another form
     Export(export::Args),
 }
@@ -111,6 +114,7 @@ pub fn main() -> ExitCode {
         Command::Netlab(args) => netlab::run(&args, output),
         Command::Sim(args) => sim::run(&args, output),
         Command::Replay(ReplayCommand::Verify(args)) => verify::run(&args, output),
+        Command::Replay(ReplayCommand::Stats(args)) => stats::run(&args, output),
         Command::Replay(ReplayCommand::Export(args)) => export::run(&args),
     })
 }

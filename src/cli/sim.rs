@@ -1,34 +1,135 @@
 //! `dragback sim`
 
+use std::fmt;
+use std::io::{self, Write};
 use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
 
 use super::args::{MatchArgs, save_replay};
 use super::output::Output;
-use crate::bot::Bots;
-use crate::replay::{Replay, Summary};
-use crate::sim::{Row, Setup, State, step};
+use super::stats::{Report, Table};
+use crate::bot::{Strategy, play_out};
+use crate::replay::{Replay, Stats, Summary};
+use crate::sim::{Setup, State};
+
+/// Matches are played this many at a time, so that results come out in order, and as they go.
+const BATCH: u32 = 256;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Where the replay goes
+    /// How many matches to play, with seeds counting up from --seed, or from 0
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    matches: u32,
+    /// How Home plays [default: as --bots says]
+    #[arg(long, value_name = "BOT", value_parser = strategies(), ignore_case = true)]
+    home: Option<Strategy>,
+    /// How Away plays, from the same choices
+    #[arg(long, value_name = "BOT", value_parser = strategies(), ignore_case = true)]
+    #[arg(hide_possible_values = true)]
+    away: Option<Strategy>,
+    /// Where the replay of a single match goes
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     #[command(flatten)]
     game: MatchArgs,
 }
 
+fn strategies() -> impl TypedValueParser<Value = Strategy> {
+    PossibleValuesParser::new(Strategy::NAMED.map(|(name, _)| name)).try_map(|name| name.parse())
+}
+
 pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
     let setup = Setup::new(args.game.options(), args.game.seed.unwrap_or(0))?;
-    let (mut state, mut bots) = (State::new(&setup), Bots::default());
-    let mut replay = Replay::new(setup.clone());
-    while !state.is_over() {
-        let mut row = Row::BOTS;
-        bots.fill(&state, &setup, &mut row);
-        step(&mut state, &setup, &row);
-        replay.push(row, &state);
+    let strategies =
+        [args.home, args.away].map(|named| named.unwrap_or(Strategy::Level(setup.options.bots)));
+    if args.matches > 1 {
+        if args.record.is_some() {
+            let message = "--record keeps one match, so it cannot be used with --matches above 1\n";
+            clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
+        }
+        return play_series(&setup, strategies, args.matches, output);
     }
+
+    let (mut replay, mut stats) = (Replay::new(setup.clone()), Stats::default());
+    let end = play_out(&setup, strategies, |row, state, events| {
+        replay.push(*row, state);
+        stats.record(&setup, state, events);
+    });
     if let Some(path) = &args.record {
         save_replay(path, &replay)?;
     }
-    Ok(output.result(&Summary::of(&state))?)
+    Ok(output.result(&Report::new(&setup, Summary::of(&end), &stats))?)
+}
+
+/// Prints a line of JSON for each match, or else the averages over all of them.
+fn play_series(
+    first: &Setup,
+    strategies: [Strategy; 2],
+    matches: u32,
+    output: Output,
+) -> anyhow::Result<()> {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} matches, {eta} left")?;
+    let progress = ProgressBar::new(matches.into()).with_style(style);
+    let play = |number: u32| -> anyhow::Result<(Setup, State, Stats)> {
+        let setup = Setup::new(first.options, first.seed.wrapping_add(number.into()))?;
+        let mut stats = Stats::default();
+        let end = play_out(&setup, strategies, |_, state, events| {
+            stats.record(&setup, state, events)
+        });
+        progress.inc(1);
+        Ok((setup, end, stats))
+    };
+
+    let (mut total, mut wins) = (Stats::default(), [0; 2]);
+    for start in (0..matches).step_by(BATCH as usize) {
+        let numbers = start..start.saturating_add(BATCH).min(matches);
+        for played in numbers.into_par_iter().map(play).collect::<Vec<_>>() {
+            let (setup, end, stats) = played?;
+            total += &stats;
+            if let Some(winner) = end.leader() {
+                wins[winner.index()] += 1;
+            }
+            if output.json {
+                progress
+                    .suspend(|| output.result(&Report::new(&setup, Summary::of(&end), &stats)))?;
+            }
+        }
+    }
+    progress.finish_and_clear();
+    if !output.json {
+        let table = Table::new(first, &total, matches);
+        writeln!(
+            io::stdout(),
+            "{}\n\n{table}",
+            Standing {
+                strategies,
+                wins,
+                matches
+            }
+        )?;
+    }
+    Ok(())
+}
+
+/// Who won how many.
+struct Standing {
+    strategies: [Strategy; 2],
+    wins: [u32; 2],
+    matches: u32,
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([home, away], [home_wins, away_wins]) = (self.strategies, self.wins);
+        let (matches, draws) = (self.matches, self.matches - home_wins - away_wins);
+        write!(
+            f,
+            "{matches} matches: Home ({home}) won {home_wins}, Away ({away}) won {away_wins}, {draws} drawn"
+        )
+    }
 }

@@ -9,6 +9,7 @@ mod log;
 mod packed;
 mod recorder;
 mod roster;
+mod stats;
 
 pub use file::{FORMAT_VERSION, MAX_FILE_BYTES, ReadError};
 pub use frame::{Frame, Summary, metres};
@@ -16,3 +17,4 @@ pub use log::{CHECK_INTERVAL, Note, PlayError, Replay};
 pub use packed::{Lane, PackedRows};
 pub use recorder::Recorder;
 pub use roster::{Kit, MachineId, Name, NameError, Occupant, Person, Roster};
+pub use stats::{Stats, Tally};

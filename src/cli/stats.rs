@@ -1,0 +1,227 @@
+//! `dragback replay stats`, and the table that `dragback sim` shares with it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use serde::Serialize;
+
+use super::args::open_replay;
+use super::output::Output;
+use crate::replay::{Stats, Summary, Tally};
+use crate::sim::{Actor, Character, Flight, Setup, Team};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A replay file
+    file: PathBuf,
+}
+
+pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
+    let replay = open_replay(&args.file)?;
+    let (setup, mut stats) = (replay.setup(), Stats::default());
+    let end = replay
+        .play(|state, events| stats.record(setup, state, events))
+        .with_context(|| args.file.display().to_string())?;
+    Ok(output.result(&Report::new(setup, Summary::of(&end), &stats))?)
+}
+
+/// One match: its result and its statistics.
+#[derive(Serialize)]
+pub struct Report {
+    #[serde(flatten)]
+    summary: Summary,
+    seed: u64,
+    #[serde(flatten)]
+    table: Table,
+}
+
+impl Report {
+    pub fn new(setup: &Setup, summary: Summary, stats: &Stats) -> Self {
+        Self {
+            summary,
+            seed: setup.seed,
+            table: Table::new(setup, stats, 1),
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n\n{}", self.summary, self.table)
+    }
+}
+
+/// Statistics by team and by player. Over several matches, the text gives averages.
+#[derive(Serialize)]
+pub struct Table {
+    teams: [Tally; 2],
+    players: Vec<Line>,
+    goal_styles: BTreeMap<Flight, u64>,
+    #[serde(skip)]
+    matches: u32,
+}
+
+#[derive(Serialize)]
+struct Line {
+    seat: Actor,
+    team: usize,
+    character: Option<Character>,
+    #[serde(flatten)]
+    tally: Tally,
+}
+
+/// What a column shows of a tally.
+enum Cell {
+    Count(u64),
+    Share(u64, u64),
+}
+
+impl Table {
+    pub fn new(setup: &Setup, stats: &Stats, matches: u32) -> Self {
+        let actors = setup
+            .seats()
+            .map(Actor::Seat)
+            .chain(Team::ALL.map(Actor::Keeper));
+        let line = |actor: Actor| Line {
+            seat: actor,
+            team: setup.team_of(actor).index(),
+            character: actor.seat().map(|seat| setup.character(seat)),
+            tally: stats.of(actor),
+        };
+        Self {
+            teams: Team::ALL.map(|team| stats.of_team(setup, team)),
+            players: actors.map(line).collect(),
+            goal_styles: stats.goal_styles().clone(),
+            matches,
+        }
+    }
+
+    fn columns(&self, tally: &Tally) -> [(&'static str, Cell); 10] {
+        let carried = self.teams.iter().map(|team| team.possession_ticks).sum();
+        [
+            ("Ball", Cell::Share(tally.possession_ticks, carried)),
+            ("Goals", Cell::Count(tally.goals)),
+            ("Assists", Cell::Count(tally.assists)),
+            ("Shots", Cell::Count(tally.shots)),
+            ("On target", Cell::Count(tally.shots_on_target)),
+            ("Passes", Cell::Count(tally.passes)),
+            (
+                "Completed",
+                Cell::Share(tally.passes_completed, tally.passes),
+            ),
+            ("Tackles", Cell::Count(tally.tackles)),
+            ("Saves", Cell::Count(tally.saves)),
+            ("Knockouts", Cell::Count(tally.knockouts)),
+        ]
+    }
+
+    fn text(&self, cell: Cell) -> String {
+        match cell {
+            Cell::Count(count) if self.matches == 1 => count.to_string(),
+            Cell::Count(count) => format!("{:.1}", count as f64 / f64::from(self.matches)),
+            Cell::Share(_, 0) => "-".into(),
+            Cell::Share(part, whole) => format!("{:.0}%", 100.0 * part as f64 / whole as f64),
+        }
+    }
+
+    fn write_row(&self, f: &mut fmt::Formatter<'_>, label: &str, tally: &Tally) -> fmt::Result {
+        write!(f, "\n{label:LABEL_WIDTH$}")?;
+        for (heading, cell) in self.columns(tally) {
+            write!(f, "  {:>1$}", self.text(cell), heading.len())?;
+        }
+        Ok(())
+    }
+}
+
+/// Room for the longest label, "  9 playmaker".
+const LABEL_WIDTH: usize = 13;
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{:LABEL_WIDTH$}",
+            if self.matches == 1 { "" } else { "Per match" }
+        )?;
+        for (heading, _) in self.columns(&Tally::default()) {
+            write!(f, "  {heading}")?;
+        }
+        for (team, name) in ["Home", "Away"].into_iter().enumerate() {
+            self.write_row(f, name, &self.teams[team])?;
+            for line in self.players.iter().filter(|line| line.team == team) {
+                let label = match line.seat.seat().zip(line.character) {
+                    Some((seat, character)) => format!("  {seat} {character}"),
+                    None => "    keeper".into(),
+                };
+                self.write_row(f, &label, &line.tally)?;
+            }
+        }
+
+        let describe = |(style, &count)| format!("{style} {}", self.text(Cell::Count(count)));
+        let styles: Vec<_> = self.goal_styles.iter().map(describe).collect();
+        if !styles.is_empty() {
+            write!(f, "\n\nGoals by kind: {}", styles.join(", "))?;
+        }
+        match self.teams.iter().map(|team| team.own_goals).sum() {
+            0 => Ok(()),
+            own => write!(f, "\nOwn goals among them: {}", self.text(Cell::Count(own))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bot::{Strategy, play_out};
+    use crate::sim::{Level, Options, State};
+
+    fn one_a_side() -> Setup {
+        Setup::new(
+            Options {
+                size: 1,
+                ..Options::default()
+            },
+            7,
+        )
+        .unwrap()
+    }
+
+    #[test]
+    fn a_match_without_a_tick_has_no_shares_to_show() {
+        let setup = one_a_side();
+        let text =
+            Report::new(&setup, Summary::of(&State::new(&setup)), &Stats::default()).to_string();
+        let home: Vec<_> = text.lines().nth(3).unwrap().split_whitespace().collect();
+        assert_eq!(
+            home,
+            ["Home", "-", "0", "0", "0", "0", "0", "-", "0", "0", "0"]
+        );
+    }
+
+    #[test]
+    fn the_json_has_the_summary_and_a_line_for_each_player_and_keeper() {
+        let (setup, mut stats) = (one_a_side(), Stats::default());
+        let end = play_out(
+            &setup,
+            [Strategy::Level(Level::Normal); 2],
+            |_, state, events| {
+                stats.record(&setup, state, events);
+            },
+        );
+        let json = serde_json::to_value(Report::new(&setup, Summary::of(&end), &stats)).unwrap();
+        assert_eq!(json["score"], serde_json::json!(end.score));
+        assert_eq!(
+            json["teams"][1]["shots"],
+            stats.of_team(&setup, Team::Away).shots
+        );
+        let seats: Vec<_> = json["players"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|line| line["seat"].to_string())
+            .collect();
+        assert_eq!(seats, ["0", "1", "\"keeper\"", "\"keeper\""]);
+    }
+}
