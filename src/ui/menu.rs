@@ -205,6 +205,8 @@ fn panel(page: &Page) -> impl Bundle {
     };
     let aside: Vec<_> = page.aside.iter().map(line).collect();
     let (aside_width, gap) = if aside.is_empty() { (0, 0) } else { (470, 28) };
+    // Without a width of its own, wrapping text is measured at its narrowest.
+    let wide = || column(px(440 + aside_width + gap), 0.0);
     let frame = Node {
         padding: UiRect::all(px(22)),
         border_radius: BorderRadius::all(px(10)),
@@ -224,8 +226,8 @@ fn panel(page: &Page) -> impl Bundle {
         frame,
         BackgroundColor(PANEL),
         children![
-            text(page.title.clone(), 30.0, TEXT),
-            text(page.subtitle.clone(), 16.0, ACCENT),
+            (text(page.title.clone(), 30.0, TEXT), wide()),
+            (text(page.subtitle.clone(), 16.0, ACCENT), wide()),
             (
                 Node {
                     column_gap: px(gap),
@@ -233,7 +235,10 @@ fn panel(page: &Page) -> impl Bundle {
                 },
                 columns
             ),
-            text("[↑ ↓] Move     [← →] Change     [Enter] Choose", 13.0, DIM),
+            (
+                text("[↑ ↓] Move     [← →] Change     [Enter] Choose", 13.0, DIM),
+                wide()
+            ),
         ],
     )
 }

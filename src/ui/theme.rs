@@ -6,7 +6,7 @@ pub const TEXT: Color = Color::srgb(0.93, 0.95, 0.97);
 pub const DIM: Color = Color::srgb(0.62, 0.69, 0.76);
 pub const ACCENT: Color = Color::srgb(1.0, 0.82, 0.2);
 pub const DARK: Color = Color::srgb(0.05, 0.07, 0.1);
-pub const PANEL: Color = Color::srgba(0.05, 0.07, 0.1, 0.97);
+pub const PANEL: Color = Color::srgb(0.09, 0.12, 0.17);
 
 /// The window that sizes are given for. Any other scales them.
 const REFERENCE: Vec2 = Vec2::new(1060.0, 720.0);

@@ -108,8 +108,8 @@ pub fn paint_gauges(brush: &mut Brush, shown: &Shown, at: Vec3, seat: Seat) {
     };
     bar(-1.3, metres(player.stamina()), STAMINA);
     if shown.setup.is_brawl() && !player.cooldown().is_running() {
-        brush.ball(at + vec3(0.8, -0.55, 0.0), 0.26, INK);
-        brush.ball(at + vec3(0.8, -0.55, 0.0), 0.2, SKILL);
+        brush.ball(at + OVERHEAD + vec3(0.75, 0.0, 0.5), 0.26, INK);
+        brush.ball(at + OVERHEAD + vec3(0.75, 0.0, 0.5), 0.2, SKILL);
     }
     let tip = at + OVERHEAD + Vec3::Z * 0.15;
     brush.pointer(tip - Vec3::Z * 0.12, 0.66, INK);
