@@ -79,6 +79,8 @@ pub(super) struct Derived<'a> {
     pub longest: &'a MemberClaim,
     /// Joiners that would be let in, had their reports arrived.
     pub awaited: Vec<MachineId>,
+    /// Whether a member is left out though one of those who stay hears it.
+    pub is_contested: bool,
 }
 
 /// The plan that follows `standing`, or `None` without a majority. With `including`, only groups
@@ -103,7 +105,9 @@ pub(super) fn derive<'a>(
             || reports.get(member).is_some_and(|r| r.as_member().is_none())
     };
     let others = members.iter().filter(|m| !staying.contains(m));
-    let majority = staying.len() > others.filter(|m| !is_gone(m)).count();
+    let others: Vec<_> = others.filter(|m| !is_gone(m)).collect();
+    let is_contested = (others.iter()).any(|&&other| staying.iter().any(|&m| hears(m, other)));
+    let majority = staying.len() > others.len();
     if !majority && !claims.iter().any(|claim| claim.impatient) {
         return None;
     }
@@ -148,6 +152,7 @@ pub(super) fn derive<'a>(
         plan,
         longest,
         awaited,
+        is_contested,
     })
 }
 

@@ -123,6 +123,7 @@ pub struct Lobby {
     others: BTreeMap<MachineId, Profile>,
     /// The other machines that are being heard, with their pings.
     present: BTreeMap<MachineId, Option<Duration>>,
+    had_company: bool,
     /// The last few fixtures that we agreed to. Others may have kicked off any of them.
     offers: Vec<Fixture>,
 }
@@ -138,6 +139,7 @@ impl Lobby {
             },
             others: BTreeMap::new(),
             present: BTreeMap::new(),
+            had_company: false,
             offers: Vec::new(),
         }
     }
@@ -288,6 +290,10 @@ impl Lobby {
 
     pub(super) fn set_present(&mut self, present: BTreeMap<MachineId, Option<Duration>>) {
         self.present = present;
+        // Being ready to play others is not being ready to play alone.
+        let has_company = self.players().any(|(machine, _)| machine != self.me);
+        self.own.ready &= has_company || !self.had_company;
+        self.had_company = has_company;
     }
 
     pub(super) fn forget(&mut self, machine: MachineId) {

@@ -27,6 +27,7 @@ pub(super) struct Peer {
     pub greeted: bool,
     pub ignored: bool,
     pub heard: Duration,
+    pub ping: Option<Duration>,
     /// From its newest beacon.
     pub place: Option<Place>,
     pub left: bool,
@@ -79,14 +80,11 @@ impl Peer {
             }
             let sent = Duration::from_millis(sent_ms.into());
             self.round_trips.push_back(now.saturating_sub(sent));
+            let mut sorted = Vec::from(self.round_trips.clone());
+            sorted.sort_unstable();
+            self.ping = (sorted.len() >= LEAST_PING_SAMPLES).then(|| sorted[sorted.len() / 2]);
         }
         true
-    }
-
-    pub fn ping(&self) -> Option<Duration> {
-        let mut sorted = Vec::from(self.round_trips.clone());
-        sorted.sort_unstable();
-        (sorted.len() >= LEAST_PING_SAMPLES).then(|| sorted[sorted.len() / 2])
     }
 
     pub fn is_beacon_due(&self, now: Duration) -> bool {

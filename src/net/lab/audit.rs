@@ -36,7 +36,8 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
                 let names_it = matches!(ours.ending(), Some(Ending::Whistle(by)) if by.iter().any(|&m| Some(m) == machine));
                 let together = ours.history().standing_id() == theirs.history().standing_id();
                 let same = ours.history().replay().rows() == theirs.history().replay().rows();
-                if (names_it || together) && !same {
+                // A machine that restarted after the whistle may have gone on to another match.
+                if (names_it || together) && !same && ours.fixture() == theirs.fixture() {
                     return Err(format!(
                         "machines {a} and {b} finished together with different logs"
                     ));

@@ -253,7 +253,7 @@ impl Match {
             Some(round) if self.answered != Some((standing, round)) => {
                 self.round = round;
                 self.answered = Some((standing, round));
-                self.gather_with(self.report(Claim::Joiner(self.names.clone()), &[]));
+                self.gather_with(self.report(Claim::Joiner(self.names.clone()), &[]), &[]);
             }
             Some(_) => {}
         }

@@ -20,6 +20,8 @@ const DISPUTE_WAIT: Duration = Duration::from_secs(3);
 pub(super) struct Gather {
     pub report: Report,
     pub since: Duration,
+    /// The machines that the report leaves out for stalling us.
+    blamed: Vec<MachineId>,
     /// Whether the round has given a plan. It gives one at most.
     pub decided: bool,
 }
@@ -39,7 +41,7 @@ impl Match {
                 self.stop(self.round.next(), &[]);
             }
         }
-        if self.gather.is_some() && self.check_reports() {
+        if self.gather.is_some() && (self.check_reports() || self.hears_again()) {
             self.stop(self.round.next(), &[]);
         }
         self.decide();
@@ -66,13 +68,14 @@ impl Match {
             other.next_invitation = now + Duration::from_secs(1 << other.invitations.min(5));
             other.invitations += 1;
         }
-        self.gather_with(report);
+        self.gather_with(report, blamed);
     }
 
-    pub(super) fn gather_with(&mut self, report: Report) {
+    pub(super) fn gather_with(&mut self, report: Report, blamed: &[MachineId]) {
         self.gather = Some(Gather {
             report,
             since: self.now,
+            blamed: blamed.to_vec(),
             decided: false,
         });
     }
@@ -109,6 +112,19 @@ impl Match {
             ping_ms: slowest.unwrap_or(0).try_into().unwrap_or(u16::MAX),
             claim,
         }
+    }
+
+    /// Whether a member that our undecided report has as silent can be heard after all.
+    fn hears_again(&self) -> bool {
+        let Some(gather) = self.gather.as_ref().filter(|gather| !gather.decided) else {
+            return false;
+        };
+        self.members().iter().any(|member| {
+            self.hears(*member)
+                && !gather.report.hears.contains(member)
+                && !gather.blamed.contains(member)
+                && !self.others[member].is_refused(gather.report.standing)
+        })
     }
 
     /// Whether a report made now would tell the others anything that our last did not.
@@ -152,7 +168,10 @@ impl Match {
         let Some(derived) = derive(&self.fixture, standing, &reports, including) else {
             return;
         };
-        if derived.awaited.iter().any(is_due) || !derived.plan.roster.has(self.me) {
+        // As an outage ends, some hear its victim a moment before the rest. Going ahead then could
+        // leave out a bystander, so the rest get time to report again.
+        let is_early = derived.is_contested && !self.has_waited();
+        if is_early || derived.awaited.iter().any(is_due) || !derived.plan.roster.has(self.me) {
             return;
         }
         let Ok(adopted) = self.rows_to_reach(derived.longest) else {

@@ -221,7 +221,7 @@ impl Node {
             .listeners()
             .filter(|(_, p)| now - p.heard < LOBBY_SILENCE);
         let present = present
-            .map(|(machine, peer)| (machine, peer.ping()))
+            .map(|(machine, peer)| (machine, peer.ping))
             .collect();
         self.lobby.set_present(present);
         self.count_votes();
@@ -237,7 +237,7 @@ impl Node {
             return;
         };
         for peer in self.peers.values().filter(|peer| !peer.ignored) {
-            if let (Some(machine), Some(ping)) = (peer.machine, peer.ping()) {
+            if let (Some(machine), Some(ping)) = (peer.machine, peer.ping) {
                 game.set_ping(machine, ping);
             }
         }

@@ -140,6 +140,17 @@ fn a_duel_waits_ten_seconds_for_a_crash_and_not_at_all_for_a_goodbye() {
 }
 
 #[test]
+fn an_outage_that_ends_as_it_is_noticed_costs_no_bystander_its_seat() {
+    for ms in (900..1200).step_by(10) {
+        let outage = format!("partition:1@1+{}", f64::from(ms) / 1000.0);
+        let mut lossy = experiment(3, 4, &[&outage]);
+        (lossy.terms.seed, lossy.conditions.loss) = (ms as u64, 0.2);
+        let mut line_ups = line_ups(&run(lossy), 0).into_iter();
+        assert!(line_ups.all(|playing| playing.contains(&0) && playing.contains(&2)));
+    }
+}
+
+#[test]
 fn a_duel_survives_a_short_outage() {
     let lab = run(experiment(2, 4, &["break:0,1@1+6"]));
     assert_eq!(confirmed_by(&lab, 0), [0, 1]);

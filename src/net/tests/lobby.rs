@@ -79,6 +79,15 @@ fn the_lobby_goes_on_without_its_creator_and_keeps_everyones_choices() {
 }
 
 #[test]
+fn someone_ready_is_not_sent_out_alone_when_the_others_go() {
+    let mut lab = room(2);
+    get_ready(&mut lab, [1]);
+    lab.stations[0].as_mut().unwrap().is_down = true;
+    settle(&mut lab);
+    assert!(rig(&lab, 1).node.current().is_none());
+}
+
+#[test]
 fn a_change_of_terms_asks_everyone_again() {
     let mut lab = room(2);
     get_ready(&mut lab, [0]);
