@@ -77,7 +77,12 @@ pub(crate) fn is_arriving(state: &State, setup: &Setup, seat: Seat) -> bool {
     if state.carrier().is_some() || player.action() == Action::Down {
         return false;
     }
-    let travel = (ball.velocity - player.velocity) * tuning.first_time_ticks.seconds();
+    // Someone who presses while a team-mate's pass is on its way never means a slide or a strike.
+    let is_for_us = ball
+        .played_by()
+        .is_some_and(|actor| setup.team_of(actor) == setup.team(seat));
+    let notice = tuning.first_time_ticks.seconds() * if is_for_us { 2 } else { 1 };
+    let travel = (ball.velocity - player.velocity) * notice;
     let closest = player
         .position
         .nearest_on(ball.position, travel.unit(), travel.length());

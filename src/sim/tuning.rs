@@ -125,7 +125,7 @@ tuning_table! {
     full_shot_mps: Fx = 33, 8..=40;
     /// The charge that a first-time shot is worth.
     first_time_charge: Fx = 0.35, 0..=1;
-    /// How long before the ball arrives a press means "first time".
+    /// How long before the ball arrives a press means "first time"; twice this for a team-mate's ball.
     first_time_ticks: Ticks = 22, 1..=40;
     /// Within this distance of the goal, the stick picks a part of it.
     shot_assist_m: Fx = 24, 0..=60;

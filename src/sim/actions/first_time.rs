@@ -5,12 +5,27 @@
 //! tick on which a button went down.
 
 use crate::sim::player::Kick;
-use crate::sim::{Action, Ball, Contact, Player, Team, Ticks, Tuning, Vec2, fx};
+use crate::sim::{
+    Action, Ball, Contact, Fx, Player, Seat, Setup, State, Team, Ticks, Tuning, Vec2, fx,
+};
 
 pub(in crate::sim) fn begin(player: &mut Player, tuning: &Tuning, kick: Kick) {
     player.kick = kick.into();
     player.charged = Ticks::ZERO;
-    player.begin(Action::Meet, tuning.first_time_ticks + tuning.buffer_ticks);
+    let longest = tuning.first_time_ticks + tuning.first_time_ticks + tuning.buffer_ticks;
+    player.begin(Action::Meet, longest);
+}
+
+/// Gives the stick back as soon as it is clear that the ball will not come.
+pub(in crate::sim) fn wait(state: &mut State, setup: &Setup, seat: Seat) {
+    let (ball, player) = (&state.ball, state.player(seat));
+    let has_gone_by = ball.velocity.dot(player.position - ball.position) < Fx::ZERO
+        && !ball
+            .position
+            .is_near(player.position, setup.tuning.reach_m * 3);
+    if player.is_due() || has_gone_by || state.carrier().is_some() {
+        state.player_mut(seat).run();
+    }
 }
 
 /// The way to the ball's path, no longer than 1. Meanwhile the stick is free to aim.

@@ -38,6 +38,7 @@ fn carry_on(state: &mut State, setup: &Setup, seat: Seat, events: &mut Events) {
     let tuning = &setup.tuning;
     let player = &mut state.players[seat.index()];
     match player.action() {
+        Action::Meet => first_time::wait(state, setup, seat),
         Action::AimPass => pass::hold(player, tuning),
         Action::Charge => shot::hold(player, setup.team(seat), tuning),
         // These touch other people or the ball, so each ends in a later phase, all seats at once.
@@ -54,8 +55,7 @@ fn carry_on(state: &mut State, setup: &Setup, seat: Seat, events: &mut Events) {
             hits::respawn(player, setup, seat);
             events.push(Event::Respawn { seat });
         }
-        Action::Meet
-        | Action::GetUp
+        Action::GetUp
         | Action::FollowThrough
         | Action::Dragback
         | Action::Pull

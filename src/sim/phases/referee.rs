@@ -2,7 +2,7 @@
 
 use super::kick_off;
 use crate::sim::state::Period;
-use crate::sim::{Action, Event, Events, Fx, Phase, Setup, State, Team, Vec2};
+use crate::sim::{Action, Event, Events, Fx, KeeperPose, Phase, Setup, State, Team, Vec2};
 
 /// Gives a goal if the whole ball is over a line, and says whether it did.
 pub(super) fn award_goal(state: &mut State, setup: &Setup, events: &mut Events) -> bool {
@@ -16,6 +16,9 @@ pub(super) fn award_goal(state: &mut State, setup: &Setup, events: &mut Events) 
     state.enter(Phase::Goal);
     for keeper in &mut state.keepers {
         keeper.velocity = Vec2::ZERO;
+        if keeper.pose() == KeeperPose::Dive {
+            keeper.adopt(KeeperPose::Down);
+        }
     }
     for seat in setup.seats() {
         let player = state.player_mut(seat);

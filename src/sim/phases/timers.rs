@@ -1,4 +1,4 @@
-//! Time passes: every counter in the state moves here, and nowhere else.
+//! Time passes: every timer in the state runs here.
 
 use crate::sim::{Setup, State};
 

@@ -242,3 +242,31 @@ fn a_held_button_is_one_press() {
         1
     );
 }
+
+#[test]
+fn a_press_as_soon_as_a_team_mate_passes_waits_for_the_ball() {
+    let mut scene = Scene::new();
+    scene
+        .carrying(ART, at!(-11, 0))
+        .place(ANN, at!(0, 0))
+        .tap(ART, Pass)
+        .next(EventKind::Pass);
+    scene.tap(ANN, Shoot).next(EventKind::Shot);
+    assert_eq!(
+        (scene.state.ball.flight(), scene.count(EventKind::Strike)),
+        (Flight::FirstTime, 0)
+    );
+}
+
+#[test]
+fn a_player_who_waits_for_a_ball_is_free_again_once_it_is_cut_out() {
+    let mut scene = Scene::new();
+    scene
+        .carrying(ART, at!(-11, 0))
+        .place(ANN, at!(0, 0))
+        .place(BEA, at!(-6, 0));
+    scene.tap(ART, Pass).next(EventKind::Pass);
+    assert_eq!(scene.tap(ANN, Shoot).player(ANN).action(), Action::Meet);
+    scene.next(EventKind::Possession);
+    assert_eq!(scene.run(1).player(ANN).action(), Action::Run);
+}
