@@ -36,7 +36,7 @@ pub(super) fn setups() -> impl Strategy<Value = Setup> {
         };
         let mut setup = Setup::new(options, seed).unwrap();
         for seat in setup.seats() {
-            setup.set_character(seat, Character::ALL[dice.usize(..4)]);
+            setup.set_character(seat, dice.choice(Character::ALL).unwrap());
         }
         for line in Tuning::LINES.iter().filter(|_| wildness > 0) {
             let range = (line.raw_range)();
