@@ -26,22 +26,39 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
     /// # Errors
     /// Names the first promise that was broken.
     pub fn audit(&self) -> Result<(), String> {
+        if self.kicked_off_at.is_none() {
+            return Err("the machines never managed to kick off".into());
+        }
         if let Some((number, _)) = self.each().find(|(_, station)| !station.is_down) {
             return Err(format!("machine {number} never finished"));
         }
         let finishers = self.finishers();
-        for &(a, ours) in &finishers {
-            for &(b, theirs) in &finishers {
-                let machine = self.stations[b].as_ref().map(|s| s.rig.node().machine());
-                let names_it = matches!(ours.ending(), Some(Ending::Whistle(by)) if by.iter().any(|&m| Some(m) == machine));
-                let together = ours.history().standing_id() == theirs.history().standing_id();
-                let same = ours.history().replay().rows() == theirs.history().replay().rows();
-                // A machine that restarted after the whistle may have gone on to another match.
-                if (names_it || together) && !same && ours.fixture() == theirs.fixture() {
-                    return Err(format!(
-                        "machines {a} and {b} finished together with different logs"
-                    ));
-                }
+        for &(number, game) in &finishers {
+            let is_same =
+                |other: &Match| other.history().replay().rows() == game.history().replay().rows();
+            let plan = game.history().standing_id();
+            if finishers
+                .iter()
+                .any(|(_, g)| g.history().standing_id() == plan && !is_same(g))
+            {
+                return Err(format!(
+                    "machine {number} finished beside one with another log"
+                ));
+            }
+            // A machine may confirm the result, restart, and join a side that is still playing.
+            let runs = self
+                .each()
+                .map(|(_, station)| &station.rig)
+                .chain(&self.retired);
+            let holders = runs
+                .map(R::node)
+                .filter(|node| node.current().is_some_and(is_same));
+            let holders: Vec<_> = holders.map(Node::machine).collect();
+            if matches!(game.ending(), Some(Ending::Whistle(by)) if by.iter().any(|m| !holders.contains(m)))
+            {
+                return Err(format!(
+                    "machine {number}'s result names one with another log"
+                ));
             }
         }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 pub use fault::{Fault, FaultKind};
 pub use network::{Conditions, Port};
 
-use super::{Card, Identity, Node, TICK, Terms};
+use super::{Card, Failure, Identity, Node, TICK, Terms};
 use crate::replay::Name;
 use network::Shared;
 
@@ -60,6 +60,8 @@ pub struct Station<R> {
 pub struct Lab<R, B> {
     /// The machines, by number. A number is empty until a machine joins under it.
     pub stations: Vec<Option<Station<R>>>,
+    /// What ran on a machine before it was started again.
+    retired: Vec<R>,
     experiment: Experiment,
     boot: B,
     network: Shared,
@@ -87,6 +89,7 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         agenda.reverse();
         let mut lab = Self {
             stations: Vec::new(),
+            retired: Vec::new(),
             network: Shared::new(experiment.conditions, machines, seed),
             random: fastrand::Rng::with_seed(!seed),
             experiment,
@@ -157,7 +160,10 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         {
             self.kicked_off_at.get_or_insert(at);
         }
-        if node.has_left() {
+        if node.failure() == Some(&Failure::NobodyAnswers) && self.kicked_off_at.is_none() {
+            // Heavy loss can outlast the wait to get in. A player would simply try again.
+            self.start(number, true, None);
+        } else if node.has_left() {
             self.stop(number);
         }
         Some(number)
@@ -189,7 +195,8 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         if self.stations.len() <= number {
             self.stations.resize_with(number + 1, || None);
         }
-        self.stations[number] = Some(station);
+        let before = self.stations[number].replace(station);
+        self.retired.extend(before.map(|station| station.rig));
     }
 
     fn stop(&mut self, number: usize) {
