@@ -33,8 +33,8 @@ tuning_table! {
     kick_off_ready_ticks: Ticks = 50, 0..=120;
     /// When a kick-off takes itself.
     kick_off_ticks: Ticks = 300, 120..=600;
-    /// The pause after a goal. It hides the wait for the goal to be confirmed.
-    goal_pause_ticks: Ticks = 150, 90..=600;
+    /// The pause after a goal. It hides the wait for confirmation, and has room for a replay.
+    goal_pause_ticks: Ticks = 270, 90..=600;
     /// How long a press waits for the player to be free.
     buffer_ticks: Ticks = 6, 1..=20;
 

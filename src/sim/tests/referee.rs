@@ -152,7 +152,8 @@ fn reaching_the_goal_limit_or_filling_the_scoreboard_wins() {
         });
         scene.state.score = [before, 1];
         score_for_home(&mut scene);
-        assert!(scene.run(200).state.is_over());
+        let pause = scene.setup.tuning.goal_pause_ticks.0;
+        assert!(scene.run(pause + 50).state.is_over());
     }
 }
 
