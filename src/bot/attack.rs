@@ -108,10 +108,13 @@ fn receivers<'a>(view: &'a View) -> impl Iterator<Item = (Seat, &'a Player, Inpu
         })
 }
 
-/// People enjoy the game more with the ball, so a pass to one is worth more. Between bots a pass must
-/// gain something, or the ball would never stay at anyone's feet.
+/// People enjoy the game more with the ball, so a pass to one is worth more, and far more if they
+/// call for it. Between bots a pass must gain something, or the ball would never stay at
+/// anyone's feet.
 fn favour(view: &View, seat: Seat) -> Fx {
-    if view.is_human(seat) {
+    if view.is_calling(seat) {
+        fx!(3)
+    } else if view.is_human(seat) {
         fx!(1.15)
     } else {
         fx!(0.92)

@@ -168,6 +168,33 @@ fn bots_pass_to_a_person_and_do_not_wait_for_one_who_stands_idle() {
     assert!(passes >= 3, "{passes}");
 }
 
+#[test]
+fn a_person_who_calls_gets_far_more_passes() {
+    let passes = |input: Input| {
+        let count = |seed| {
+            let setup = Setup::new(Options::default(), seed).unwrap();
+            let (mut state, mut bots, mut passes) = (State::new(&setup), Bots::default(), 0);
+            while !state.is_over() {
+                let events = advance(&mut state, &mut bots, &setup, with_person(input));
+                let is_ours = |event: &&Event| {
+                    matches!(
+                        event,
+                        Event::Pass {
+                            to: Some(FIRST),
+                            ..
+                        }
+                    )
+                };
+                passes += events.iter().filter(is_ours).count();
+            }
+            passes
+        };
+        (0..3).map(count).sum::<usize>()
+    };
+    let [quiet, calling] = [false, true].map(|calls| passes(Input::default().with_call(calls)));
+    assert!(2 * calling > 3 * quiet, "{calling} against {quiet}");
+}
+
 /// `tools/balance` measures these properly. Here ten matches catch a change that ruins one.
 #[test]
 fn better_play_wins() {

@@ -62,6 +62,10 @@ impl<'a> View<'a> {
         !self.row[seat].is_bot()
     }
 
+    pub(super) fn is_calling(&self, seat: Seat) -> bool {
+        self.is_human(seat) && self.row[seat].is_calling()
+    }
+
     /// Whether this bot is `character`, with its ability ready.
     pub(super) fn can_use(&self, character: Character) -> bool {
         self.setup.is_brawl()

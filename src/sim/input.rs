@@ -89,7 +89,8 @@ impl Button {
 /// | 0–4 | The direction |
 /// | 5 | Whether a direction is held |
 /// | 6–9 | Pass, Shoot, Sprint, Skill |
-/// | 10–14 | Ignored, so that every pattern is valid |
+/// | 10 | A call for the ball, which bots hear and the rules ignore |
+/// | 11–14 | Ignored, so that every pattern is valid |
 /// | 15 | A bot plays this seat; the rules ignore it |
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable, Serialize, Deserialize,
@@ -104,6 +105,7 @@ impl Input {
 
     const DIRECTION: u16 = 0b1_1111;
     const MOVING: u16 = 1 << 5;
+    const CALLING: u16 = 1 << 10;
 
     /// The input with these bits.
     pub const fn from_bits(bits: u16) -> Self {
@@ -152,6 +154,17 @@ impl Input {
     /// Whether `button` is held.
     pub const fn holds(self, button: Button) -> bool {
         self.0 & button.bit() != 0
+    }
+
+    /// This input with a call for the ball, or without one.
+    #[must_use]
+    pub const fn with_call(self, is_calling: bool) -> Self {
+        Self(self.0 & !Self::CALLING | if is_calling { Self::CALLING } else { 0 })
+    }
+
+    /// Whether the seat is calling for the ball.
+    pub const fn is_calling(self) -> bool {
+        self.0 & Self::CALLING != 0
     }
 
     /// Whether a bot plays the seat.
