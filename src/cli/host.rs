@@ -9,7 +9,7 @@ use super::args::MatchArgs;
 use super::launch::{Launch, MachineArgs};
 use super::output::tell;
 use crate::net::{InputDelay, Invite, RoomCode, ServerUrl, Terms};
-use crate::server::DEFAULT_PORT;
+use crate::server::{DEFAULT_PORT, Embedded};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,22 +39,17 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     };
     args.machine.fit_into(&terms)?;
     let launch = Launch::new(&args.machine, globals)?;
-    let invite = Invite {
-        server: args
-            .server
-            .clone()
-            .map_or_else(|| embed_server(args.bind), Ok)?,
-        room: RoomCode::random(),
+    let (server, _embedded) = match args.server.clone() {
+        Some(server) => (server, None),
+        None => embed_server(args.bind).map(|server| (server.address.into(), Some(server)))?,
     };
-    launch.run_in_room(invite, args.machine.cards(), Some(terms))
+    let (room, cards) = (RoomCode::random(), launch.cards(&args.machine));
+    launch.run_in_room(Invite { server, room }, cards, Some(terms))
 }
 
-/// Starts a server that lasts as long as this process.
-fn embed_server(bind: SocketAddr) -> anyhow::Result<ServerUrl> {
-    let server = super::serve::bind(bind)?;
-    let address = server.reachable_address();
-    std::thread::spawn(|| server.run());
-    let reach = if address.ip().is_loopback() {
+fn embed_server(bind: SocketAddr) -> anyhow::Result<Embedded> {
+    let server = super::serve::bind(bind)?.spawn();
+    let reach = if server.address.ip().is_loopback() {
         "machine"
     } else {
         "network"
@@ -62,5 +57,5 @@ fn embed_server(bind: SocketAddr) -> anyhow::Result<ServerUrl> {
     tell(format_args!(
         "The invite works on this {reach} only. Internet play needs --server."
     ));
-    Ok(address.into())
+    Ok(server)
 }

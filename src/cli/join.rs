@@ -22,12 +22,13 @@ pub struct Args {
 
 pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     let invite = read_invite(args).context("wrong invite")?;
+    let launch = Launch::new(&args.machine, globals)?;
     let cards = if args.spectate {
         Vec::new()
     } else {
-        args.machine.cards()
+        launch.cards(&args.machine)
     };
-    Launch::new(&args.machine, globals)?.run_in_room(invite, cards, None)
+    launch.run_in_room(invite, cards, None)
 }
 
 fn read_invite(args: &Args) -> anyhow::Result<Invite> {

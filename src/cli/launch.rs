@@ -13,19 +13,19 @@ use clap::value_parser;
 
 use super::Globals;
 use super::supervise::{self, Supervisor};
-use crate::drive::{self, Machine, Pilot, Recording, Trace, WebRtc, Wire};
-use crate::net::{Card, Identity, Invite, MAX_LOCAL_PLAYERS, Node, TICK, Terms};
+use crate::drive::{self, DataDir, Pilot, Recording, Trace, Wire};
+use crate::net::{Card, Invite, MAX_LOCAL_PLAYERS, Node, TICK, Terms};
 use crate::replay::Name;
 use crate::sim::Level;
-use crate::ui::{RoomInvite, window_app};
+use crate::ui::{Settings, window_app};
 
 /// Who plays at this machine, and what it keeps.
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "This machine")]
 pub struct MachineArgs {
-    /// The player's name
-    #[arg(long, value_name = "TEXT", default_value_t)]
-    name: Name,
+    /// The player's name [default: the one in the settings]
+    #[arg(long, value_name = "TEXT")]
+    name: Option<Name>,
     /// How many people play here: two can share the keyboard, and the rest need gamepads
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = value_parser!(u8).range(1..=MAX_LOCAL_PLAYERS as i64))]
@@ -41,19 +41,20 @@ pub struct MachineArgs {
     trace: Option<PathBuf>,
 }
 
-impl MachineArgs {
-    /// A card for each person here.
-    pub fn cards(&self) -> Vec<Card> {
-        let card = |number| Card {
-            name: match number {
-                1 => self.name.clone(),
-                _ => self.name.numbered(number),
-            },
-            ..default()
-        };
-        (1..=self.players.into()).map(card).collect()
+impl Default for MachineArgs {
+    /// One person, in a window.
+    fn default() -> Self {
+        Self {
+            name: None,
+            players: 1,
+            headless: false,
+            record: None,
+            trace: None,
+        }
     }
+}
 
+impl MachineArgs {
     /// Refuses more people than a match with `terms` has seats.
     pub fn fit_into(&self, terms: &Terms) -> anyhow::Result<()> {
         let (players, size) = (self.players, terms.options.size);
@@ -69,7 +70,6 @@ impl MachineArgs {
 pub struct Launch {
     pub app: App,
     headless: bool,
-    data_dir: PathBuf,
     supervisor: Supervisor,
 }
 
@@ -81,12 +81,14 @@ impl Launch {
         let data_dir = globals.data_dir.clone().or_else(platforms);
         let data_dir =
             data_dir.context("this system has no data folder: name one with --data-dir")?;
+        let data_dir = DataDir(data_dir);
         let mut app = if args.headless {
             drive::headless_app()
         } else {
-            window_app()?
+            window_app(data_dir.clone())?
         };
         if args.headless {
+            app.insert_resource(data_dir.clone());
             app.insert_resource(Pilot::autopilot(Level::Normal));
             if std::env::var_os("RUST_LOG").is_some() {
                 app.add_plugins(LogPlugin::default());
@@ -114,14 +116,39 @@ impl Launch {
         Ok(Self {
             app,
             headless: args.headless,
-            data_dir,
             supervisor: Supervisor::new(globals.output(), args.headless),
         })
     }
 
+    /// A card for each person here.
+    pub fn cards(&self, args: &MachineArgs) -> Vec<Card> {
+        let settings = self.app.world().get_resource::<Settings>();
+        let name = args
+            .name
+            .as_ref()
+            .or(settings.map(|settings| &settings.name));
+        let name = name.cloned().unwrap_or_default();
+        let card = |number| Card {
+            name: if number == 1 {
+                name.clone()
+            } else {
+                name.numbered(number)
+            },
+            ..default()
+        };
+        (1..=args.players.into()).map(card).collect()
+    }
+
+    /// For a command that prints results of its own.
+    pub fn without_summaries(mut self) -> Self {
+        self.supervisor.output = None;
+        self
+    }
+
     /// Plays with no network. Headless, that goes as fast as it can.
-    pub fn run_alone(self, node: Node) -> anyhow::Result<()> {
-        self.run(node, Duration::ZERO)
+    pub fn run_alone(mut self, node: Node) -> anyhow::Result<()> {
+        drive::start_alone(self.app.world_mut(), node);
+        self.run()
     }
 
     /// Plays in the room of `invite`. With `terms`, this machine opens it and prints the invite.
@@ -131,24 +158,18 @@ impl Launch {
         cards: Vec<Card>,
         terms: Option<Terms>,
     ) -> anyhow::Result<()> {
-        let keys = self.data_dir.join("keys");
-        let cannot = || format!("cannot keep this machine's key in {}", keys.display());
-        let identity = Identity::for_room(&keys, &invite.room).with_context(cannot)?;
-        let opens = terms.is_some();
-        self.supervisor.invite = opens.then(|| invite.clone());
-        self.app
-            .insert_resource(Wire(Box::new(WebRtc::connect(&invite, opens))))
-            .insert_resource(RoomInvite::from(invite))
-            .insert_resource(TimeUpdateStrategy::Automatic);
-        self.run(Node::new(identity, cards, terms), TICK)
+        drive::start_in_room(self.app.world_mut(), invite, cards, terms)?;
+        self.app.insert_resource(TimeUpdateStrategy::Automatic);
+        self.run()
     }
 
-    fn run(mut self, node: Node, headless_frame: Duration) -> anyhow::Result<()> {
+    /// Runs whatever has been started.
+    pub fn run(mut self) -> anyhow::Result<()> {
         if self.headless {
-            self.app
-                .add_plugins(ScheduleRunnerPlugin::run_loop(headless_frame));
+            let is_online = self.app.world().contains_resource::<Wire>();
+            let frame = if is_online { TICK } else { Duration::ZERO };
+            self.app.add_plugins(ScheduleRunnerPlugin::run_loop(frame));
         }
-        self.app.insert_resource(Machine(node));
         supervise::run(self.app, self.supervisor)
     }
 }

@@ -1,7 +1,11 @@
 //! The command line: a file for each command.
 
 mod args;
+#[cfg(feature = "game")]
+mod bench;
 mod export;
+#[cfg(feature = "game")]
+mod film;
 #[cfg(all(feature = "game", feature = "server"))]
 mod host;
 #[cfg(feature = "game")]
@@ -21,6 +25,8 @@ mod stats;
 mod supervise;
 #[cfg(feature = "game")]
 mod synctest;
+#[cfg(feature = "game")]
+mod title;
 mod verify;
 
 use std::process::ExitCode;
@@ -29,9 +35,9 @@ use clap::{Parser, Subcommand};
 
 use output::Output;
 
-/// Online five-a-side soccer in which nobody owns the ball.
+/// Online five-a-side soccer in which nobody owns the ball. With no command, opens the menu.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, subcommand_required = !cfg!(feature = "game"))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -46,7 +52,7 @@ struct Globals {
     /// Print the summary as JSON, on the last line of standard output
     #[arg(long, global = true)]
     json: bool,
-    /// Keep replays and keys here, in place of the platform's folder
+    /// Keep settings, replays and keys here, in place of the platform's folder
     #[arg(long, global = true, value_name = "DIR")]
     data_dir: Option<std::path::PathBuf>,
 }
@@ -59,7 +65,7 @@ impl Globals {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Start a local match at once; this is what happens with no command
+    /// Start a local match at once
     #[cfg(feature = "game")]
     Play(play::Args),
     /// Open a room, and print its invite
@@ -82,6 +88,12 @@ enum Command {
     /// Check or read a replay
     #[command(subcommand)]
     Replay(ReplayCommand),
+    /// Save pictures of the match that `play --headless` plays with the same flags and seed
+    #[cfg(feature = "game")]
+    Film(film::Args),
+    /// Measure the time and memory that matches take in a window
+    #[cfg(feature = "game")]
+    Bench(bench::Args),
 }
 
 #[derive(Subcommand)]
@@ -99,7 +111,17 @@ enum ReplayCommand {
 pub fn main() -> ExitCode {
     let Cli { command, globals } = Cli::parse();
     let output = globals.output();
-    output::finish(match command.unwrap_or_else(default_command) {
+    let Some(command) = command else {
+        #[cfg(feature = "game")]
+        return output::finish(title::run(&globals));
+        #[cfg(not(feature = "game"))]
+        unreachable!("this build requires a command");
+    };
+    output::finish(match command {
+        #[cfg(feature = "game")]
+        Command::Film(args) => film::run(&args, &globals),
+        #[cfg(feature = "game")]
+        Command::Bench(args) => bench::run(&args, &globals),
         #[cfg(feature = "game")]
         Command::Play(args) => play::run(&args, &globals),
         #[cfg(all(feature = "game", feature = "server"))]
@@ -117,15 +139,4 @@ pub fn main() -> ExitCode {
         Command::Replay(ReplayCommand::Stats(args)) => stats::run(&args, output),
         Command::Replay(ReplayCommand::Export(args)) => export::run(&args),
     })
-}
-
-/// A match against bots. A build that cannot play one prints its usage and exits.
-fn default_command() -> Command {
-    let argument = if cfg!(feature = "game") {
-        "play"
-    } else {
-        "--help"
-    };
-    let cli = Cli::parse_from(["dragback", argument]);
-    cli.command.expect("a command was given")
 }

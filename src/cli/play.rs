@@ -16,5 +16,7 @@ pub struct Args {
 pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     let terms = args.game.terms();
     args.machine.fit_into(&terms)?;
-    Launch::new(&args.machine, globals)?.run_alone(Node::alone(args.machine.cards(), terms))
+    let launch = Launch::new(&args.machine, globals)?;
+    let cards = launch.cards(&args.machine);
+    launch.run_alone(Node::alone(cards, terms))
 }

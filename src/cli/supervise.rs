@@ -10,29 +10,25 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::output::{Output, tell};
-use crate::drive::{Announcement, Machine, Noticed, Recording, SyncTest, Trace};
-use crate::net::{Ending, Invite, Match, Notice};
+use crate::drive::{Announcement, Backdrop, Machine, Noticed, Recording, Room, SyncTest, Trace};
+use crate::net::{Ending, Match, Notice};
 use crate::replay::Summary;
+use crate::ui::Stays;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Resource)]
 pub struct Supervisor {
-    /// To print once the server has opened the room.
-    pub invite: Option<Invite>,
-    output: Output,
+    /// How each match's result is printed, if it is.
+    pub output: Option<Output>,
     headless: bool,
-    /// The last match whose result has been printed.
-    printed: u32,
 }
 
 impl Supervisor {
     pub fn new(output: Output, headless: bool) -> Self {
         Self {
-            invite: None,
-            output,
+            output: Some(output),
             headless,
-            printed: 0,
         }
     }
 }
@@ -64,8 +60,10 @@ pub fn run(mut app: App, supervisor: Supervisor) -> anyhow::Result<()> {
     // A window's event loop keeps the app, so the verdict has to be sent out of it.
     let (sender, verdicts) = mpsc::channel();
     let exit = move |world: &mut World, mut had_left: Local<bool>| {
+        let has_left =
+            world.resource::<Machine>().has_left() && !world.contains_resource::<Stays>();
         // One more frame records and prints a match that was cut short.
-        if std::mem::replace(&mut *had_left, world.resource::<Machine>().has_left()) {
+        if std::mem::replace(&mut *had_left, has_left) {
             _ = sender.send(verdict(world));
             world.write_message(AppExit::Success);
         }
@@ -80,24 +78,28 @@ pub fn run(mut app: App, supervisor: Supervisor) -> anyhow::Result<()> {
 }
 
 fn print_news(
-    supervisor: Res<Supervisor>,
+    room: Option<Res<Room>>,
     mut noticed: MessageReader<Noticed>,
     mut announcements: MessageReader<Announcement>,
 ) {
     let is_admitted = noticed
         .read()
         .any(|notice| matches!(**notice, Notice::Admitted));
-    if let Some(invite) = supervisor.invite.as_ref().filter(|_| is_admitted) {
-        _ = writeln!(std::io::stdout(), "{invite}");
+    if let Some(room) = room.filter(|room| room.is_ours && is_admitted) {
+        _ = writeln!(std::io::stdout(), "{}", room.invite);
     }
     announcements.read().for_each(|line| tell(&line.0));
 }
 
-fn print_result(machine: Res<Machine>, mut supervisor: ResMut<Supervisor>) {
-    let Some(game) = machine
-        .current()
-        .filter(|_| supervisor.printed != machine.matches())
-    else {
+fn print_result(
+    machine: Res<Machine>,
+    supervisor: Res<Supervisor>,
+    backdrop: Option<Res<Backdrop>>,
+    mut had_ended: Local<bool>,
+) {
+    let ended = machine.current().filter(|game| game.ending().is_some());
+    let is_news = !std::mem::replace(&mut *had_ended, ended.is_some()) && backdrop.is_none();
+    let (Some(game), Some(output), true) = (ended, supervisor.output, is_news) else {
         return;
     };
     let machines = match game.ending() {
@@ -109,9 +111,8 @@ fn print_result(machine: Res<Machine>, mut supervisor: ResMut<Supervisor>) {
     let names = machines
         .iter()
         .filter_map(|&machine| roster.name_of(machine));
-    supervisor.printed = machine.matches();
     // A closed pipe is no reason to walk out on the other players.
-    _ = supervisor.output.result(&Outcome {
+    _ = output.result(&Outcome {
         summary: Summary::of(game.history().state()),
         seats: roster
             .seats_of(machine.machine())
@@ -122,13 +123,14 @@ fn print_result(machine: Res<Machine>, mut supervisor: ResMut<Supervisor>) {
 }
 
 fn leave_when_done(
+    mut commands: Commands,
     mut machine: ResMut<Machine>,
     supervisor: Res<Supervisor>,
     test: Option<Res<SyncTest>>,
 ) {
-    let is_turned_away = machine.current().and_then(Match::ending) == Some(&Ending::NoSeat);
     let has_mismatch = test.as_ref().is_some_and(|test| test.mismatch.is_some());
-    if INTERRUPTED.load(Ordering::Relaxed) || is_turned_away || has_mismatch {
+    if INTERRUPTED.load(Ordering::Relaxed) || has_mismatch {
+        commands.remove_resource::<Stays>();
         machine.leave();
     } else if supervisor.headless {
         machine.play_once();

@@ -38,8 +38,8 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
         anyhow::Ok(replay)
     });
     let replay = replay.transpose()?;
-    let mut node = Node::alone(args.machine.cards(), terms);
     let mut launch = Launch::new(&args.machine, globals)?;
+    let mut node = Node::alone(launch.cards(&args.machine), terms);
     launch.app.insert_resource(SyncTest {
         check_distance: args.check_distance,
         mismatch: None,

@@ -13,6 +13,9 @@ use crate::sim::{Button, Input, Level, Row, Seat, Setup, State, TICKS_PER_SECOND
 
 /// After this long with nothing held, a bot plays an online seat until the next press.
 const IDLE_TICKS: u32 = 20 * TICKS_PER_SECOND;
+/// A call for the ball lasts this long, and the next can come this long after it began.
+const CALL_TICKS: u32 = TICKS_PER_SECOND;
+const CALL_INTERVAL_TICKS: u32 = 3 * TICKS_PER_SECOND;
 
 /// What each person at this machine is holding, in the order of their cards.
 #[derive(Resource, Default)]
@@ -25,10 +28,12 @@ struct Pad {
     /// stalled tick takes none, so a tap waits here.
     tapped: Input,
     idle_ticks: u32,
+    /// The ticks until the next call is allowed.
+    call_wait: u32,
 }
 
 impl Pads {
-    /// Says what the person with this index is holding now.
+    /// Says what the person with this index is holding now. [`Input::BOT`] hands their seat to a bot.
     pub fn hold(&mut self, person: usize, input: Input) {
         let pad = &mut self.0[person];
         let is_new = |&button: &Button| input.holds(button) && !pad.held.holds(button);
@@ -36,6 +41,9 @@ impl Pads {
         pad.tapped = pressed.fold(pad.tapped, Input::with);
         if pad.held.direction().is_none() && input.direction().is_some() {
             pad.tapped = pad.tapped.with_direction(input.direction());
+        }
+        if input.is_calling() && !pad.held.is_calling() && pad.call_wait == 0 {
+            pad.call_wait = CALL_INTERVAL_TICKS;
         }
         pad.held = input;
     }
@@ -51,6 +59,8 @@ impl Pad {
         let input = buttons
             .fold(self.held, Input::with)
             .with_direction(direction);
+        let input = input.with_call(self.call_wait > CALL_INTERVAL_TICKS - CALL_TICKS);
+        self.call_wait = self.call_wait.saturating_sub(1);
         let is_idle = may_idle && input == Input::default();
         self.idle_ticks = if is_idle { self.idle_ticks + 1 } else { 0 };
         if self.idle_ticks > IDLE_TICKS {
@@ -158,6 +168,16 @@ mod tests {
         pads.hold(1, Input::default());
         assert_eq!(pads.0[1].take(false), tap);
         assert_eq!(pads.0[1].take(false), Input::default());
+    }
+
+    #[test]
+    fn mashing_the_call_calls_for_one_second_in_three() {
+        let mut pads = Pads::default();
+        let calling = (0..2 * CALL_INTERVAL_TICKS).filter(|tick| {
+            pads.hold(0, Input::default().with_call(tick % 2 == 0));
+            pads.0[0].take(false).is_calling()
+        });
+        assert_eq!(calling.count() as u32, 2 * CALL_TICKS);
     }
 
     #[test]

@@ -11,6 +11,7 @@ mod playback;
 mod record;
 mod rollback;
 mod shown;
+mod start;
 mod trace;
 mod webrtc;
 
@@ -22,6 +23,7 @@ pub use input::{Pads, Pilot};
 pub use record::Recording;
 pub use rollback::{Health, Live, StepSystems, SyncTest};
 pub use shown::Shown;
+pub use start::{Backdrop, DataDir, Room, start_alone, start_backdrop, start_in_room};
 pub use trace::Trace;
 pub use webrtc::WebRtc;
 
@@ -117,7 +119,7 @@ fn announce(
             Notice::Dropped(id, offence) => format!("{} was dropped: it {offence}", name_of(*id)),
             Notice::VotedOut(id) => format!("{} was removed by vote", name_of(*id)),
             Notice::Desync(_) => "The machines' checksums differ".into(),
-            Notice::Admitted => continue,
+            Notice::Admitted | Notice::Said(..) => continue,
         }));
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::{Announcement, DriveSystems, Machine, Noticed};
+use super::{Announcement, Backdrop, DriveSystems, Machine, Noticed};
 use crate::net::{Activity, Ending, Match, Notice};
 use crate::replay::{Recorder, Replay};
 
@@ -44,6 +44,11 @@ impl Recording {
             current: None,
             failure: None,
         }
+    }
+
+    /// Forgets the match in hand, for a new machine numbers its matches from the start.
+    pub(super) fn start_afresh(&mut self) {
+        self.current = None;
     }
 
     fn keep_up(
@@ -87,7 +92,10 @@ impl Recording {
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         PreUpdate,
-        (record, report_desyncs).chain().in_set(DriveSystems::Send),
+        (record, report_desyncs)
+            .chain()
+            .run_if(not(resource_exists::<Backdrop>))
+            .in_set(DriveSystems::Send),
     );
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bevy::prelude::*;
 
-use super::{DriveSystems, Shown};
+use super::{Backdrop, DriveSystems, Shown};
 use crate::replay::Frame;
 
 /// Insert this to write a line of JSON for each frame of a match.
@@ -38,11 +38,17 @@ impl Trace {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, write.in_set(DriveSystems::Send));
+    app.add_systems(
+        PreUpdate,
+        write
+            .run_if(not(resource_exists::<Backdrop>))
+            .in_set(DriveSystems::Send),
+    );
 }
 
-fn write(shown: If<Res<Shown>>, mut trace: If<ResMut<Trace>>, mut finished: Local<Option<u32>>) {
-    if trace.written.is_err() || *finished == Some(shown.number) {
+fn write(shown: If<Res<Shown>>, mut trace: If<ResMut<Trace>>, mut was_over: Local<bool>) {
+    let is_over = shown.confirmed.is_over();
+    if std::mem::replace(&mut *was_over, is_over) && is_over || trace.written.is_err() {
         return;
     }
     let mut frame = Frame::new(shown.state(), &shown.setup, &shown.events);
@@ -52,5 +58,4 @@ fn write(shown: If<Res<Shown>>, mut trace: If<ResMut<Trace>>, mut finished: Loca
     trace.written = frame
         .write(&mut trace.file)
         .and_then(|()| trace.file.flush());
-    *finished = shown.confirmed.is_over().then_some(shown.number);
 }

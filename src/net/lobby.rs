@@ -176,6 +176,21 @@ impl Lobby {
         &mut self.own.cards
     }
 
+    /// Adds a person to this playing machine. Returns false if there is no seat for them.
+    pub fn add_card(&mut self, card: Card) -> bool {
+        let has_room = |f: Fixture| f.roster.present().count() < f.setup.seats().count();
+        let fits = !self.own.cards.is_empty() && self.line_up().is_some_and(has_room);
+        self.own.cards.extend(fits.then_some(card));
+        fits
+    }
+
+    /// Removes a person other than the first.
+    pub fn remove_card(&mut self, index: std::num::NonZeroUsize) {
+        if index.get() < self.own.cards.len() {
+            self.own.cards.remove(index.get());
+        }
+    }
+
     /// Whether this machine wants to kick off.
     pub fn is_ready(&self) -> bool {
         self.own.ready

@@ -2,6 +2,7 @@
 //! the time, and gives bytes back. `docs/netcode.md` describes it.
 
 mod agreement;
+mod chat;
 mod fixture;
 mod ggrs_socket;
 mod history;
@@ -22,6 +23,7 @@ mod wire;
 
 use std::time::Duration;
 
+pub use chat::Phrase;
 pub use fixture::{Fixture, Plan, PlanId};
 pub use ggrs_socket::LinkSocket;
 pub use history::History;

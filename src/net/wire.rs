@@ -4,11 +4,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::agreement::Report;
+use super::chat::Phrase;
 use super::fixture::{Fixture, FixtureId, Plan, PlanId, Round};
 use super::link::Inputs;
 use super::lobby::Profile;
 use super::moment::Mark;
 use crate::replay::PackedRows;
+use crate::sim::Seat;
 
 /// Raise this when a message or its meaning changes.
 pub(super) const PROTOCOL_VERSION: u16 = 1;
@@ -69,6 +71,8 @@ pub(super) enum Letter {
     Subscribe(Option<Ticket>),
     /// The next piece of the log.
     Feed(Ticket, Feed),
+    /// Quick chat from one of the sender's seats.
+    Say(Seat, Phrase),
 }
 
 /// Tells one subscription's feed from what is still arriving for an earlier one.

@@ -23,11 +23,7 @@ impl Recorder {
     /// If the file cannot be made.
     pub fn at(path: &Path) -> io::Result<(Self, Option<PathBuf>)> {
         let in_use = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
-        let kept = in_use.then(|| unused(path)).transpose()?;
-        let kept = kept.map(|(kept, _)| kept);
-        if let Some(kept) = &kept {
-            fs::rename(path, kept)?;
-        }
+        let kept = in_use.then(|| keep_aside(path)).transpose()?;
         Ok((Self::new((path.into(), File::create(path)?)), kept))
     }
 
@@ -80,6 +76,15 @@ impl Recorder {
         self.written = written;
         Ok(())
     }
+}
+
+/// Moves the file at `path` to a numbered name that is free, and returns that.
+///
+/// # Errors
+/// If its folder cannot be written.
+pub fn keep_aside(path: &Path) -> io::Result<PathBuf> {
+    let (kept, _) = unused(path)?;
+    fs::rename(path, &kept).map(|()| kept)
 }
 
 /// Creates the first of `name.ext`, `name-2.ext`, `name-3.ext`… that does not exist.

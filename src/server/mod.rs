@@ -24,6 +24,13 @@ pub struct Server {
     address: SocketAddr,
 }
 
+/// A server inside a player's process. Dropping this closes its port.
+pub struct Embedded {
+    /// Where another machine on this network can reach it.
+    pub address: SocketAddr,
+    _stop: tokio::sync::oneshot::Sender<()>,
+}
+
 impl Server {
     /// Listens on `address`. Port 0 takes any that is free.
     ///
@@ -80,17 +87,35 @@ impl Server {
         address
     }
 
+    /// Serves on another thread, until the result is dropped.
+    pub fn spawn(self) -> Embedded {
+        let (stop, stopped) = tokio::sync::oneshot::channel::<()>();
+        let address = self.reachable_address();
+        std::thread::spawn(|| self.run_until(async { _ = stopped.await }));
+        Embedded {
+            address,
+            _stop: stop,
+        }
+    }
+
     /// Serves on this thread until the process ends.
     ///
     /// # Errors
     /// If the system takes the port away.
     pub fn run(self) -> io::Result<()> {
+        self.run_until(std::future::pending())
+    }
+
+    fn run_until(self, stop: impl Future<Output = ()>) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
-        runtime
-            .block_on(self.server.serve())
-            .map_err(io::Error::other)
+        runtime.block_on(async {
+            tokio::select! {
+                served = self.server.serve() => served.map_err(io::Error::other),
+                () = stop => Ok(()),
+            }
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Over the match: the scoreboard, the banner, what the network is doing, news and hints.
+//! Over the match: the scoreboard, the banner, what the network is doing, and news.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -6,223 +6,238 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::UiSystems;
-use super::menu::Menu;
-use super::theme::{self, ACCENT, DIM, PANEL, TEXT, band, text};
+use super::flow::{Screen, showing};
+use super::menu::Target;
+use super::theme::{ACCENT, DARK, DIM, PANEL, TEXT, capitalised, clock};
+use super::tree::{El, Layers};
 use crate::drive::{Announcement, Machine, Shown};
 use crate::net::{Activity, Match};
-use crate::sim::{Event, Phase, TICKS_PER_SECOND, Team};
-use crate::view::palette;
+use crate::sim::{Actor, Event, Phase, Seat, TICKS_PER_SECOND, Team};
+use crate::view::typeface::legible;
+use crate::view::{Stage, palette};
 
-const BANNER_TIME: Duration = Duration::from_millis(1800);
-const NEWS_TIME: Duration = Duration::from_secs(5);
-const NEWS_LINES: usize = 4;
+const BANNER_SECONDS: f32 = 1.5;
+/// News stays for this long, and as long again for each 60 characters.
+const NEWS_TIME: Duration = Duration::from_secs(3);
+const NEWS_LINES: usize = 3;
 
-#[derive(Component, Clone, Copy)]
-enum Field {
-    Name(Team),
-    Score,
-    Clock,
-    Banner,
-    Status,
-    News,
-    Hints,
-}
-
-/// What is shown for a while, each with the time at which it goes.
-#[derive(Default)]
-struct Passing {
-    banner: (&'static str, Duration),
-    news: VecDeque<(String, Duration)>,
+struct Banner {
+    words: &'static str,
+    detail: String,
+    team: Option<Team>,
+    seconds_left: f32,
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn)
-        .add_systems(Update, (write, colour).in_set(UiSystems::Draw));
+    app.add_systems(
+        Update,
+        (describe.run_if(showing(Screen::Match)), news).in_set(UiSystems::Describe),
+    );
 }
 
-fn spawn(mut commands: Commands) {
-    let block = |field, size, colour, ground| {
-        let node = Node {
-            padding: UiRect::axes(px(16), px(5)),
-            ..default()
-        };
-        (field, node, BackgroundColor(ground), text("", size, colour))
-    };
-    commands.spawn((
-        band(px(10), Val::Auto),
-        children![
-            block(Field::Name(Team::Home), 24.0, TEXT, PANEL),
-            block(Field::Score, 24.0, theme::DARK, TEXT),
-            block(Field::Name(Team::Away), 24.0, TEXT, PANEL),
-            block(Field::Clock, 24.0, TEXT, Color::NONE),
-        ],
-    ));
-    commands.spawn((
-        band(percent(22), Val::Auto),
-        children![block(Field::Banner, 64.0, ACCENT, PANEL)],
-    ));
-    commands.spawn((
-        band(px(64), Val::Auto),
-        children![block(Field::Status, 20.0, ACCENT, PANEL)],
-    ));
-    commands.spawn((
-        band(Val::Auto, px(6)),
-        children![block(Field::Hints, 15.0, DIM, Color::NONE)],
-    ));
-    commands.spawn((
-        band(Val::Auto, px(44)),
-        children![block(Field::News, 15.0, TEXT, PANEL)],
-    ));
-}
-
-fn write(
-    mut fields: Query<(&Field, &mut Text, &mut Visibility)>,
-    (machine, shown, menu): (Res<Machine>, Option<Res<Shown>>, Res<Menu>),
-    (time, gamepads): (Res<Time<Real>>, Query<(), With<Gamepad>>),
-    mut announcements: MessageReader<Announcement>,
-    mut passing: Local<Passing>,
+fn describe(
+    (machine, shown, stage): (Res<Machine>, Option<Res<Shown>>, Res<Stage>),
+    time: Res<Time>,
+    mut layers: ResMut<Layers>,
+    mut banner: Local<Option<Banner>>,
 ) {
-    let now = time.elapsed();
-    let news = announcements
-        .read()
-        .map(|line| (line.0.clone(), now + NEWS_TIME));
-    passing.news.extend(news);
-    while passing.news.len() > NEWS_LINES || passing.news.front().is_some_and(|n| n.1 < now) {
-        passing.news.pop_front();
-    }
-    if let Some(words) = shown
-        .iter()
-        .flat_map(|s| &s.events)
-        .filter_map(banner)
-        .next_back()
-    {
-        passing.banner = (words, now + BANNER_TIME);
-    }
-
-    for (field, mut text, mut visibility) in &mut fields {
-        let words = match (field, &shown) {
-            (Field::Name(team), Some(_)) => team.to_string().to_uppercase(),
-            (Field::Score, Some(shown)) => format!(
-                "{} - {}",
-                shown.confirmed.score[0], shown.confirmed.score[1]
-            ),
-            (Field::Clock, Some(shown)) => clock(shown),
-            _ if menu.is_open() => String::new(),
-            (Field::Banner, _) if now < passing.banner.1 => passing.banner.0.into(),
-            (Field::Status, _) => machine
-                .current()
-                .map(|game| status(game, shown.as_deref()))
-                .unwrap_or_default(),
-            (Field::News, _) => {
-                Vec::from_iter(passing.news.iter().map(|line| line.0.as_str())).join("\n")
-            }
-            (Field::Hints, Some(shown)) => hints(shown, !gamepads.is_empty()),
-            _ => String::new(),
-        };
-        let is_empty = words.is_empty();
-        visibility.set_if_neq(if is_empty {
-            Visibility::Hidden
-        } else {
-            Visibility::Inherited
+    let mut hud = El::screen().gap(8.0).pad(12.0, 12.0);
+    let mut status = machine
+        .current()
+        .and_then(|game| status(game, shown.as_deref()));
+    if let Some(shown) = &shown {
+        banner.take_if(|banner| {
+            banner.seconds_left -= time.delta_secs();
+            banner.seconds_left < 0.0 || shown.is_added()
         });
-        text.set_if_neq(Text(words));
+        *banner = shown
+            .events
+            .iter()
+            .rev()
+            .find_map(|event| announce(event, shown))
+            .or(banner.take());
+        hud = hud.child(scoreboard(shown));
+        status = status.or(stage.is_replay.then(|| "Replay".into()));
     }
+    let pill = |words| {
+        El::text(words, 18.0, ACCENT)
+            .pad(14.0, 5.0)
+            .round(8.0)
+            .ground(PANEL)
+    };
+    let banner = banner
+        .as_ref()
+        .zip(shown.as_deref())
+        .map(|(banner, shown)| banner.describe(shown));
+    let menu = (El::text("Menu", 14.0, DIM)
+        .pad(10.0, 6.0)
+        .round(8.0)
+        .ground(PANEL)
+        .target(Target::Pause))
+    .with(|node| {
+        (node.position_type, node.left, node.top) = (PositionType::Absolute, px(12), px(12))
+    });
+    layers.hud = Some(hud.child(menu).children(status.map(pill)).children(banner));
 }
 
-fn colour(
-    shown: If<Res<Shown>>,
-    mut fields: Query<(&Field, &mut BackgroundColor, &mut TextColor)>,
-) {
-    for (field, mut ground, mut ink) in &mut fields {
-        if let Field::Name(team) = field {
-            let (shirt, on_shirt) = palette::kit(shown.roster.kits[team.index()]);
-            ground.set_if_neq(BackgroundColor(shirt));
-            ink.set_if_neq(TextColor(on_shirt));
-        }
-    }
+/// The teams' colours and the score, as the results screen shows them too.
+pub fn score(shown: &Shown) -> El {
+    let block = |words: &str, ground, ink| {
+        El::row()
+            .height(40.0)
+            .pad(16.0, 0.0)
+            .ground(ground)
+            .child(El::heading(words, 26.0, ink))
+    };
+    let side = |team: Team, corners: fn(Val) -> BorderRadius| {
+        let strip = palette::strip(shown.roster.kits[team.index()]);
+        block(&team.to_string(), strip.shirt, strip.ink)
+            .with(|node| node.border_radius = corners(px(9)))
+    };
+    let [home, away] = shown.confirmed.score;
+    El::row().children([
+        side(Team::Home, BorderRadius::left),
+        block(&format!("{home} - {away}"), TEXT, DARK),
+        side(Team::Away, BorderRadius::right),
+    ])
 }
 
-fn banner(event: &Event) -> Option<&'static str> {
-    match event {
-        Event::Goal { .. } => Some("GOAL!"),
-        Event::GoldenGoal => Some("GOLDEN GOAL"),
-        Event::FinalWhistle => Some("FULL TIME"),
-        _ => None,
-    }
-}
-
-fn clock(shown: &Shown) -> String {
+fn scoreboard(shown: &Shown) -> El {
     let seconds = shown
         .state()
         .clock_ticks(&shown.setup)
         .div_ceil(TICKS_PER_SECOND);
-    let sign = if shown.confirmed.is_golden_goal() {
-        "+"
-    } else {
-        ""
+    let (sign, is_tense) = match shown.confirmed.is_golden_goal() {
+        true => ("+", true),
+        false => ("", seconds <= 10),
     };
-    format!("{sign}{}:{:02}", seconds / 60, seconds % 60)
+    let time = El::heading(
+        &format!("{sign}{}", clock(seconds)),
+        26.0,
+        if is_tense { ACCENT } else { TEXT },
+    );
+    let time = El::row()
+        .width(92.0)
+        .height(40.0)
+        .justify(JustifyContent::Center)
+        .child(time);
+    // The frame keeps it apart from the boards behind, and the shift keeps the score in the middle.
+    (El::row().pad(5.0, 5.0).round(13.0).ground(DARK))
+        .with(|node| node.left = px(46))
+        .children([score(shown), time])
 }
 
-fn status(game: &Match, shown: Option<&Shown>) -> String {
-    let is_here = |check: &dyn Fn(&Shown, crate::sim::Seat) -> bool| {
+/// What to call whoever plays `seat`.
+pub fn player_name(shown: &Shown, seat: Seat, limit: usize) -> String {
+    match shown.roster.occupant(seat).person() {
+        Some(person) => legible(&person.name, limit),
+        None => format!("{} bot", capitalised(shown.setup.character(seat))),
+    }
+}
+
+fn announce(event: &Event, shown: &Shown) -> Option<Banner> {
+    let (words, detail, team) = match *event {
+        Event::Goal { seat, team, .. } => {
+            let scorer = match seat {
+                Some(actor) if shown.setup.team_of(actor) != team => "Own goal".into(),
+                Some(Actor::Seat(seat)) => player_name(shown, seat, 32),
+                _ => "The keeper".into(),
+            };
+            ("Goal!", scorer, Some(team))
+        }
+        Event::GoldenGoal => ("Golden goal", "The next goal wins".into(), None),
+        Event::FinalWhistle => {
+            let winners = shown.confirmed.leader();
+            (
+                "Full time",
+                winners.map_or("A draw".into(), |t| format!("{} win", capitalised(t))),
+                winners,
+            )
+        }
+        _ => return None,
+    };
+    Some(Banner {
+        words,
+        detail,
+        team,
+        seconds_left: BANNER_SECONDS,
+    })
+}
+
+impl Banner {
+    fn describe(&self, shown: &Shown) -> El {
+        let strip = self
+            .team
+            .map(|team| palette::strip(shown.roster.kits[team.index()]));
+        let (ground, ink) = strip.map_or((PANEL, ACCENT), |strip| (strip.shirt, strip.ink));
+        // It sweeps in from the left and out to the right.
+        let [arriving, leaving] = [BANNER_SECONDS - self.seconds_left, self.seconds_left]
+            .map(|t| (1.0 - t * 6.0).max(0.0).powi(2));
+        (El::column().pad(70.0, 8.0).round(16.0).ground(ground))
+            .with(|node| {
+                (node.align_items, node.top, node.left) =
+                    (AlignItems::Center, px(16), px(900.0 * (leaving - arriving)))
+            })
+            .child(El::heading(self.words, 80.0, ink))
+            .child(El::text(&self.detail, 22.0, ink).pad(0.0, 4.0))
+    }
+}
+
+fn status(game: &Match, shown: Option<&Shown>) -> Option<String> {
+    let is_here = |check: fn(&Shown, Seat) -> bool| {
         shown.is_some_and(|shown| shown.local.iter().any(|&seat| check(shown, seat)))
     };
     let kicks_off =
         |shown: &Shown, seat| shown.phase() == Phase::KickOff && shown.state().is_carrier(seat);
     let is_idle = |shown: &Shown, seat| {
         let newest = shown.stepped(shown.state().tick);
-        newest.is_some_and(|stepped| stepped.row[seat].is_bot())
+        shown.local.len() == 1 && newest.is_some_and(|stepped| stepped.row[seat].is_bot())
     };
-    match game.activity() {
-        Activity::Playing if is_here(&is_idle) => {
-            "A bot is playing for you: press any control".into()
+    let waiting = match game.activity() {
+        Activity::Playing if is_here(is_idle) => {
+            return Some("A bot is playing for you: press any control".into());
         }
-        Activity::Playing if is_here(&kicks_off) => "Your kick-off: move or pass".into(),
-        Activity::Playing | Activity::Finishing | Activity::Ended => String::new(),
-        Activity::Agreeing => "Waiting for the other machines…".into(),
+        Activity::Playing if is_here(kicks_off) => {
+            return Some("Your kick-off: move or pass".into());
+        }
+        Activity::Playing | Activity::Finishing | Activity::Ended => return None,
+        Activity::Watching => return Some("Watching".into()),
+        Activity::Agreeing => "Agreeing who plays on…".into(),
         Activity::Reconnecting(left) => {
-            format!(
-                "Reconnecting… Bots take over from the others in {} s",
-                left.as_secs() + 1
-            )
+            format!("Reconnecting… Bots take over in {} s.", left.as_secs() + 1)
         }
         Activity::CatchingUp => "Catching up with the match…".into(),
-        Activity::Watching => "Watching".into(),
-        Activity::SittingOut => "Waiting to connect to every player and take your seat…".into(),
-    }
+        Activity::SittingOut => "Connecting to every player, to take your seat…".into(),
+    };
+    Some(format!("{waiting} The menu lets you leave."))
 }
 
-/// The controls, named for what they would do now.
-fn hints(shown: &Shown, has_gamepad: bool) -> String {
-    let (moves, keys, menu) = match shown.local.len() {
-        0 => return "[Tab] Network     [Esc] Menu".into(),
-        _ if has_gamepad => ("Stick", ["A", "X", "RB", "B"], "Start"),
-        1 => ("WASD or arrows", ["J", "K", "Shift", "L"], "Esc"),
-        _ => ("WASD | arrows", ["F | J", "G | K", "Shift", "H | L"], "Esc"),
+fn news(
+    mut announcements: MessageReader<Announcement>,
+    time: Res<Time<Real>>,
+    mut layers: ResMut<Layers>,
+    mut lines: Local<VecDeque<(String, Duration)>>,
+) {
+    for line in announcements.read() {
+        let stays = NEWS_TIME.mul_f32(1.0 + line.len() as f32 / 60.0);
+        lines.push_back((
+            legible(line.replace(char::is_control, " "), 400),
+            time.elapsed() + stays,
+        ));
+    }
+    lines.retain(|(_, until)| *until > time.elapsed());
+    let newest = lines.iter().skip(lines.len().saturating_sub(NEWS_LINES));
+    let line = |(words, _): &(String, _)| {
+        let text = El::paragraph(words, 14.0, TEXT, 280.0);
+        El::row().pad(10.0, 6.0).round(8.0).ground(DARK).child(text)
     };
-    let has_ball = shown
-        .local
-        .iter()
-        .any(|&seat| shown.state().is_carrier(seat));
-    let actions = match (has_ball, shown.setup.is_brawl()) {
-        (true, true) => [
-            "Pass (hold to lob)",
-            "Shoot (hold to charge)",
-            "Sprint",
-            "Dragback",
-        ],
-        (true, false) => ["Pass (hold to lob)", "Shoot (hold to charge)", "Sprint", ""],
-        (false, true) => ["Slide", "Strike", "Sprint", "Ability"],
-        (false, false) => ["Slide", "", "Sprint", ""],
-    };
-    let buttons = keys
-        .into_iter()
-        .zip(actions)
-        .filter(|(_, action)| !action.is_empty());
-    let all = [(moves, "Move")]
-        .into_iter()
-        .chain(buttons)
-        .chain([(menu, "Menu")]);
-    Vec::from_iter(all.map(|(key, action)| format!("[{key}] {action}"))).join("     ")
+    let corner = El::screen()
+        .gap(4.0)
+        .pad(12.0, 80.0)
+        .justify(JustifyContent::End);
+    layers.news = Some(
+        corner
+            .with(|node| node.align_items = AlignItems::End)
+            .children(newest.map(line)),
+    );
 }

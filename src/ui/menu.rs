@@ -1,18 +1,22 @@
-//! A list of choices over the match, worked by keys or a gamepad.
+//! Menus that work the same by keyboard, gamepad and mouse.
 //!
-//! It is immediate: each frame a screen says what the list holds, and learns as it adds each item
-//! whether that one was chosen. The nodes are rebuilt only when the result differs.
+//! They are immediate: each frame a screen says what its menu holds, and learns as it adds each
+//! item whether that one was chosen.
+
+use std::collections::{BTreeMap, VecDeque};
 
 use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;
 
 use super::UiSystems;
-use super::theme::{ACCENT, DARK, DIM, PANEL, TEXT, band, text};
+use super::devices::Devices;
+use super::flow::{Flow, Screen};
+use super::page::{Item, Page};
+use super::tree::{El, Layers};
+use crate::view::sound::Sound;
 
-/// The items that fit. A longer list scrolls.
-const VISIBLE_ITEMS: usize = 15;
-
-/// What was pressed on this frame.
+/// Something that the player did to a menu.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Press {
     Up,
@@ -20,77 +24,94 @@ pub enum Press {
     Left,
     Right,
     Choose,
-    /// Escape or Start.
+    /// The gamepad's B.
     Back,
+    /// Escape or Start, which goes back too, and in a match opens the menu.
+    Escape,
+    /// The mouse came to the item with this index.
+    Point(usize),
     Type(String),
     Erase,
+    Paste,
 }
 
-/// What a menu shows.
-#[derive(Clone, Default, PartialEq)]
-struct Page {
-    title: String,
-    subtitle: String,
-    /// Each item's label and value.
-    items: Vec<(String, String)>,
-    selected: usize,
-    /// Lines beside the items, each with its colour.
-    aside: Vec<(String, Color)>,
+/// What a click on a node means.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Item(usize),
+    Previous(usize),
+    Next(usize),
+    ScrollUp,
+    ScrollDown,
+    Pause,
 }
 
 #[derive(Resource, Default)]
 pub struct Menu {
-    presses: Vec<Press>,
+    /// One is taken each frame, so that quick presses are all seen in order, each by the screen
+    /// that the one before led to.
+    waiting: VecDeque<Press>,
+    press: Option<Press>,
     page: Option<Page>,
-    drawn: Option<Page>,
+    screen: Screen,
+    selected: usize,
+    first_visible: usize,
+    /// The last frame's number of items, and of items in a row.
+    shape: (usize, usize),
+    remembered: BTreeMap<Screen, usize>,
 }
 
 impl Menu {
-    /// Whether a menu is on screen.
-    pub fn is_open(&self) -> bool {
-        self.drawn.is_some()
+    /// This frame's press.
+    pub fn press(&self) -> Option<&Press> {
+        self.press.as_ref()
     }
 
-    pub fn was_pressed(&self, press: &Press) -> bool {
-        self.presses.contains(press)
+    /// Whether the player wants to go back.
+    pub fn is_dismissed(&self) -> bool {
+        matches!(self.press, Some(Press::Back | Press::Escape))
+    }
+
+    /// Drops every press so far, for a screen that is reading the keys itself.
+    pub fn ignore_presses(&mut self) {
+        self.press = None;
+        self.waiting.clear();
+    }
+
+    pub fn selected(&self) -> usize {
+        self.selected
+    }
+
+    pub fn select(&mut self, index: usize) {
+        self.selected = index;
     }
 
     /// Starts this frame's page.
-    pub fn open(&mut self, title: impl Into<String>, subtitle: impl Into<String>) {
-        let (mut selected, items) = self
-            .drawn
+    pub fn open(&mut self, page: Page) {
+        self.page = Some(page);
+    }
+
+    fn add(&mut self, item: Item) -> Option<&Press> {
+        let items = &mut self.page.get_or_insert_default().items;
+        items.push(item);
+        self.press
             .as_ref()
-            .map_or((0, 1), |p| (p.selected, p.items.len().max(1)));
-        for press in &self.presses {
-            match press {
-                Press::Up => selected = (selected + items - 1) % items,
-                Press::Down => selected = (selected + 1) % items,
-                _ => {}
-            }
-        }
-        self.page = Some(Page {
-            title: title.into(),
-            subtitle: subtitle.into(),
-            selected,
-            ..default()
-        });
+            .filter(|_| self.selected + 1 == items.len())
     }
 
-    /// Adds an item, and returns what was pressed on it.
-    pub fn item(&mut self, label: impl Into<String>, value: impl Into<String>) -> &[Press] {
-        let page = self.page.get_or_insert_default();
-        page.items.push((label.into(), value.into()));
-        let is_selected = page.selected + 1 == page.items.len();
-        if is_selected && self.drawn.is_some() {
-            &self.presses
-        } else {
-            &[]
-        }
+    /// Adds an item that does something, with a `value` beside it. Returns whether it was chosen.
+    pub fn entry(&mut self, label: impl Into<String>, value: impl Into<String>) -> bool {
+        self.add(Item::new(label.into(), value.into(), false)) == Some(&Press::Choose)
     }
 
-    /// Adds an item that does something, and returns whether it was chosen.
+    /// Adds an item that does something. Returns whether it was chosen.
     pub fn button(&mut self, label: impl Into<String>) -> bool {
-        self.item(label, "").contains(&Press::Choose)
+        self.entry(label, "")
+    }
+
+    /// Adds the last item, which Escape and B choose too.
+    pub fn exit(&mut self, label: &str) -> bool {
+        self.button(label) || self.is_dismissed()
     }
 
     /// Adds an item that steps `value` through `choices`.
@@ -101,165 +122,184 @@ impl Menu {
         choices: &[T],
         describe: impl Fn(T) -> String,
     ) {
-        for press in self.item(label, format!("‹ {} ›", describe(*value))) {
-            let index = choices.iter().position(|choice| choice == value);
-            let next = match press {
-                Press::Right | Press::Choose => index.map_or(0, |index| index + 1),
-                Press::Left => index.unwrap_or(0) + choices.len() - 1,
-                _ => continue,
-            };
-            *value = choices[next % choices.len()];
-        }
+        let index = choices.iter().position(|choice| choice == value);
+        let next = match self.add(Item::new(label.into(), describe(*value), true)) {
+            Some(Press::Right | Press::Choose) => index.map_or(0, |index| index + 1),
+            Some(Press::Left) => index.unwrap_or(0) + choices.len() - 1,
+            _ => return,
+        };
+        *value = choices[next % choices.len()];
     }
 
-    /// Adds a line beside the items.
-    pub fn aside(&mut self, line: impl Into<String>, colour: Color) {
-        self.page
-            .get_or_insert_default()
-            .aside
-            .push((line.into(), colour));
+    /// Adds an item that is on or off.
+    pub fn switch(&mut self, label: &str, value: &mut bool) {
+        self.choice(label, value, &[false, true], |is_on| {
+            if is_on { "On" } else { "Off" }.into()
+        });
+    }
+
+    /// Puts `el` beside the items.
+    pub fn aside(&mut self, el: El) {
+        self.page.get_or_insert_default().aside = Some(el);
+    }
+
+    /// Takes the next press, and moves the selection by it. Returns what that should sound like.
+    fn advance(&mut self, screen: Screen) -> Option<Sound> {
+        self.press = None;
+        if screen != self.screen {
+            self.remembered.insert(self.screen, self.selected);
+            let keeps_place = matches!(screen, Screen::Title | Screen::Settings | Screen::Host)
+                || screen == Screen::Lobby
+                    && matches!(
+                        self.screen,
+                        Screen::Options | Screen::Players | Screen::Typing
+                    );
+            let remembered = self.remembered.get(&screen).filter(|_| keeps_place);
+            (self.screen, self.selected, self.first_visible) =
+                (screen, remembered.copied().unwrap_or(0), 0);
+            return None;
+        }
+        if screen == Screen::Match {
+            self.press = self.waiting.drain(..).find(|press| *press == Press::Escape);
+            return None;
+        }
+        self.press = self.waiting.pop_front();
+        let (count, columns) = (self.shape.0.max(1), self.shape.1.max(1));
+        let slots = count.next_multiple_of(columns);
+        let moved = match self.press.as_ref()? {
+            Press::Up => self.selected + slots - columns,
+            Press::Down => self.selected + columns,
+            Press::Left if columns > 1 => self.selected + slots - 1,
+            Press::Right if columns > 1 => self.selected + 1,
+            Press::Point(index) => *index,
+            Press::Choose => return Some(Sound::MenuChoose),
+            _ => return Some(Sound::MenuMove),
+        };
+        let before = std::mem::replace(&mut self.selected, (moved % slots).min(count - 1));
+        (before != self.selected).then_some(Sound::MenuMove)
     }
 }
-
-#[derive(Component)]
-struct Root;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Menu>().add_systems(
-        Update,
-        (read.in_set(UiSystems::Read), draw.in_set(UiSystems::Draw)),
-    );
+    app.init_resource::<Menu>()
+        .add_systems(
+            Update,
+            ((read_keys, read_gamepads, read_mouse).before(read), read).in_set(UiSystems::Read),
+        )
+        .add_systems(Update, describe.in_set(UiSystems::Describe));
 }
 
-fn read(mut keys: MessageReader<KeyboardInput>, gamepads: Query<&Gamepad>, mut menu: ResMut<Menu>) {
-    let keys = keys.read().filter(|key| key.state.is_pressed());
-    let keys = keys.filter_map(|key| match &key.logical_key {
-        Key::ArrowUp => Some(Press::Up),
-        Key::ArrowDown => Some(Press::Down),
-        Key::ArrowLeft => Some(Press::Left),
-        Key::ArrowRight => Some(Press::Right),
-        Key::Backspace => Some(Press::Erase),
-        Key::Enter => (!key.repeat).then_some(Press::Choose),
-        Key::Escape => (!key.repeat).then_some(Press::Back),
-        _ => key.text.as_ref().map(|text| Press::Type(text.to_string())),
-    });
+pub fn read(mut menu: ResMut<Menu>, flow: Res<Flow>, mut sounds: MessageWriter<Sound>) {
+    sounds.write_batch(menu.advance(flow.screen));
+}
+
+fn read_keys(
+    mut keys: MessageReader<KeyboardInput>,
+    held: Res<ButtonInput<KeyCode>>,
+    mut menu: ResMut<Menu>,
+) {
+    use KeyCode::{ControlLeft, ControlRight, SuperLeft, SuperRight};
+    let commands = [ControlLeft, ControlRight, SuperLeft, SuperRight];
+    let is_command = held.any_pressed(commands) || held.any_just_released(commands);
+    for key in keys.read().filter(|key| key.state.is_pressed()) {
+        let press = match &key.logical_key {
+            _ if key.repeat && !menu.waiting.is_empty() => None,
+            Key::ArrowUp => Some(Press::Up),
+            Key::ArrowDown => Some(Press::Down),
+            Key::ArrowLeft => Some(Press::Left),
+            Key::ArrowRight => Some(Press::Right),
+            Key::Backspace => Some(Press::Erase),
+            Key::Enter => (!key.repeat).then_some(Press::Choose),
+            Key::Escape => (!key.repeat).then_some(Press::Escape),
+            _ if is_command && key.key_code == KeyCode::KeyV => Some(Press::Paste),
+            _ => key.text.as_ref().map(|text| Press::Type(text.to_string())),
+        };
+        menu.waiting.extend(press);
+    }
+}
+
+fn read_gamepads(
+    gamepads: Query<&Gamepad>,
+    mut menu: ResMut<Menu>,
+    mut leaning: Local<Option<Press>>,
+) {
     let buttons = gamepads.iter().flat_map(Gamepad::get_just_pressed);
-    let buttons = buttons.filter_map(|button| match button {
-        GamepadButton::DPadUp => Some(Press::Up),
-        GamepadButton::DPadDown => Some(Press::Down),
-        GamepadButton::DPadLeft => Some(Press::Left),
-        GamepadButton::DPadRight => Some(Press::Right),
-        GamepadButton::South => Some(Press::Choose),
-        GamepadButton::Start => Some(Press::Back),
-        _ => None,
-    });
-    menu.presses = keys.chain(buttons).collect();
-}
+    menu.waiting
+        .extend(buttons.filter_map(|button| match button {
+            GamepadButton::DPadUp => Some(Press::Up),
+            GamepadButton::DPadDown => Some(Press::Down),
+            GamepadButton::DPadLeft => Some(Press::Left),
+            GamepadButton::DPadRight => Some(Press::Right),
+            GamepadButton::South => Some(Press::Choose),
+            GamepadButton::East => Some(Press::Back),
+            GamepadButton::Start => Some(Press::Escape),
+            _ => None,
+        }));
 
-fn draw(mut commands: Commands, mut menu: ResMut<Menu>, roots: Query<Entity, With<Root>>) {
-    let mut page = menu.page.take();
-    if let Some(page) = &mut page {
-        page.selected = page.selected.min(page.items.len().saturating_sub(1));
-    }
-    if page != menu.drawn {
-        roots
-            .iter()
-            .for_each(|root| commands.entity(root).despawn());
-        if let Some(page) = &page {
-            commands.spawn((
-                Root,
-                GlobalZIndex(1),
-                band(px(56), px(0)),
-                children![panel(page)],
-            ));
-        }
-        menu.drawn = page;
+    // A stick has to come most of the way back before it counts again.
+    let stick: Vec2 = gamepads.iter().map(Gamepad::left_stick).sum();
+    if stick.length() < 0.35 {
+        *leaning = None;
+    } else if stick.length() > 0.65 && leaning.is_none() {
+        *leaning = Some(
+            match (stick.x.abs() > stick.y.abs(), stick.x > 0.0, stick.y > 0.0) {
+                (true, true, _) => Press::Right,
+                (true, false, _) => Press::Left,
+                (false, _, true) => Press::Up,
+                (false, _, false) => Press::Down,
+            },
+        );
+        menu.waiting.extend(leaning.clone());
     }
 }
 
-fn column(width: Val, gap: f32) -> Node {
-    Node {
-        flex_direction: FlexDirection::Column,
-        width,
-        row_gap: px(gap),
-        overflow: Overflow::clip_x(),
-        ..default()
+fn read_mouse(
+    targets: Query<(&Target, &Interaction)>,
+    (buttons, scroll): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseScroll>),
+    mut moves: MessageReader<CursorMoved>,
+    mut menu: ResMut<Menu>,
+) {
+    let (has_moved, has_clicked) = (
+        moves.read().count() > 0,
+        buttons.just_pressed(MouseButton::Left),
+    );
+    if scroll.delta.y != 0.0 && menu.waiting.is_empty() {
+        menu.waiting.push_back(if scroll.delta.y > 0.0 {
+            Press::Up
+        } else {
+            Press::Down
+        });
+    }
+    for (&target, _) in targets.iter().filter(|(_, i)| **i != Interaction::None) {
+        let (index, press) = match target {
+            Target::Item(index) => (Some(index), Press::Choose),
+            Target::Previous(index) => (Some(index), Press::Left),
+            Target::Next(index) => (Some(index), Press::Right),
+            Target::ScrollUp => (None, Press::Point(menu.first_visible.saturating_sub(1))),
+            Target::ScrollDown => (None, Press::Point(menu.first_visible + Page::VISIBLE_ITEMS)),
+            Target::Pause => (None, Press::Escape),
+        };
+        let is_pointing = has_clicked || has_moved && menu.waiting.is_empty();
+        menu.waiting
+            .extend(index.filter(|_| is_pointing).map(Press::Point));
+        menu.waiting.extend(has_clicked.then_some(press));
     }
 }
 
-fn panel(page: &Page) -> impl Bundle {
-    let first = (page.selected + 2)
-        .min(page.items.len())
-        .saturating_sub(VISIBLE_ITEMS);
-    let items = page
-        .items
-        .iter()
-        .enumerate()
-        .skip(first)
-        .take(VISIBLE_ITEMS);
-    let items: Vec<_> = items
-        .map(|(index, item)| row(item.clone(), index == page.selected))
-        .collect();
-    let line = |(line, colour): &(String, Color)| {
-        (text(line.clone(), 16.0, *colour), TextLayout::no_wrap())
+fn describe(mut menu: ResMut<Menu>, devices: Res<Devices>, mut layers: ResMut<Layers>) {
+    let Some(page) = menu.page.take() else {
+        return;
     };
-    let aside: Vec<_> = page.aside.iter().map(line).collect();
-    let (aside_width, gap) = if aside.is_empty() { (0, 0) } else { (470, 28) };
-    // Without a width of its own, wrapping text is measured at its narrowest.
-    let wide = || column(px(440 + aside_width + gap), 0.0);
-    let frame = Node {
-        padding: UiRect::all(px(22)),
-        border_radius: BorderRadius::all(px(10)),
-        ..column(px(484 + aside_width + gap), 8.0)
-    };
-    let columns = children![
-        (
-            column(px(440), 0.0),
-            Children::spawn(SpawnIter(items.into_iter()))
-        ),
-        (
-            column(px(aside_width), 4.0),
-            Children::spawn(SpawnIter(aside.into_iter()))
-        ),
-    ];
-    (
-        frame,
-        BackgroundColor(PANEL),
-        children![
-            (text(page.title.clone(), 30.0, TEXT), wide()),
-            (text(page.subtitle.clone(), 16.0, ACCENT), wide()),
-            (
-                Node {
-                    column_gap: px(gap),
-                    ..default()
-                },
-                columns
-            ),
-            (
-                text("[↑ ↓] Move     [← →] Change     [Enter] Choose", 13.0, DIM),
-                wide()
-            ),
-        ],
-    )
-}
-
-fn row((label, value): (String, String), is_selected: bool) -> impl Bundle {
-    let (ground, ink) = if is_selected {
-        (ACCENT, DARK)
-    } else {
-        (Color::NONE, TEXT)
-    };
-    let node = Node {
-        justify_content: JustifyContent::SpaceBetween,
-        column_gap: px(12),
-        padding: UiRect::axes(px(10), px(4)),
-        border_radius: BorderRadius::all(px(5)),
-        ..default()
-    };
-    let words = |words| (text(words, 17.0, ink), TextLayout::no_wrap());
-    (
-        node,
-        BackgroundColor(ground),
-        children![words(label), words(value)],
-    )
+    menu.shape = (page.items.len(), page.columns());
+    menu.selected = menu.selected.min(page.items.len().saturating_sub(1));
+    let lowest = (menu.selected + 1).saturating_sub(Page::VISIBLE_ITEMS);
+    let highest = menu
+        .selected
+        .min(page.items.len().saturating_sub(Page::VISIBLE_ITEMS));
+    menu.first_visible = menu.first_visible.clamp(lowest, highest);
+    layers.menu = Some(page.describe(
+        menu.selected,
+        menu.first_visible,
+        devices.is_gamepad_in_use(),
+    ));
 }

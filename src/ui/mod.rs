@@ -1,44 +1,60 @@
-//! The window, the controls, and everything written over the match.
+//! The window, the controls, the settings, and the screens around a match.
 
-mod controls;
+mod devices;
+mod flow;
+mod hints;
 mod hud;
-mod lobby;
 mod menu;
 mod network_panel;
-mod pause;
+mod page;
+mod screens;
+mod settings;
+#[cfg(test)]
+mod tests;
 mod theme;
+mod tree;
 mod window;
 
 use bevy::prelude::*;
 
-pub use lobby::RoomInvite;
+pub use flow::{Stays, show_title};
+pub use settings::Settings;
 pub use window::{WindowError, window_app};
+
+use crate::view::ViewSystems;
 
 /// A frame of the interface, in `Update` and in this order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum UiSystems {
-    /// Keys become a [`menu::Press`].
+pub enum UiSystems {
+    /// The screen is decided, and keys, buttons and clicks become presses.
     Read,
-    /// A screen acts on it, and says what its menu holds now.
+    /// That screen acts on them, and says what its menu holds now.
     Screens,
-    /// What has changed is put on screen.
+    /// Everything on top of the pitch is described.
+    Describe,
+    /// The nodes are brought into line with that.
     Draw,
 }
 
 fn plugin(app: &mut App) {
+    use UiSystems::{Describe, Draw, Read, Screens};
     app.configure_sets(
         Update,
-        (UiSystems::Read, UiSystems::Screens, UiSystems::Draw).chain(),
+        (Read, Screens, Describe, Draw)
+            .chain()
+            .after(ViewSystems::Paint),
     )
     .add_plugins((
-        theme::plugin,
-        controls::plugin,
-        hud::plugin,
-        network_panel::plugin,
+        tree::plugin,
+        settings::plugin,
+        devices::plugin,
+        flow::plugin,
         menu::plugin,
     ))
-    .add_systems(
-        Update,
-        (pause::run, lobby::run).chain().in_set(UiSystems::Screens),
-    );
+    .add_plugins((
+        screens::plugin,
+        hud::plugin,
+        hints::plugin,
+        network_panel::plugin,
+    ));
 }

@@ -1,83 +1,82 @@
-//! Ping, rollback depth, stalls and who causes them. Tab shows and hides it.
+//! Ping, rollback depth, stalls and who causes them. Tab or Select shows and hides it.
 
 use std::collections::VecDeque;
-use std::fmt::Write;
 use std::time::Duration;
 
 use bevy::prelude::*;
 
 use super::UiSystems;
-use super::theme::{PANEL, TEXT, text};
+use super::flow::{Screen, showing};
+use super::theme::{ACCENT, DIM, PANEL, TEXT};
+use super::tree::{El, Layers};
 use crate::drive::{Health, Machine, Shown};
+use crate::view::typeface::legible;
 
 /// The deepest rollback is taken over this long.
 const RECENT: Duration = Duration::from_secs(2);
 
-#[derive(Component)]
-struct Panel;
-
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn)
-        .add_systems(Update, (toggle, write).chain().in_set(UiSystems::Draw));
+    let describe = describe.run_if(is_switched_on.and_then(showing(Screen::Match)));
+    app.add_systems(Update, describe.in_set(UiSystems::Describe));
 }
 
-fn spawn(mut commands: Commands) {
-    let node = Node {
-        position_type: PositionType::Absolute,
-        top: px(10),
-        right: px(10),
-        padding: UiRect::all(px(10)),
-        ..default()
-    };
-    commands.spawn((
-        Panel,
-        node,
-        BackgroundColor(PANEL),
-        Visibility::Hidden,
-        text("", 14.0, TEXT),
-    ));
-}
-
-fn toggle(
+fn is_switched_on(
     keys: Res<ButtonInput<KeyCode>>,
     gamepads: Query<&Gamepad>,
-    mut panel: Single<&mut Visibility, With<Panel>>,
-) {
-    if keys.just_pressed(KeyCode::Tab)
+    mut is_on: Local<bool>,
+) -> bool {
+    let is_alt_tab = keys.any_pressed([KeyCode::AltLeft, KeyCode::AltRight]);
+    *is_on ^= keys.just_pressed(KeyCode::Tab) && !is_alt_tab
         || gamepads
             .iter()
-            .any(|pad| pad.just_pressed(GamepadButton::Select))
-    {
-        panel.toggle_visible_hidden();
-    }
+            .any(|pad| pad.just_pressed(GamepadButton::Select));
+    *is_on
 }
 
-fn write(
-    mut panel: Single<(&mut Text, &Visibility), With<Panel>>,
+fn describe(
     (machine, shown, health): (Res<Machine>, If<Res<Shown>>, Res<Health>),
     time: Res<Time<Real>>,
+    mut layers: ResMut<Layers>,
     mut rollbacks: Local<VecDeque<(Duration, u32)>>,
-) -> Result {
+) {
     rollbacks.retain(|&(at, _)| time.elapsed() - at < RECENT);
     rollbacks.extend((shown.rollback > 0).then_some((time.elapsed(), shown.rollback)));
-    let Some(game) = machine.current().filter(|_| panel.1 == Visibility::Visible) else {
-        return Ok(());
+    let line = |name: String, value: String, colour| {
+        El::row().gap(14.0).children([
+            El::text(name, 14.0, DIM),
+            El::spring(),
+            El::text(value, 14.0, colour),
+        ])
     };
-
     let deepest = rollbacks.iter().map(|&(_, ticks)| ticks).max().unwrap_or(0);
-    let share = 100.0 * f64::from(health.stalled) / f64::from(health.due.max(1));
-    let delay = game.history().standing().delay.ticks();
-    let mut lines =
-        format!("Input delay: {delay} ticks\nDeepest recent rollback: {deepest} ticks\n");
-    write!(lines, "Stalled: {} ticks ({share:.1}%)", health.stalled)?;
-    for member in machine.lobby().members() {
-        if let (Some(name), Some(ping)) = (shown.roster.name_of(member.machine), member.ping) {
-            write!(lines, "\n{name}: {} ms", ping.as_millis())?;
-            if let Some(ticks) = health.blame.get(&member.machine) {
-                write!(lines, ", held up {ticks} ticks")?;
-            }
-        }
-    }
-    panel.0.set_if_neq(Text(lines));
-    Ok(())
+    let stalled = 100.0 * f64::from(health.stalled) / f64::from(health.due.max(1));
+    let delay = machine
+        .current()
+        .map_or(0, |game| game.history().standing().delay.ticks());
+    let own = [
+        ("Input delay", format!("{delay} ticks")),
+        ("Recent rollback", format!("{deepest} ticks")),
+        ("Stalled", format!("{stalled:.1}%")),
+    ];
+    let others = machine.lobby().members().into_iter().filter_map(|member| {
+        let (name, ping) = (
+            legible(shown.roster.name_of(member.machine)?, 16),
+            member.ping?.as_millis(),
+        );
+        Some(match health.blame.get(&member.machine) {
+            Some(ticks) => line(name, format!("{ping} ms, held up {ticks} ticks"), ACCENT),
+            None => line(name, format!("{ping} ms"), TEXT),
+        })
+    });
+    let panel = (El::column()
+        .gap(2.0)
+        .pad(12.0, 9.0)
+        .round(9.0)
+        .ground(PANEL))
+    .with(|node| {
+        (node.position_type, node.right, node.top) = (PositionType::Absolute, px(12), px(62))
+    })
+    .children(own.map(|(name, value)| line(name.into(), value, TEXT)))
+    .children(others);
+    layers.network = Some(panel);
 }

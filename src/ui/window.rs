@@ -3,14 +3,13 @@
 use std::panic;
 
 use bevy::app::{PanicHandlerPlugin, TerminalCtrlCHandlerPlugin};
-use bevy::audio::AudioPlugin;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::window::{ExitCondition, WindowCloseRequested};
 use bevy::winit::WinitSettings;
 
-use crate::drive::Machine;
+use crate::drive::DataDir;
 
 /// Why there can be no window.
 #[derive(Debug, thiserror::Error)]
@@ -28,7 +27,7 @@ pub enum WindowError {
 ///
 /// # Errors
 /// If there is no display or no graphics driver.
-pub fn window_app() -> Result<App, WindowError> {
+pub fn window_app(data_dir: DataDir) -> Result<App, WindowError> {
     // Bevy has no way to report either but to panic while its plugins are added.
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| ()));
@@ -39,7 +38,8 @@ pub fn window_app() -> Result<App, WindowError> {
         Ok(text) if text.contains("find a GPU") => WindowError::NoGpu,
         text => WindowError::Other(text.unwrap_or_else(|_| "the engine did not start".into())),
     })?;
-    app.add_plugins((crate::drive::plugin, crate::view::plugin, super::plugin))
+    app.insert_resource(data_dir)
+        .add_plugins((crate::drive::plugin, crate::view::plugin, super::plugin))
         // Out of focus, Bevy would slow down, and the other machines with it.
         .insert_resource(WinitSettings::continuous())
         .add_systems(Update, leave_on_close);
@@ -70,17 +70,19 @@ fn engine() -> App {
         ..default()
     };
     let plugins = (DefaultPlugins.set(window).set(log).set(render))
-        .disable::<AudioPlugin>()
         .disable::<PanicHandlerPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>();
+    // With no sound device the game plays on, and ALSA's dozen lines about it would bury ours.
+    #[cfg(target_os = "linux")]
+    let _ = alsa::Output::local_error_handler();
     let mut app = App::new();
     app.add_plugins(plugins);
     app
 }
 
 /// The window stays until the goodbye has been said.
-fn leave_on_close(mut requests: MessageReader<WindowCloseRequested>, mut machine: ResMut<Machine>) {
+fn leave_on_close(mut requests: MessageReader<WindowCloseRequested>, mut commands: Commands) {
     if requests.read().next().is_some() {
-        machine.leave();
+        commands.queue(super::flow::quit);
     }
 }

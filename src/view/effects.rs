@@ -1,126 +1,288 @@
-//! A burst on the pitch for each event, and a word for the ones worth naming.
+//! Dust, sparks, rings, words and shake. Each starts from an event that [`Shown`] passes on once,
+//! and then only fades, so a rollback can neither repeat one nor cut one short.
 
 use bevy::prelude::*;
 
-use super::brush::Brush;
+use super::brush::{Brush, ground};
+use super::gauges::OVERHEAD;
+use super::labels::Lettering;
 use super::motion::Motion;
-use super::palette::{HEALTH, POWER, SKILL, STAMINA};
+use super::palette::{DUST, HEALTH, POWER, SKILL, STAMINA};
 use super::props::pickup_colour;
-use crate::drive::Shown;
+use super::{Preferences, Stage};
+use crate::drive::{Noticed, Shown};
+use crate::net::{Notice, Phrase};
 use crate::replay::metres;
-use crate::sim::{Character, Contact, Event, PickupKind, Surface};
+use crate::sim::{Action, Character, Contact, Event, PickupKind, Seat, Surface};
 
-const BURST_SECONDS: f32 = 0.35;
-pub const WORD_SECONDS: f32 = 0.9;
+const RING_SECONDS: f32 = 0.35;
+const WORD_SECONDS: f32 = 0.9;
+const SPEECH_SECONDS: f32 = 2.0;
+const RIPPLE_SECONDS: f32 = 2.0;
 
-#[derive(Resource, Default)]
-pub struct Effects(pub Vec<Effect>);
+#[derive(Resource)]
+pub struct Effects {
+    /// From 0 to 1.
+    pub shake: f32,
+    /// For each net, from -x: how long ago the ball hit it, and how far across.
+    pub ripples: [Option<(f32, f32)>; 2],
+    pub bursts: Vec<(f32, Burst)>,
+    specks: Vec<Speck>,
+    speech: Vec<(f32, Seat, Phrase)>,
+    was_in_net: bool,
+    random: fastrand::Rng,
+}
 
-pub struct Effect {
-    pub at: Vec3,
-    pub colour: Color,
-    pub word: Option<&'static str>,
-    /// In seconds.
-    pub age: f32,
+/// How an event looks.
+#[derive(Clone, Copy)]
+pub struct Burst {
+    at: Vec3,
+    colour: Color,
+    /// The radius of its ring, in metres. Its specks and shake grow with this.
+    size: f32,
+    word: Option<&'static str>,
+}
+
+struct Speck {
+    at: Vec3,
+    velocity: Vec3,
+    colour: Color,
     radius: f32,
+    seconds_left: f32,
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self {
+            shake: 0.0,
+            ripples: [None; 2],
+            bursts: Vec::new(),
+            specks: Vec::new(),
+            speech: Vec::new(),
+            was_in_net: false,
+            random: fastrand::Rng::with_seed(0),
+        }
+    }
 }
 
 impl Effects {
-    pub fn paint(&self, brush: &mut Brush) {
-        for effect in self.0.iter().filter(|effect| effect.age < BURST_SECONDS) {
-            let left = 1.0 - effect.age / BURST_SECONDS;
-            let radius = effect.radius * (1.0 - 0.8 * left * left);
+    /// What `seat` has just said.
+    pub fn said(&self, seat: Seat) -> Option<String> {
+        let said = self.speech.iter().rfind(|said| said.1 == seat);
+        said.map(|said| said.2.to_string())
+    }
+
+    pub fn paint_on_grass(&self, brush: &mut Brush) {
+        for (age, burst) in self.bursts.iter().filter(|(age, _)| *age < RING_SECONDS) {
+            let left = 1.0 - age / RING_SECONDS;
+            let radius = burst.size * (1.0 - 0.8 * left * left);
             brush.ring(
-                effect.at,
+                burst.at,
                 radius,
                 0.2 * left + 0.04,
-                effect.colour.with_alpha(left),
+                burst.colour.with_alpha(0.8 * left),
+            );
+        }
+    }
+
+    pub fn paint_in_air(&self, brush: &mut Brush) {
+        for speck in &self.specks {
+            let radius = speck.radius * (speck.seconds_left * 4.0).min(1.0);
+            brush.ball(speck.at, radius, speck.colour);
+        }
+        for (age, burst) in &self.bursts {
+            if let Some(word) = burst.word {
+                let done = age / WORD_SECONDS;
+                let at = burst.at.with_z(0.0) + OVERHEAD + Vec3::Z * (1.0 + done);
+                brush.words(
+                    word,
+                    at,
+                    0.8,
+                    Color::WHITE.with_alpha(1.0 - done.powi(4)),
+                    Lettering::Shout,
+                );
+            }
+        }
+    }
+
+    fn scatter(&mut self, at: Vec3, count: usize, speed: f32, colour: Color) {
+        for _ in 0..count {
+            let mut share = || self.random.f32();
+            let outward = Vec2::from_angle(share() * std::f32::consts::TAU) * share();
+            let speck = Speck {
+                at: at + Vec3::Z * 0.15,
+                velocity: outward.extend(0.3 + 0.7 * share()) * speed,
+                colour,
+                radius: 0.06 + 0.08 * share(),
+                seconds_left: (0.2 + speed / 9.0) * (0.6 + 0.4 * share()),
+            };
+            self.specks.push(speck);
+        }
+    }
+
+    fn age(&mut self, seconds: f32) {
+        let live = |age: &mut f32, life: f32| {
+            *age += seconds;
+            *age < life
+        };
+        self.shake = (self.shake - 2.5 * seconds).max(0.0);
+        self.bursts.retain_mut(|(age, _)| live(age, WORD_SECONDS));
+        self.speech
+            .retain_mut(|(age, ..)| live(age, SPEECH_SECONDS));
+        for ripple in &mut self.ripples {
+            ripple.take_if(|(age, _)| !live(age, RIPPLE_SECONDS));
+        }
+        self.specks.retain_mut(|speck| {
+            speck.velocity = (speck.velocity - Vec3::Z * 9.0 * seconds) * (-1.5 * seconds).exp();
+            speck.at = (speck.at + speck.velocity * seconds).max(Vec3::NEG_INFINITY.with_z(0.0));
+            speck.seconds_left -= seconds;
+            speck.seconds_left > 0.0
+        });
+    }
+
+    /// Dust from whoever is sliding, dashing or sprinting.
+    fn raise_dust(&mut self, stage: &Stage, motion: &Motion, seconds: f32) {
+        for seat in stage.setup.seats() {
+            let player = stage.state.player(seat);
+            let (rate, colour) = match player.action() {
+                Action::Slide => (90.0, DUST),
+                Action::Dash => (90.0, SKILL),
+                Action::Run if player.is_sprinting() => (12.0, DUST),
+                _ => continue,
+            };
+            let count = (rate * seconds + self.random.f32()) as usize;
+            self.scatter(
+                motion.actor(seat.into()) - ground(player.facing) * 0.4,
+                count,
+                2.0,
+                colour,
             );
         }
     }
 }
 
 pub fn update(
-    shown: If<Res<Shown>>,
-    motion: Res<Motion>,
-    time: Res<Time>,
     mut effects: ResMut<Effects>,
+    (stage, shown, motion): (Res<Stage>, Option<Res<Shown>>, Res<Motion>),
+    (time, preferences): (Res<Time>, Res<Preferences>),
+    mut noticed: MessageReader<Noticed>,
 ) {
-    effects
-        .0
-        .iter_mut()
-        .for_each(|effect| effect.age += time.delta_secs());
-    effects.0.retain(|effect| effect.age < WORD_SECONDS);
-    effects.0.extend(
-        shown
-            .events
-            .iter()
-            .filter_map(|event| effect(event, &shown, &motion)),
-    );
+    if stage.is_cut {
+        *effects = default();
+    }
+    effects.age(time.delta_secs());
+    effects.raise_dust(&stage, &motion, time.delta_secs());
+    for Noticed(notice) in noticed.read() {
+        if let Notice::Said(seat, phrase) = *notice {
+            effects.speech.push((0.0, seat, phrase));
+        }
+    }
+    // The net goes by the picture, so it moves at once and announces nothing.
+    let (ball, pitch) = (motion.ball(), stage.setup.pitch());
+    let is_in_net = ball.x.abs() > metres(pitch.half_length + pitch.goal_depth / 3);
+    if !std::mem::replace(&mut effects.was_in_net, is_in_net) && is_in_net {
+        effects.ripples[usize::from(ball.x > 0.0)] = Some((0.0, ball.y));
+    }
+
+    for event in shown
+        .iter()
+        .filter(|_| !stage.is_replay)
+        .flat_map(|shown| &shown.events)
+    {
+        let Some(burst) = Burst::of(event, &stage, &motion) else {
+            continue;
+        };
+        effects.bursts.push((0.0, burst));
+        effects.shake = effects.shake.max((burst.size - 1.0) / 2.0).min(1.0);
+        let specks = if preferences.is_calm {
+            0.0
+        } else {
+            5.0 * burst.size
+        };
+        let colour = if burst.colour == Color::WHITE {
+            DUST
+        } else {
+            burst.colour
+        };
+        effects.scatter(burst.at, specks as usize, 2.5 * burst.size.min(3.0), colour);
+        if let (Event::Goal { team, .. }, false) = (*event, preferences.is_calm) {
+            for colour in [
+                stage.strip(team).shirt,
+                stage.strip(team).trim,
+                Color::WHITE,
+            ] {
+                effects.scatter(burst.at, 35, 17.0, colour);
+            }
+        }
+    }
 }
 
-fn effect(event: &Event, shown: &Shown, motion: &Motion) -> Option<Effect> {
-    let (ball, white) = (motion.ball(), Color::WHITE);
-    let actor = event.actor().map_or(ball, |actor| motion.actor(actor));
-    let (at, radius, colour, word) = match *event {
-        Event::Possession { .. } | Event::Slide { .. } | Event::Strike { .. } => {
-            (actor, 0.9, white, None)
-        }
-        Event::Pass { .. } => (ball, 0.9, white, None),
-        Event::Shot { contact, .. } => (
-            ball,
-            1.8,
-            POWER,
-            match contact {
-                Contact::Volley => Some("Volley"),
-                Contact::Header => Some("Header"),
-                Contact::Carried | Contact::FirstTime => None,
-            },
-        ),
-        Event::Tie => (ball, 1.5, white, Some("50-50")),
-        Event::Tackle { .. } => (actor, 1.8, STAMINA, Some("Tackle")),
-        Event::Dragback { .. } => (actor, 1.2, SKILL, None),
-        Event::Dodge { .. } => (actor, 1.8, SKILL, Some("Dragback!")),
-        Event::Hit { target, .. } => (motion.actor(target.into()), 1.6, HEALTH, None),
-        Event::Knockout { .. } => (actor, 3.0, HEALTH, Some("Knockout")),
-        Event::Respawn { .. } => (actor, 2.0, white, None),
-        Event::Ability {
-            character: Character::Bruiser,
-            ..
-        } => (actor, metres(shown.setup.tuning.shockwave_m), SKILL, None),
-        Event::Ability { .. } => (actor, 1.6, SKILL, None),
-        Event::Pickup { item, .. } => (
-            actor,
-            1.8,
-            pickup_colour(item),
-            Some(match item {
-                PickupKind::Health => "Health",
-                PickupKind::Stamina => "Fresh legs",
-                PickupKind::PowerShot => "Power shot",
-            }),
-        ),
-        Event::Block { .. } => (ball, 1.2, white, Some("Block")),
-        Event::Save { .. } => (actor, 2.0, white, Some("Save")),
-        Event::Bounce { surface } => match surface {
-            Surface::Post => (ball, 1.8, white, Some("Post")),
-            Surface::Bar => (ball, 1.8, white, Some("Bar")),
-            Surface::Wall | Surface::Barrier => (ball, 0.7, white, None),
-            Surface::Grass | Surface::Net => return None,
-        },
-        Event::Goal { .. } => (ball, 7.0, white, None),
-        // The scoreboard and the pickup's own ring show these.
-        Event::KickOff { .. }
-        | Event::Announce { .. }
-        | Event::GoldenGoal
-        | Event::FinalWhistle => {
-            return None;
-        }
-    };
-    Some(Effect {
-        at,
-        colour,
-        word,
-        age: 0.0,
-        radius,
-    })
+impl Burst {
+    fn of(event: &Event, stage: &Stage, motion: &Motion) -> Option<Self> {
+        let (ball, white) = (motion.ball(), Color::WHITE);
+        let actor = event.actor().map_or(ball, |actor| motion.actor(actor));
+        let (at, size, colour, word) = match *event {
+            Event::Possession { .. } | Event::Slide { .. } | Event::Strike { .. } => {
+                (actor, 0.9, white, None)
+            }
+            Event::Pass { .. } => (ball, 1.0, white, None),
+            Event::Shot {
+                contact: Contact::Volley,
+                ..
+            } => (ball, 2.0, POWER, Some("VOLLEY")),
+            Event::Shot {
+                contact: Contact::Header,
+                ..
+            } => (ball, 1.6, POWER, Some("HEADER")),
+            Event::Shot { .. } => (ball, 2.0, POWER, None),
+            Event::Tie => (ball, 1.5, white, Some("50-50")),
+            Event::Tackle { .. } => (actor, 2.0, white, Some("TACKLE")),
+            Event::Dragback { .. } => (actor, 1.0, SKILL, None),
+            Event::Dodge { .. } => (actor, 1.6, SKILL, Some("DRAGBACK!")),
+            Event::Hit { target, .. } => (motion.actor(target.into()), 2.0, HEALTH, None),
+            Event::Knockout { .. } => (actor, 3.0, HEALTH, Some("KNOCKOUT")),
+            Event::Respawn { .. } => (actor, 1.0, STAMINA, None),
+            Event::Ability {
+                character: Character::Bruiser,
+                ..
+            } => (actor, metres(stage.setup.tuning.shockwave_m), SKILL, None),
+            Event::Ability { .. } => (actor, 1.2, SKILL, None),
+            Event::Pickup { item, .. } => (
+                actor,
+                1.2,
+                pickup_colour(item),
+                Some(match item {
+                    PickupKind::Health => "HEALTH",
+                    PickupKind::Stamina => "FRESH LEGS",
+                    PickupKind::PowerShot => "POWER SHOT",
+                }),
+            ),
+            Event::Block { .. } => (ball, 1.3, white, Some("BLOCK")),
+            Event::Save { .. } => (actor, 1.8, white, Some("SAVE")),
+            Event::Bounce {
+                surface: Surface::Post,
+            } => (ball, 2.2, white, Some("POST")),
+            Event::Bounce {
+                surface: Surface::Bar,
+            } => (ball, 2.2, white, Some("BAR")),
+            Event::Bounce {
+                surface: Surface::Wall | Surface::Barrier,
+            } => (ball, 0.7, white, None),
+            Event::Goal { .. } => (ball, 6.0, white, None),
+            // The net, the scoreboard and the pickup's own ring show these.
+            Event::Bounce { .. }
+            | Event::KickOff { .. }
+            | Event::Announce { .. }
+            | Event::GoldenGoal
+            | Event::FinalWhistle => {
+                return None;
+            }
+        };
+        Some(Self {
+            at,
+            colour,
+            size,
+            word,
+        })
+    }
 }

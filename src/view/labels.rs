@@ -1,67 +1,80 @@
-//! Words on the pitch: other people's names, and what has just happened.
+//! Words in the scene. The brush asks for them afresh each frame, and a pool of texts shows them.
 
 use bevy::prelude::*;
+use bevy::sprite::Text2dShadow;
 
-use super::brush::Lens;
-use super::effects::{Effects, WORD_SECONDS};
-use super::motion::Motion;
-use super::props::OVERHEAD;
-use crate::drive::Shown;
+use super::typeface::DISPLAY;
 
-/// In front of every shape.
-const DEPTH: f32 = 500.0;
+/// Each size of a font costs a glyph atlas, so a zooming camera gets only these, and scales them.
+const SIZES: [f32; 5] = [14.0, 20.0, 28.0, 40.0, 56.0];
 
-/// One of a pool of texts, each reused for whatever needs writing on this frame.
-#[derive(Component)]
-pub struct Label;
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Lettering {
+    /// Lettered on something.
+    #[default]
+    Plain,
+    /// A name over the grass.
+    Name,
+    /// A shout over the grass.
+    Shout,
+    /// A sign on the boards.
+    Sign,
+}
+
+#[derive(Default)]
+pub struct Label {
+    pub text: String,
+    /// In pixels, with its depth.
+    pub at: Vec3,
+    pub pixels: f32,
+    pub colour: Color,
+    pub lettering: Lettering,
+}
+
+#[derive(Resource, Default)]
+pub struct Labels(pub Vec<Label>);
 
 type Parts<'a> = (
     &'a mut Text2d,
     &'a mut TextFont,
     &'a mut TextColor,
+    &'a mut Text2dShadow,
     &'a mut Transform,
 );
 
-pub fn place(
-    mut commands: Commands,
-    mut labels: Query<Parts, With<Label>>,
-    shown: Option<Res<Shown>>,
-    (motion, effects, lens): (Res<Motion>, Res<Effects>, Res<Lens>),
-) {
-    let names = shown.iter().flat_map(|shown| {
-        let others = shown
-            .roster
-            .present()
-            .filter(|(seat, _)| !shown.local.contains(seat));
-        others.map(|(seat, person)| {
-            let at = motion.actor(seat.into()) + OVERHEAD + Vec3::Z * 0.6;
-            (person.name.to_string(), at, Color::WHITE)
-        })
-    });
-    let words = effects.0.iter().filter_map(|effect| {
-        let age = effect.age / WORD_SECONDS;
-        let at = effect.at + OVERHEAD + Vec3::Z * (1.2 + age);
-        Some((
-            effect.word?.to_owned(),
-            at,
-            Color::WHITE.with_alpha(1.0 - age.powi(3)),
-        ))
-    });
-
-    let mut wanted = names.chain(words);
-    let size = FontSize::Px((lens.pixels_per_metre * 0.6).round().clamp(11.0, 24.0));
-    for (mut text, mut font, mut colour, mut transform) in &mut labels {
-        let (words, at, tint) = wanted.next().unwrap_or_default();
-        text.reborrow()
-            .map_unchanged(|text| &mut text.0)
-            .set_if_neq(words);
-        font.reborrow()
-            .map_unchanged(|font| &mut font.font_size)
-            .set_if_neq(size);
-        colour.set_if_neq(TextColor(tint));
-        transform.translation = lens.project(at).round().extend(DEPTH);
+pub fn place(mut commands: Commands, mut pool: Query<Parts>, mut labels: ResMut<Labels>) {
+    let mut wanted = labels.0.drain(..);
+    for (text, mut font, mut colour, mut shadow, mut transform) in &mut pool {
+        let label = wanted.next().unwrap_or_default();
+        let size = SIZES
+            .into_iter()
+            .find(|&size| size >= label.pixels)
+            .unwrap_or(56.0);
+        let is_display = matches!(label.lettering, Lettering::Shout | Lettering::Sign);
+        let is_shadowed = matches!(label.lettering, Lettering::Shout | Lettering::Name);
+        text.map_unchanged(|text| &mut text.0)
+            .set_if_neq(label.text);
+        font.set_if_neq(TextFont {
+            font: if is_display {
+                DISPLAY.into()
+            } else {
+                default()
+            },
+            ..TextFont::from_font_size(size)
+        });
+        colour.set_if_neq(TextColor(label.colour));
+        *shadow = Text2dShadow {
+            offset: Vec2::new(0.05, -0.07) * size,
+            color: Color::BLACK.with_alpha(if is_shadowed {
+                label.colour.alpha()
+            } else {
+                0.0
+            }),
+        };
+        *transform = Transform::from_translation(label.at)
+            .with_scale(Vec2::splat(label.pixels / size).extend(1.0));
     }
     for _ in wanted {
-        commands.spawn((Label, Text2d::default()));
+        commands.spawn((Text2d::default(), Text2dShadow::default()));
     }
 }

@@ -1,97 +1,141 @@
-//! The picture of a match. It reads [`Shown`] and never writes to it.
+//! The picture and sound of a match. It reads the driver's [`Shown`](crate::drive::Shown), and
+//! never writes to it.
 
+mod ball;
 mod brush;
+mod camera;
+mod crowd;
 mod effects;
-mod figures;
+mod figure;
+mod gauges;
+mod goals;
 mod labels;
 mod motion;
 pub mod palette;
 mod pitch;
 mod props;
+mod slow_motion;
+pub mod sound;
+mod stage;
+#[cfg(test)]
+mod tests;
+pub mod typeface;
 
 use bevy::prelude::*;
 use bevy_vector_shapes::prelude::*;
 
-use crate::drive::Shown;
-use crate::sim::{Actor, Options, Setup, Team};
-use brush::{Brush, Lens};
+pub use stage::Stage;
+
+use crate::replay::MachineId;
+use crate::sim::{Actor, Team};
+use brush::Brush;
+use camera::Lens;
 use effects::Effects;
+use labels::Labels;
 use motion::Motion;
 
-/// Adds the camera and everything on the pitch.
+/// What the player has asked of the picture.
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
+pub struct Preferences {
+    /// No shake, and no flashes.
+    pub is_calm: bool,
+    /// Nobody else's chat or calls are shown.
+    pub mutes_all: bool,
+    /// These machines' chat and calls are not shown.
+    pub muted: Vec<MachineId>,
+}
+
+/// A frame of the view, in `Update` and in this order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ViewSystems {
+    /// Decides what there is to see and hear.
+    Direct,
+    /// Draws it.
+    Paint,
+}
+
+/// Adds the picture and the sound.
 pub fn plugin(app: &mut App) {
-    app.add_plugins(Shape2dPlugin::default())
-        .insert_resource(ClearColor(palette::STANDS))
-        .init_resource::<Lens>()
+    app.add_plugins((
+        Shape2dPlugin::default(),
+        typeface::plugin,
+        direction,
+        sound::plugin,
+    ))
+    .insert_resource(ClearColor(palette::NIGHT))
+    .init_resource::<Lens>()
+    .init_resource::<Labels>()
+    .add_systems(Startup, camera::spawn)
+    .add_systems(
+        Update,
+        (camera::follow, paint, labels::place)
+            .chain()
+            .in_set(ViewSystems::Paint),
+    );
+}
+
+/// The part of the view that needs no window.
+pub(crate) fn direction(app: &mut App) {
+    app.init_resource::<Preferences>()
+        .init_resource::<Stage>()
+        .init_resource::<slow_motion::SlowMotion>()
         .init_resource::<Motion>()
         .init_resource::<Effects>()
-        .add_systems(Startup, spawn_camera)
+        .add_message::<sound::Sound>()
+        .configure_sets(Update, (ViewSystems::Direct, ViewSystems::Paint).chain())
         .add_systems(
             Update,
             (
-                frame_pitch,
+                slow_motion::run,
+                stage::set,
                 motion::follow,
                 effects::update,
-                paint,
-                labels::place,
+                sound::cue,
             )
-                .chain(),
+                .chain()
+                .in_set(ViewSystems::Direct),
         );
-}
-
-fn spawn_camera(mut commands: Commands) {
-    // The shapes smooth their own edges.
-    commands.spawn((Camera2d, Msaa::Off));
-}
-
-fn frame_pitch(
-    window: Single<&Window>,
-    shown: Option<Res<Shown>>,
-    mut lens: ResMut<Lens>,
-) -> Result {
-    let pitch = match shown {
-        Some(shown) => shown.setup.pitch(),
-        None => Setup::new(Options::default(), 0)?.pitch(),
-    };
-    *lens = Lens::fitting(pitch, window.size());
-    Ok(())
 }
 
 /// Paints the scene from back to front.
 fn paint(
     painter: ShapePainter,
-    lens: Res<Lens>,
-    shown: Option<Res<Shown>>,
-    motion: Res<Motion>,
-    effects: Res<Effects>,
+    mut labels: ResMut<Labels>,
+    (lens, stage, motion, effects): (Res<Lens>, Res<Stage>, Res<Motion>, Res<Effects>),
 ) {
-    let brush = &mut Brush::new(painter, *lens);
-    pitch::paint_ground(brush);
-    if let Some(shown) = &shown {
-        props::paint_pickup(brush, shown);
-        let seats = shown.setup.seats().map(Actor::Seat);
-        let actors = seats.chain(Team::ALL.map(Actor::Keeper));
-        let mut standing: Vec<_> = actors.map(Some).chain([None]).collect();
-        let spot = |body: &Option<Actor>| body.map_or(motion.ball(), |actor| motion.actor(actor));
-        standing.sort_by(|a, b| spot(b).y.total_cmp(&spot(a).y));
+    let brush = &mut Brush::new(painter, *lens, &mut labels);
+    crowd::paint(brush, &stage);
+    pitch::paint(brush);
+    goals::paint_backs(brush, &effects);
+    props::paint_pickup(brush, &stage);
 
-        for actor in standing.iter().flatten() {
-            figures::paint_underfoot(brush, shown, &motion, *actor);
-        }
-        props::paint_ball_shadow(brush, motion.ball());
-        props::paint_walls(brush, shown);
-        for body in standing {
-            match body {
-                Some(actor) => figures::paint(brush, shown, &motion, actor),
-                None => props::paint_ball(brush, &motion),
-            }
+    let seats = stage.setup.seats().map(Actor::Seat);
+    let actors = seats.chain(Team::ALL.map(Actor::Keeper));
+    // `None` is the ball.
+    let mut bodies: Vec<_> = actors.map(Some).chain([None]).collect();
+    let spot = |body: &Option<Actor>| body.map_or(motion.ball(), |actor| motion.actor(actor));
+    bodies.retain(|body| brush.lens.sees(spot(body), 4.0));
+    bodies.sort_by(|a, b| spot(b).y.total_cmp(&spot(a).y));
+    for &actor in bodies.iter().flatten() {
+        gauges::paint_underfoot(brush, &stage, motion.actor(actor), actor);
+    }
+    ball::paint_shadow(brush, motion.ball());
+    effects.paint_on_grass(brush);
+    props::paint_walls(brush, &stage);
+    for body in bodies {
+        match body {
+            Some(actor) => figure::paint(brush, &stage, &motion, actor),
+            None => ball::paint(brush, &stage, &motion),
         }
     }
-    pitch::paint_goals(brush);
-    if let Some(shown) = &shown {
-        effects.paint(brush);
-        for seat in shown.setup.seats() {
-            props::paint_gauges(brush, shown, motion.actor(seat.into()), seat);
+
+    goals::paint_fronts(brush, &effects);
+    pitch::paint_near_boards(brush);
+    ball::paint_outline(brush, motion.ball());
+    if stage.marks_people {
+        for seat in stage.setup.seats() {
+            gauges::paint_overhead(brush, &stage, &effects, motion.actor(seat.into()), seat);
         }
     }
+    effects.paint_in_air(brush);
 }

@@ -3,9 +3,13 @@
 //! The simulation is never smoothed. When a rollback moves something, the picture keeps the
 //! difference as an error, and lets that fade.
 
+use std::collections::VecDeque;
+
 use bevy::prelude::*;
 
+use super::Stage;
 use super::brush::ground;
+use super::slow_motion::{self, SlowMotion};
 use crate::drive::Shown;
 use crate::replay::metres;
 use crate::sim::{Actor, MAX_SEATS, Seat, State, TICKS_PER_SECOND, Team, Tick};
@@ -16,6 +20,7 @@ const EASE_SECONDS: f32 = 0.033;
 const TELEPORT_M: f32 = 2.0;
 /// An error this large is a different match, as after catching up, and is cut and not eased.
 const CUT_M: f32 = 10.0;
+const TRAIL_SECONDS: f32 = 0.2;
 
 /// The seats, the two keepers, and the ball.
 const BODIES: usize = MAX_SEATS + 3;
@@ -30,8 +35,10 @@ pub struct Motion {
     lag: f32,
     error: Spots,
     drawn: Spots,
-    /// How far each body has gone, which drives legs and the ball's spin.
+    /// How far each body has gone, which drives its legs.
     travelled: [f32; BODIES],
+    spin: Quat,
+    trail: VecDeque<(f32, Vec3)>,
 }
 
 fn index(actor: Actor) -> usize {
@@ -64,8 +71,30 @@ impl Motion {
         self.travelled[index(actor)]
     }
 
-    pub fn rolled(&self) -> f32 {
-        self.travelled[BALL]
+    /// How the ball has turned.
+    pub fn spin(&self) -> Quat {
+        self.spin
+    }
+
+    /// Where the ball has just been, the newest first, each with its share of the trail's life left.
+    pub fn trail(&self) -> impl Iterator<Item = (f32, Vec3)> {
+        self.trail
+            .iter()
+            .map(|&(age, spot)| (1.0 - age / TRAIL_SECONDS, spot))
+    }
+
+    fn roll_ball(&mut self, from: Vec3, seconds: f32) {
+        let moved = self.ball() - from;
+        // Well under its true rate, which would strobe.
+        let turn = Quat::from_scaled_axis(Vec3::Z.cross(moved).clamp_length_max(0.5) * 1.3);
+        self.spin = (turn * self.spin).normalize();
+        if seconds > 0.0 {
+            self.trail.push_front((0.0, from));
+        }
+        self.trail.retain_mut(|(age, _)| {
+            *age += seconds;
+            *age < TRAIL_SECONDS && moved.length() < 2.0 * TELEPORT_M
+        });
     }
 
     /// Moves on by `seconds`. `at` says where things now are at a recent tick, `newest` included.
@@ -95,9 +124,27 @@ impl Motion {
     }
 }
 
-pub fn follow(shown: If<Res<Shown>>, time: Res<Time>, mut motion: ResMut<Motion>) {
-    let at = |tick| Some(spots(&shown.stepped(tick)?.after.state));
-    motion.advance(shown.state().tick, at, time.delta_secs());
+pub fn follow(
+    (stage, shown, slow_motion): (Res<Stage>, Option<Res<Shown>>, Res<SlowMotion>),
+    time: Res<Time>,
+    mut motion: ResMut<Motion>,
+) {
+    if stage.is_cut {
+        *motion = default();
+    }
+    let at = |tick| match &shown {
+        _ if stage.is_replay => slow_motion.at(tick).map(spots),
+        Some(shown) => Some(spots(&shown.stepped(tick)?.after.state)),
+        None => Some(spots(&stage.state)),
+    };
+    let speed = if stage.is_replay {
+        slow_motion::SPEED
+    } else {
+        1.0
+    };
+    let (ball, seconds) = (motion.ball(), time.delta_secs() * speed);
+    motion.advance(stage.state.tick, at, seconds);
+    motion.roll_ball(ball, seconds);
 }
 
 #[cfg(test)]

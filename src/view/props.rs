@@ -1,32 +1,12 @@
-//! The ball, pickups, defenders' walls, and the gauges over the players.
+//! Pickups, and defenders' walls.
 
 use bevy::prelude::*;
 
+use super::Stage;
 use super::brush::{Brush, ground};
-use super::motion::Motion;
-use super::palette::{self, HEALTH, INK, PEOPLE, POWER, SHADOW, SKILL, STAMINA};
-use crate::drive::Shown;
+use super::palette::{HEALTH, INK, POWER, SKILL, STAMINA};
 use crate::replay::metres;
-use crate::sim::{PickupKind, Player, Seat};
-
-/// Larger than the ball really is, so that it can be found at a glance.
-const BALL_M: f32 = 0.32;
-/// Just over the tallest head.
-pub const OVERHEAD: Vec3 = Vec3::new(0.0, 0.0, 2.75);
-
-pub fn paint_ball_shadow(brush: &mut Brush, ball: Vec3) {
-    brush.patch(ball.with_z(0.0), BALL_M + 0.03 * ball.z, SHADOW);
-}
-
-pub fn paint_ball(brush: &mut Brush, motion: &Motion) {
-    let centre = motion.ball() + Vec3::Z * BALL_M;
-    brush.ball(centre, BALL_M + 0.05, INK);
-    brush.ball(centre, BALL_M, Color::WHITE);
-    for third in [0.0, 1.0, 2.0] {
-        let spot = Vec2::from_angle(third * std::f32::consts::TAU / 3.0 - motion.rolled());
-        brush.ball(centre + vec3(spot.x, 0.0, spot.y) * 0.19, 0.08, INK);
-    }
-}
+use crate::sim::PickupKind;
 
 pub fn pickup_colour(kind: PickupKind) -> Color {
     match kind {
@@ -36,15 +16,15 @@ pub fn pickup_colour(kind: PickupKind) -> Color {
     }
 }
 
-pub fn paint_pickup(brush: &mut Brush, shown: &Shown) {
-    let Some(pickup) = shown.state().pickup() else {
+pub fn paint_pickup(brush: &mut Brush, stage: &Stage) {
+    let Some(pickup) = stage.state.pickup() else {
         return;
     };
     let (at, colour) = (ground(pickup.position), pickup_colour(pickup.kind()));
     if !pickup.is_ready() {
         let due = pickup
             .elapsed()
-            .share_of(shown.setup.tuning.pickup_notice_ticks);
+            .share_of(stage.setup.tuning.pickup_notice_ticks);
         brush.ring(at, 0.9, 0.05, colour);
         return brush.arc(at, 0.9, [0.0, metres(due)], 0.22, colour);
     }
@@ -68,50 +48,17 @@ pub fn paint_pickup(brush: &mut Brush, shown: &Shown) {
     }
 }
 
-pub fn paint_walls(brush: &mut Brush, shown: &Shown) {
-    let tuning = &shown.setup.tuning;
-    for (seat, wall) in shown.state().walls() {
-        let colour = palette::kit(shown.roster.kits[shown.setup.team(seat).index()]).0;
+pub fn paint_walls(brush: &mut Brush, stage: &Stage) {
+    let tuning = &stage.setup.tuning;
+    for (seat, wall) in stage.state.walls() {
+        let colour = stage.strip(stage.setup.team(seat)).shirt;
         let [a, b] = wall.ends(tuning).map(ground);
         let top = Vec3::Z * metres(tuning.wall_height_m);
-        for share in [0.0, 0.33, 0.67, 1.0] {
-            brush.rod(
-                a + top * share,
-                b + top * share,
-                0.3,
-                colour.with_alpha(0.8),
-            );
-        }
+        brush.wall(a, b, top.z, colour.with_alpha(0.6));
+        brush.rod(a + top, b + top, 0.2, SKILL);
+        brush.rod(a, b, 0.2, SKILL);
         for end in [a, b] {
             brush.rod(end, end + top, 0.2, SKILL);
         }
     }
-}
-
-/// Health for anyone who is hurt. For the people here, stamina and their ability too.
-pub fn paint_gauges(brush: &mut Brush, shown: &Shown, at: Vec3, seat: Seat) {
-    let player = shown.state().player(seat);
-    let person = shown.local.iter().position(|&local| local == seat);
-    let mut bar = |level: f32, share: f32, colour| {
-        let (left, size) = (at + vec3(-0.75, 0.0, level), vec3(1.5, 0.0, 0.2));
-        if share < 1.0 {
-            brush.panel(left - 0.03, left + size + 0.03, INK);
-            brush.panel(left, left + size * vec3(share, 0.0, 1.0), colour);
-        }
-    };
-    if !player.is_knocked_out() {
-        let health = f32::from(player.health()) / f32::from(Player::FULL_HEALTH);
-        bar(OVERHEAD.z - 0.15, health, HEALTH);
-    }
-    let Some(person) = person else {
-        return;
-    };
-    bar(-1.3, metres(player.stamina()), STAMINA);
-    if shown.setup.is_brawl() && !player.cooldown().is_running() {
-        brush.ball(at + OVERHEAD + vec3(0.75, 0.0, 0.5), 0.26, INK);
-        brush.ball(at + OVERHEAD + vec3(0.75, 0.0, 0.5), 0.2, SKILL);
-    }
-    let tip = at + OVERHEAD + Vec3::Z * 0.15;
-    brush.pointer(tip - Vec3::Z * 0.12, 0.66, INK);
-    brush.pointer(tip, 0.5, PEOPLE[person % PEOPLE.len()]);
 }

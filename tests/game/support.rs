@@ -143,3 +143,29 @@ pub fn wait_for<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
         std::thread::sleep(Duration::from_millis(10));
     }
 }
+
+/// A network with only loopback, which nothing can leave. It lasts as long as the process that holds it.
+pub struct Namespace(Running);
+
+impl Namespace {
+    pub fn new() -> Self {
+        let mut unshare = Command::new("unshare");
+        unshare.args([
+            "-rn",
+            "sh",
+            "-c",
+            "ip link set lo up && echo up && exec sleep 600",
+        ]);
+        let mut holder = Running::start(unshare);
+        assert_eq!(holder.line(), "up");
+        Self(holder)
+    }
+
+    /// As [`Home::command`], inside this network.
+    pub fn command(&self, home: &Home, line: &str) -> Command {
+        let mut enter = Command::new("nsenter");
+        enter.args(["--target", &self.0.child.id().to_string()]);
+        enter.args(["--user", "--net", "--preserve-credentials", DRAGBACK]);
+        home.prepare(enter, line)
+    }
+}

@@ -1,42 +1,10 @@
 //! Real processes over real WebRTC, in a network namespace that nothing can leave.
 
-use std::process::Command;
-
 use serde_json::Value;
 
-use crate::support::{DRAGBACK, Home, Running, wait_for};
-
-/// A network with only loopback. It lasts as long as the process that holds it.
-struct Namespace(Running);
+use crate::support::{Home, Namespace, Running, wait_for};
 
 impl Namespace {
-    fn new() -> Self {
-        let mut unshare = Command::new("unshare");
-        unshare.args([
-            "-rn",
-            "sh",
-            "-c",
-            "ip link set lo up && echo up && exec sleep 600",
-        ]);
-        let mut holder = Running::start(unshare);
-        assert_eq!(holder.line(), "up");
-        Self(holder)
-    }
-
-    fn start(&self, home: &Home, line: &str) -> Running {
-        let mut enter = Command::new("nsenter");
-        let holder = self.0.child.id().to_string();
-        enter.args([
-            "--target",
-            &holder,
-            "--user",
-            "--net",
-            "--preserve-credentials",
-            DRAGBACK,
-        ]);
-        Running::start(home.prepare(enter, line))
-    }
-
     /// A machine with a folder of its own, which records and traces.
     fn machine(&self, line: &str) -> Player {
         self.restart(Home::new(), line)
@@ -45,7 +13,7 @@ impl Namespace {
     fn restart(&self, home: Home, line: &str) -> Player {
         let line = format!("{line} --headless --json --record match --trace trace");
         Player {
-            process: self.start(&home, &line),
+            process: Running::start(self.command(&home, &line)),
             home,
         }
     }
@@ -142,7 +110,7 @@ fn four_finish_with_one_hash_after_the_creator_and_its_server_are_killed() {
 #[ignore = "needs a network namespace"]
 fn a_killed_player_returns_to_their_seat_while_a_spectator_joins_at_half_time() {
     let (network, home) = (Namespace::new(), Home::new());
-    let mut server = network.start(&home, "serve");
+    let mut server = Running::start(network.command(&home, "serve"));
     let (mut players, invite) =
         network.room(3, &format!("--seconds 20 --server {}", server.line()));
     let seats = players[2].reach(180);

@@ -1,62 +1,124 @@
-//! The real window on a virtual display, worked by real key presses. There is no sound device.
+//! The real window on a virtual display, worked by real keys and clicks. There is no sound device.
 
 use std::process::Command;
 
+use dragback::replay::Replay;
 use dragback::sim::{Options, Seat, Setup, State};
 use serde_json::Value;
 
 use crate::support::{Home, Running, wait_for};
 
-struct Game {
-    process: Running,
-    home: Home,
-    display: String,
+const FIRST: Seat = Seat::new(0).unwrap();
+
+struct Display {
+    name: String,
     _server: Running,
 }
 
-impl Game {
-    /// A local match in which the person at the keyboard has the kick-off.
-    fn kicking_off() -> Self {
+impl Display {
+    fn new() -> Self {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args([
             "-displayfd",
             "1",
             "-nolisten",
             "tcp",
+            "-noreset",
             "-screen",
             "0",
             "1280x720x24",
         ]);
         let mut server = Running::start(xvfb);
-        let display = format!(":{}", server.line());
-
-        let is_ours = |&seed: &u64| {
-            State::new(&Setup::new(Options::default(), seed).unwrap())
-                .is_carrier(Seat::new(0).unwrap())
-        };
-        let (home, seed) = (Home::new(), (0..).find(is_ours).unwrap());
-        let mut command = home.command(&format!(
-            "play --bots easy --seed {seed} --trace trace --json"
-        ));
-        command.env("DISPLAY", &display);
-        let game = Self {
-            process: Running::start(command),
-            home,
-            display,
+        Self {
+            name: format!(":{}", server.line()),
             _server: server,
+        }
+    }
+
+    /// Runs a program on this display, and returns what it printed if it succeeds.
+    fn run(&self, line: &str) -> Option<String> {
+        let mut words = line.split_whitespace();
+        let mut command = Command::new(words.next().unwrap());
+        let output = command
+            .args(words)
+            .env("DISPLAY", &self.name)
+            .output()
+            .unwrap();
+        let printed = String::from_utf8(output.stdout).unwrap();
+        output.status.success().then(|| printed.trim().into())
+    }
+
+    fn open(&self, home: Home, command: impl FnOnce(&Home) -> Command) -> Game<'_> {
+        let mut command = command(&home);
+        command.env("DISPLAY", &self.name);
+        let process = Running::start(command);
+        let search = format!("xdotool search --onlyvisible --pid {}", process.child.id());
+        let window = wait_for("the window", || self.run(&search));
+        let game = Game {
+            display: self,
+            process,
+            home,
+            window,
         };
-        game.see("the first frame", |_| true);
-        game.xdotool("search --sync --name Dragback windowfocus --sync");
-        game.see("the kick-off", |frame| frame["tick"].as_u64() > Some(50));
+        // Software rendering is far quicker at this size.
+        game.xdotool(&format!(
+            "mousemove 1279 719 windowsize {} 640 360",
+            game.window
+        ));
         game
     }
 
+    /// A local match in which the person at the keyboard has the kick-off.
+    fn kick_off(&self) -> Game<'_> {
+        let is_ours = |&seed: &u64| {
+            State::new(&Setup::new(Options::default(), seed).unwrap()).is_carrier(FIRST)
+        };
+        let seed = (0..).find(is_ours).unwrap();
+        let line = format!("play --bots easy --seed {seed} --trace trace --json");
+        let game = self.open(Home::new(), |home| home.command(&line));
+        game.see("the kick-off", |frame| frame["tick"].as_u64() > Some(50));
+        game
+    }
+}
+
+/// A home whose matches last three seconds.
+fn in_a_hurry() -> Home {
+    let home = Home::new();
+    std::fs::create_dir(home.path("data")).unwrap();
+    std::fs::write(
+        home.path("data/settings.toml"),
+        "[match]\nseconds = 3\novertime = 0\n",
+    )
+    .unwrap();
+    home
+}
+
+struct Game<'a> {
+    display: &'a Display,
+    process: Running,
+    home: Home,
+    window: String,
+}
+
+impl Game<'_> {
     fn xdotool(&self, line: &str) {
-        let mut command = Command::new("xdotool");
-        command
-            .args(line.split_whitespace())
-            .env("DISPLAY", &self.display);
-        assert!(command.status().unwrap().success(), "xdotool {line}");
+        let line = format!("xdotool windowfocus --sync {} {line}", self.window);
+        self.display.run(&line).expect(&line);
+    }
+
+    /// Waits for the screen that the window's title names.
+    fn reach(&self, screen: &str) {
+        let title = || {
+            self.display
+                .run(&format!("xdotool getwindowname {}", self.window))
+        };
+        wait_for(screen, || title().filter(|title| title.ends_with(screen)));
+    }
+
+    /// Presses `keys`, which should lead to `screen`.
+    fn press(&self, keys: &str, screen: &str) {
+        self.xdotool(&format!("key {keys}"));
+        self.reach(screen);
     }
 
     fn see(&self, what: &str, check: impl Fn(&Value) -> bool) -> Value {
@@ -70,12 +132,55 @@ impl Game {
             frame["events"].as_array().unwrap().iter().any(is_it)
         })
     }
+
+    fn next_result(&mut self) -> Value {
+        serde_json::from_str(&self.process.line()).unwrap()
+    }
 }
 
 #[test]
 #[ignore = "needs a display"]
-fn a_tap_passes_and_quitting_from_the_menu_leaves_a_replay() {
-    let game = Game::kicking_off();
+fn two_presses_start_a_match_and_one_more_starts_the_rematch() {
+    let display = Display::new();
+    let mut game = display.open(in_a_hurry(), |home| home.command("--json"));
+    game.press("Return", "Lobby");
+    for _ in 0..2 {
+        game.press("Return", "Match");
+        game.reach("Results");
+        assert_eq!(game.next_result()["complete"], true);
+    }
+    game.press("Up Return", "Dragback");
+    game.xdotool("key Up Return");
+    assert_eq!(game.process.finish().status, Some(0));
+    assert_eq!(
+        game.home.files_in("data/replays").len(),
+        2,
+        "and none of the title's match"
+    );
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn the_mouse_alone_starts_a_match_and_pauses_it() {
+    let display = Display::new();
+    let game = display.open(Home::new(), |home| home.command(""));
+    // Play, Kick off, and the Menu button. A click before the first frame would land on nothing.
+    for (x, y, screen) in [(60, 145, "Lobby"), (150, 104, "Match"), (20, 14, "Pause")] {
+        wait_for(screen, || {
+            game.xdotool(&format!(
+                "mousemove --window {} {x} {y} sleep 0.3 click 1 sleep 1",
+                game.window
+            ));
+            display.run(&format!("xdotool search --name {screen}"))
+        });
+    }
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_tap_shorter_than_a_frame_passes_and_quitting_leaves_a_replay() {
+    let display = Display::new();
+    let game = display.kick_off();
     game.xdotool("key --delay 0 j");
     let tick = game.see_own("pass")["tick"].as_u64();
     assert!(
@@ -83,20 +188,71 @@ fn a_tap_passes_and_quitting_from_the_menu_leaves_a_replay() {
         "the kick-off took itself, so the tap was lost"
     );
 
-    game.xdotool("key Escape sleep 1 key Down sleep 1 key Return");
+    game.press("Escape", "Pause");
+    game.xdotool("key Up Return");
     let summary = game.process.finish().json();
-    let replays = game.home.files_in("data/replays");
+    let replay = game.home.files_in("data/replays").remove(0);
     let verified = game
         .home
-        .run(&format!("replay verify --json {}", replays[0].display()));
+        .run(&format!("replay verify --json {}", replay.display()));
     assert_eq!(verified.json()["hash"], summary["hash"]);
 }
 
 #[test]
 #[ignore = "needs a display"]
-fn the_keys_run_with_the_ball_and_shoot() {
-    let game = Game::kicking_off();
-    game.xdotool("keydown w keydown k sleep 0.4 keyup k");
+fn keys_go_by_position_so_z_runs_up_on_azerty() {
+    let display = Display::new();
+    display.run("setxkbmap fr").unwrap();
+    let game = display.kick_off();
+    game.xdotool("keydown z keydown k sleep 0.4 keyup k");
     let shot = game.see_own("shot");
     assert!(shot["players"][0]["y"].as_f64() > Some(0.2), "{shot}");
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn losing_focus_lets_go_of_the_keys() {
+    let display = Display::new();
+    let game = display.kick_off();
+    game.xdotool("keydown s");
+    let tick = game.see_own("kick_off")["tick"].as_u64().unwrap();
+    let root = display
+        .run("xdotool search --maxdepth 0 --name .*")
+        .unwrap();
+    display.run(&format!("xdotool windowfocus {root}")).unwrap();
+    game.see("the next rows to be written", |frame| {
+        frame["tick"].as_u64() > Some(tick + 300)
+    });
+
+    let replay = Replay::open(&game.home.files_in("data/replays")[0]).unwrap();
+    let is_held = |row: &dragback::sim::Row| row[FIRST].direction().is_some();
+    assert!(replay.rows().iter().any(is_held) && !is_held(replay.rows().last().unwrap()));
+}
+
+#[cfg(feature = "server")]
+mod webrtc {
+    use super::*;
+    use crate::support::Namespace;
+
+    #[test]
+    #[ignore = "needs a display and a network namespace"]
+    fn two_windows_host_join_and_play() {
+        let (display, network) = (Display::new(), Namespace::new());
+        let [mut host, mut guest] =
+            [(); 2].map(|()| display.open(in_a_hurry(), |home| network.command(home, "--json")));
+        host.press("Down Return", "Host");
+        host.press("Return", "Lobby");
+        assert!(host.process.line().contains("/join/"));
+        // Copy the invite, and go back up to "I'm ready".
+        host.xdotool("key Down Return Up sleep 2");
+
+        guest.press("Down Down Return", "Join");
+        guest.press("ctrl+v Return", "Lobby");
+        guest.xdotool("key Return");
+        host.press("Return", "Match");
+        guest.reach("Results");
+        let results = [host.next_result(), guest.next_result()];
+        assert_eq!(results[0]["hash"], results[1]["hash"]);
+        assert_eq!(results[0]["confirmed_by"].as_array().unwrap().len(), 2);
+    }
 }

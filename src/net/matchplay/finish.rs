@@ -24,7 +24,7 @@ pub enum Ending {
     #[error("out of the match: this machine's checksums differed from the others' twice")]
     Outvoted,
     /// Every seat is held or kept for someone else.
-    #[error("the room is full: every seat is taken (join with --spectate to watch)")]
+    #[error("the room is full: every seat is taken, but there is room to watch")]
     NoSeat,
     /// Every machine that could be followed has gone.
     #[error("the players left before the final whistle")]

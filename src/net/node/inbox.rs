@@ -108,6 +108,7 @@ impl Node {
             (Letter::Subscribe(ticket), Some(game)) => game.subscribe(from, ticket),
             (Letter::Feed(ticket, feed), Some(game)) => game.take_feed(from, ticket, feed),
             (Letter::Subscribe(_) | Letter::Feed(..), None) => {}
+            (Letter::Say(seat, phrase), _) => _ = self.hear_chat(from, seat, phrase),
         }
         Ok(())
     }

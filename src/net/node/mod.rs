@@ -6,14 +6,16 @@ mod outbox;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use super::chat::{Allowance, Phrase};
 use super::fixture::Fixture;
 use super::identity::Identity;
 use super::lobby::{Card, Lobby, Member, Profile, Terms};
 use super::matchplay::{Ending, Match};
 use super::peer::Peer;
 use super::transport::{PeerId, TransportError};
-use super::wire::{Offence, Role};
+use super::wire::{Letter, Offence, Role};
 use crate::replay::{MachineId, Name, Replay};
+use crate::sim::Seat;
 
 /// How long a newcomer waits to hear from anyone in the room.
 const JOIN_WAIT: Duration = Duration::from_secs(8);
@@ -39,6 +41,8 @@ pub enum Notice {
     Dropped(MachineId, Offence),
     /// Most players voted to remove this machine.
     VotedOut(MachineId),
+    /// The player in this seat said this.
+    Said(Seat, Phrase),
     /// Checksums differed. The report is our log, with a note of the state that it gave us.
     Desync(Box<Replay>),
 }
@@ -89,6 +93,7 @@ pub struct Node {
     leaving_since: Option<Duration>,
     failure: Option<Failure>,
     notices: Vec<Notice>,
+    chat: Allowance,
 }
 
 impl Node {
@@ -115,17 +120,19 @@ impl Node {
             leaving_since: None,
             failure: None,
             notices: Vec::new(),
+            chat: Allowance::default(),
         }
     }
 
     /// A room of one machine, whose first match kicks off at once.
     pub fn alone(cards: Vec<Card>, terms: Terms) -> Self {
         let machines = Some(1);
-        Self::new(
-            Identity::from_secret([0; 32]),
-            cards,
-            Some(Terms { machines, ..terms }),
-        )
+        Self::local(cards, Terms { machines, ..terms })
+    }
+
+    /// A room of one machine that waits in its lobby.
+    pub fn local(cards: Vec<Card>, terms: Terms) -> Self {
+        Self::new(Identity::from_secret([0; 32]), cards, Some(terms))
     }
 
     /// Kicks off `fixture` without asking the lobby. For a fixture of this machine alone.
@@ -173,6 +180,28 @@ impl Node {
         std::mem::take(&mut self.notices)
     }
 
+    /// Says `phrase` to the room, unless `seat` is not played here or has been saying too much.
+    pub fn say(&mut self, seat: Seat, phrase: Phrase) {
+        let listeners: Vec<_> = self.listeners().map(|(machine, _)| machine).collect();
+        if self.hear_chat(self.me, seat, phrase)
+            && let Some(game) = &mut self.current
+        {
+            let letter = |machine| (machine, Letter::Say(seat, phrase));
+            game.letters.extend(listeners.into_iter().map(letter));
+        }
+    }
+
+    fn hear_chat(&mut self, from: MachineId, seat: Seat, phrase: Phrase) -> bool {
+        let holds_seat = self.current.as_ref().is_some_and(|game| {
+            let roster = &game.history().standing().roster;
+            roster.seats_of(from).any(|held| held == seat)
+        });
+        let is_heard = holds_seat && self.chat.spend(seat, self.now);
+        self.notices
+            .extend(is_heard.then_some(Notice::Said(seat, phrase)));
+        is_heard
+    }
+
     /// Behaves as a machine with nobody at it, if called each frame: it is ready for one match,
     /// and leaves after it or when there is nobody to play it with.
     pub fn play_once(&mut self) {
@@ -204,6 +233,16 @@ impl Node {
         if let Some(game) = &mut self.current {
             game.end(Ending::Left);
         }
+    }
+
+    /// Whether the server has let this machine into its room.
+    pub fn is_admitted(&self) -> bool {
+        self.own_peer.is_some()
+    }
+
+    /// Whether this machine is on its way out.
+    pub fn is_leaving(&self) -> bool {
+        self.leaving_since.is_some()
     }
 
     /// Whether this machine has said goodbye for long enough to exit.
@@ -242,11 +281,15 @@ impl Node {
             }
         }
         game.update(now);
+        let has_no_seat = game.ending() == Some(&Ending::NoSeat);
         for notice in std::mem::take(&mut game.notices) {
             if let Notice::Dropped(machine, _) = notice {
                 self.shun(machine);
             }
             self.notices.push(notice);
+        }
+        if has_no_seat {
+            self.fail(Failure::Full);
         }
     }
 

@@ -170,3 +170,32 @@ fn several_people_share_a_machine_online() {
     assert_eq!((seats(0), seats(1)), (2, 3));
     assert!(holds_same_log(&lab, 0, 1));
 }
+
+#[test]
+fn chat_is_limited_in_rate_and_to_the_speakers_own_seat() {
+    use crate::net::{Notice, Phrase};
+    let mut lab = room(2);
+    get_ready(&mut lab, 0..2);
+    let roster = &game(&lab, 0).history().standing().roster;
+    let seat = |number| {
+        roster
+            .seats_of(rig(&lab, number).node.machine())
+            .next()
+            .unwrap()
+    };
+    let (own, other) = (seat(0), seat(1));
+    let node = &mut lab.stations[0].as_mut().unwrap().rig.node;
+    node.say(other, Phrase::Sorry);
+    (0..10).for_each(|_| node.say(own, Phrase::GoodGame));
+    settle(&mut lab);
+    for number in 0..2 {
+        let said = rig(&lab, number)
+            .notices
+            .iter()
+            .filter_map(|notice| match notice {
+                Notice::Said(seat, phrase) => Some((*seat, *phrase)),
+                _ => None,
+            });
+        assert_eq!(Vec::from_iter(said), [(own, Phrase::GoodGame); 2]);
+    }
+}

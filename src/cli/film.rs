@@ -1,0 +1,90 @@
+//! `dragback film`
+
+use std::path::PathBuf;
+
+use anyhow::Context as _;
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, save_to_disk};
+use bevy::time::TimeUpdateStrategy;
+use clap::value_parser;
+
+use super::Globals;
+use super::args::MatchArgs;
+use super::launch::{Launch, MachineArgs};
+use crate::drive::{Machine, Pilot, Recording, Shown};
+use crate::net::{Node, TICK, Terms};
+use crate::sim::{Level, Tick};
+
+/// The ticks played as usual before the first picture, for the camera to settle and effects to start.
+const RUN_UP_TICKS: u32 = 70;
+/// On the way there, each frame plays this many.
+const HURRY_TICKS: u32 = 40;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder for the pictures, each named after its tick
+    folder: PathBuf,
+    /// The first tick to picture
+    #[arg(long, value_name = "TICK")]
+    from: u32,
+    /// How many pictures to take
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: u32,
+    /// The ticks from each to the next
+    #[arg(long, value_name = "TICKS", default_value_t = 3, value_parser = value_parser!(u32).range(1..=30))]
+    every: u32,
+    /// The pictures' width
+    #[arg(long, value_name = "PIXELS", default_value_t = 1280, value_parser = value_parser!(u32).range(320..=4096))]
+    width: u32,
+    /// Their height
+    #[arg(long, value_name = "PIXELS", default_value_t = 720, value_parser = value_parser!(u32).range(240..=4096))]
+    height: u32,
+    #[command(flatten)]
+    game: MatchArgs,
+}
+
+pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
+    std::fs::create_dir_all(&args.folder).with_context(|| args.folder.display().to_string())?;
+    let mut launch = Launch::new(&MachineArgs::default(), globals)?;
+    let world = launch.app.world_mut();
+    world.query::<&mut Window>().single_mut(world)?.resolution = (args.width, args.height).into();
+    world
+        .resource_mut::<Time<Virtual>>()
+        .set_max_delta(TICK * HURRY_TICKS);
+    world.insert_resource(Recording::new(None, None, args.folder.clone()));
+    world.insert_resource(Pilot::autopilot(Level::Normal));
+
+    let (folder, every, mut next, mut left) =
+        (args.folder.clone(), args.every, Tick(args.from), args.count);
+    let direct = move |mut commands: Commands,
+                       (shown, mut machine): (Option<Res<Shown>>, ResMut<Machine>),
+                       developing: Query<(), With<Screenshot>>| {
+        let tick = shown.as_ref().map_or(Tick(0), |shown| shown.state().tick);
+        if left > 0 && tick >= next && shown.is_some() {
+            let path = folder.join(format!("{:06}.png", tick.0));
+            commands
+                .spawn(Screenshot::primary_window())
+                .observe(save_to_disk(path));
+            (next, left) = (Tick(tick.0 + every), left - 1);
+        } else if developing.is_empty()
+            && (left == 0 || shown.is_some_and(|s| s.confirmed.is_over()))
+        {
+            machine.leave();
+        }
+        let to_go = next.0.saturating_sub(tick.0);
+        let ticks = to_go
+            .saturating_sub(RUN_UP_TICKS)
+            .min(HURRY_TICKS)
+            .max(every.min(to_go));
+        commands.insert_resource(TimeUpdateStrategy::ManualDuration(TICK * ticks.max(1)));
+    };
+    launch
+        .app
+        .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
+        .add_systems(Update, direct);
+    let cards = launch.cards(&MachineArgs::default());
+    launch.run_alone(Node::alone(
+        cards,
+        Terms::new(args.game.options(), args.game.seed.unwrap_or(0)),
+    ))
+}

@@ -1,0 +1,326 @@
+//! The two halves of the keyboard and the gamepads: whose each is, and what it holds.
+//!
+//! The first person here has every device that nobody else has claimed.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+
+use bevy::input::InputSystems;
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::prelude::*;
+use leafwing_input_manager::InputControlKind;
+use leafwing_input_manager::buttonlike::ButtonValue;
+use leafwing_input_manager::plugin::InputManagerSystem;
+use leafwing_input_manager::prelude::*;
+use leafwing_input_manager::user_input::updating::CentralInputStore;
+
+use super::flow::{Flow, Screen};
+use super::settings::{Bindings, Control, Settings};
+use crate::drive::{Announcement, DriveSystems, Machine, Pads, Shown};
+use crate::net::{Card, Lobby, Phrase};
+use crate::sim::{Button, Direction, Input};
+
+/// A stick is centred within this much of its travel.
+const DEAD_ZONE: f32 = 0.3;
+
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    /// The left (0) or right (1) half of the keyboard.
+    Keys(usize),
+    Gamepad(Entity),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+pub enum Action {
+    Stick,
+    Press(Control),
+    /// The phrase with this index.
+    Say(usize),
+}
+
+impl Actionlike for Action {
+    fn input_control_kind(&self) -> InputControlKind {
+        match self {
+            Self::Stick => InputControlKind::DualAxis,
+            Self::Press(_) | Self::Say(_) => InputControlKind::Button,
+        }
+    }
+}
+
+#[derive(Resource)]
+pub struct Devices {
+    /// The device of each person after the first. `None` is waiting for a gamepad.
+    claims: Vec<Option<Device>>,
+    /// What the first person last used.
+    pub latest: Device,
+    /// What keys have been seen to type, for layouts other than QWERTY.
+    letters: BTreeMap<KeyCode, String>,
+}
+
+impl Devices {
+    pub fn is_gamepad_in_use(&self) -> bool {
+        matches!(self.latest, Device::Gamepad(_))
+    }
+
+    /// The index of the person who has `device`.
+    pub fn owner(&self, device: Device) -> usize {
+        let claim = self.claims.iter().position(|&claim| claim == Some(device));
+        claim.map_or(0, |index| index + 1)
+    }
+
+    /// What `person` plays with.
+    pub fn of(&self, person: usize) -> Option<Device> {
+        person
+            .checked_sub(1)
+            .map_or(Some(self.latest), |index| *self.claims.get(index)?)
+    }
+
+    /// Seats a new person with `device`, or takes away the one who has it. Returns false if there
+    /// is no seat for them.
+    pub fn toggle(&mut self, device: Device, lobby: &mut Lobby) -> bool {
+        if let Some(person) = NonZeroUsize::new(self.owner(device)) {
+            self.claims.remove(person.get() - 1);
+            lobby.remove_card(person);
+            return true;
+        }
+        let names = (2..).map(|number| lobby.cards()[0].name.numbered(number));
+        let name = names
+            .into_iter()
+            .find(|name| lobby.cards().iter().all(|card| card.name != *name));
+        let fits = lobby.add_card(Card {
+            name: name.unwrap_or_default(),
+            ..default()
+        });
+        self.claims.extend(fits.then_some(Some(device)));
+        self.latest = Device::Keys(0);
+        fits
+    }
+
+    /// What is written on the key or button for `control`.
+    pub fn label(&self, bindings: &Bindings, device: Device, control: Control) -> String {
+        let Device::Keys(half) = device else {
+            return match bindings.button(control) {
+                GamepadButton::South => "A".into(),
+                GamepadButton::East => "B".into(),
+                GamepadButton::West => "X".into(),
+                GamepadButton::North => "Y".into(),
+                GamepadButton::LeftTrigger => "LB".into(),
+                GamepadButton::RightTrigger => "RB".into(),
+                GamepadButton::LeftTrigger2 => "LT".into(),
+                GamepadButton::RightTrigger2 => "RT".into(),
+                other => format!("{other:?}").replace("DPad", "D-pad "),
+            };
+        };
+        match bindings.key(half, control) {
+            KeyCode::ArrowUp => "↑".into(),
+            KeyCode::ArrowDown => "↓".into(),
+            KeyCode::ArrowLeft => "←".into(),
+            KeyCode::ArrowRight => "→".into(),
+            KeyCode::ShiftLeft => "Left Shift".into(),
+            KeyCode::ShiftRight => "Right Shift".into(),
+            key => self.letters.get(&key).cloned().unwrap_or_else(|| {
+                format!("{key:?}")
+                    .trim_start_matches("Key")
+                    .trim_start_matches("Digit")
+                    .into()
+            }),
+        }
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    let keep_taps = (keep_taps
+        .after(InputSystems)
+        .after(InputManagerSystem::Unify))
+    .before(InputManagerSystem::Update);
+    let read = (share_out, note_use, hold, chat)
+        .chain()
+        .after(InputManagerSystem::Update);
+    app.add_plugins(InputManagerPlugin::<Action>::default())
+        .insert_resource(ClashStrategy::PressAll)
+        .insert_resource(Devices {
+            claims: Vec::new(),
+            latest: Device::Keys(0),
+            letters: BTreeMap::new(),
+        })
+        .add_systems(PreUpdate, (keep_taps, read.in_set(DriveSystems::Receive)))
+        .add_systems(Update, bind);
+}
+
+/// Keeps an entity for each device, with the bindings of the settings.
+fn bind(
+    mut commands: Commands,
+    devices: Query<(Entity, &Device)>,
+    gamepads: Query<Entity, With<Gamepad>>,
+    settings: Res<Settings>,
+    mut bound: Local<Bindings>,
+) {
+    let has_changed = *bound != settings.controls;
+    bound.clone_from(&settings.controls);
+    let mut missing = Vec::from([0, 1].map(Device::Keys));
+    missing.extend(gamepads.iter().map(Device::Gamepad));
+    for (entity, device) in &devices {
+        match missing
+            .iter()
+            .position(|wanted| wanted == device)
+            .filter(|_| !has_changed)
+        {
+            Some(index) => _ = missing.remove(index),
+            None => commands.entity(entity).despawn(),
+        }
+    }
+    for device in missing {
+        commands.spawn((device, input_map(&bound, device)));
+    }
+}
+
+fn input_map(bindings: &Bindings, device: Device) -> InputMap<Action> {
+    let (map, phrases) = (InputMap::default(), (0..).map(Action::Say));
+    match device {
+        Device::Keys(half) => map
+            .with_multiple(Control::all().map(|c| (Action::Press(c), bindings.key(half, c))))
+            .with_multiple(phrases.zip(Bindings::CHAT_KEYS).filter(|_| half == 0)),
+        Device::Gamepad(gamepad) => {
+            type Flick = GamepadControlDirection;
+            let flicks = [
+                Flick::RIGHT_UP,
+                Flick::RIGHT_RIGHT,
+                Flick::RIGHT_DOWN,
+                Flick::RIGHT_LEFT,
+            ];
+            map.with_multiple(Control::all().map(|c| (Action::Press(c), bindings.button(c))))
+                .with_multiple(phrases.zip(flicks.map(|flick| flick.threshold(0.8))))
+                .with_dual_axis(Action::Stick, GamepadStick::LEFT)
+                .with_gamepad(gamepad)
+        }
+    }
+}
+
+/// A key that went down and up within one frame counts as held for that frame.
+fn keep_taps(keys: Res<ButtonInput<KeyCode>>, mut store: ResMut<CentralInputStore>) {
+    for &key in keys.get_just_pressed() {
+        store.update_buttonlike(key, ButtonValue::from_pressed(true));
+    }
+}
+
+/// Keeps a claim for each person, as people and gamepads come and go.
+fn share_out(
+    mut devices: ResMut<Devices>,
+    (machine, gamepads): (Res<Machine>, Query<Entity, With<Gamepad>>),
+    mut announcements: MessageWriter<Announcement>,
+) {
+    let others = machine.lobby().cards().get(1..).unwrap_or_default();
+    if devices.claims.is_empty() && !others.is_empty() {
+        devices.claims.push(Some(Device::Keys(1)));
+    }
+    devices.claims.resize(others.len(), None);
+    let is_gone =
+        |device: &Device| matches!(*device, Device::Gamepad(pad) if !gamepads.contains(pad));
+    if is_gone(&devices.latest) {
+        devices.latest = Device::Keys(0);
+    }
+    for (index, card) in others.iter().enumerate() {
+        if devices.claims[index]
+            .take_if(|device| is_gone(device))
+            .is_some()
+        {
+            let name = &card.name;
+            announcements.write(Announcement(format!(
+                "{name}'s gamepad is gone: a bot plays until one is plugged in"
+            )));
+        }
+        // Never the one that the first person is holding.
+        let is_spare = |&pad: &Device| devices.owner(pad) == 0 && pad != devices.latest;
+        let spare = gamepads.iter().map(Device::Gamepad).find(is_spare);
+        devices.claims[index] = devices.claims[index].or(spare);
+    }
+}
+
+fn note_use(
+    flow: Res<Flow>,
+    mut devices: ResMut<Devices>,
+    states: Query<(&Device, &ActionState<Action>)>,
+    mut keys: MessageReader<KeyboardInput>,
+) {
+    for key in keys.read().filter(|key| key.state.is_pressed()) {
+        if let Key::Character(letter) = &key.logical_key {
+            devices
+                .letters
+                .entry(key.key_code)
+                .or_insert_with(|| letter.to_uppercase());
+        }
+        if devices.is_gamepad_in_use() && devices.claims.is_empty() {
+            devices.latest = Device::Keys(0);
+        }
+    }
+    for (&device, state) in &states {
+        // With the whole keyboard, the half in use is the one that steers.
+        let is_used = match device {
+            Device::Keys(_) => flow.screen == Screen::Match && steering(state) != Vec2::ZERO,
+            Device::Gamepad(_) => {
+                steering(state).length() > DEAD_ZONE || !state.get_pressed().is_empty()
+            }
+        };
+        if is_used && devices.owner(device) == 0 {
+            devices.latest = device;
+        }
+    }
+}
+
+fn steering(state: &ActionState<Action>) -> Vec2 {
+    let held = |control| f32::from(state.pressed(&Action::Press(control)));
+    let keys = vec2(
+        held(Control::Right) - held(Control::Left),
+        held(Control::Up) - held(Control::Down),
+    );
+    keys + state.axis_pair(&Action::Stick)
+}
+
+fn hold(
+    states: Query<(&Device, &ActionState<Action>)>,
+    devices: Res<Devices>,
+    flow: Res<Flow>,
+    mut pads: ResMut<Pads>,
+) {
+    for person in 0..=devices.claims.len() {
+        let is_theirs = |(device, _): &(&Device, _)| {
+            flow.screen == Screen::Match && devices.owner(**device) == person
+        };
+        let theirs = || states.iter().filter(is_theirs).map(|(_, state)| state);
+        let holds = |control| theirs().any(|state| state.pressed(&Action::Press(control)));
+        let controls = [
+            Control::Pass,
+            Control::Shoot,
+            Control::Sprint,
+            Control::Skill,
+        ];
+        let buttons = Button::ALL
+            .into_iter()
+            .zip(controls)
+            .filter(|&(_, control)| holds(control));
+        let input = (buttons.fold(Input::default(), |input, (button, _)| input.with(button)))
+            .with_direction(direction(theirs().map(steering).sum()))
+            .with_call(holds(Control::Call));
+        pads.hold(person, devices.of(person).map_or(Input::BOT, |_| input));
+    }
+}
+
+fn chat(
+    states: Query<(&Device, &ActionState<Action>)>,
+    (devices, flow, shown): (Res<Devices>, Res<Flow>, If<Res<Shown>>),
+    mut machine: ResMut<Machine>,
+) {
+    for (&device, state) in states.iter().filter(|_| flow.screen == Screen::Match) {
+        let said = (0..Phrase::ALL.len()).find(|&index| state.just_pressed(&Action::Say(index)));
+        if let (Some(index), Some(&seat)) = (said, shown.local.get(devices.owner(device))) {
+            machine.say(seat, Phrase::ALL[index]);
+        }
+    }
+}
+
+/// The nearest of the directions that can be sent. This is where floats end.
+fn direction(stick: Vec2) -> Option<Direction> {
+    let steps = stick.to_angle() / std::f32::consts::TAU * f32::from(Direction::COUNT);
+    let index = steps.round().rem_euclid(Direction::COUNT.into()) as u8;
+    (stick.length() > DEAD_ZONE).then_some(Direction::new(index))
+}

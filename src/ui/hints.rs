@@ -1,0 +1,211 @@
+//! What the buttons would do now. Each hint fades as the player makes that move, and then is gone.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::UiSystems;
+use super::devices::{Device, Devices};
+use super::flow::{Screen, showing};
+use super::settings::{Bindings, Control, Settings};
+use super::theme::{DARK, prompt};
+use super::tree::{El, Layers};
+use crate::drive::{Pilot, Shown};
+use crate::sim::{Action, Event, Phase, Seat};
+use crate::view::palette;
+
+/// A move is learned once it has been made this often.
+const LEARNED: u8 = 8;
+/// The most people whose hints are shown. More would cover the pitch.
+const BARS: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Move {
+    Run,
+    Pass,
+    Shoot,
+    Dragback,
+    Sprint,
+    Slide,
+    Strike,
+    Ability,
+    Call,
+}
+
+pub fn plugin(app: &mut App) {
+    // An autopilot neither needs hints nor learns for the player.
+    let is_played = showing(Screen::Match).and_then(not(resource_exists::<Pilot>));
+    let systems = (practise, describe).chain().run_if(is_played);
+    app.add_systems(Update, systems.in_set(UiSystems::Describe));
+}
+
+/// What to write for `control`. Someone with the whole keyboard steers with one hand, and presses
+/// the other half's buttons.
+pub fn key_for(
+    devices: &Devices,
+    bindings: &Bindings,
+    device: Device,
+    control: Option<Control>,
+) -> String {
+    let label = |device, control| devices.label(bindings, device, control);
+    match (device, control) {
+        (Device::Gamepad(_), None) => "Stick".into(),
+        (_, None) => [Control::Up, Control::Left, Control::Down, Control::Right]
+            .map(|c| label(device, c))
+            .join(" "),
+        (Device::Keys(half), Some(control))
+            if control != Control::Sprint && devices.owner(Device::Keys(1)) == 0 =>
+        {
+            label(Device::Keys(1 - half), control)
+        }
+        (_, Some(control)) => label(device, control),
+    }
+}
+
+fn practise(
+    shown: If<Res<Shown>>,
+    mut settings: ResMut<Settings>,
+    mut was_doing: Local<Vec<Move>>,
+) {
+    let Some(&seat) = shown.local.first() else {
+        return;
+    };
+    let input = shown
+        .stepped(shown.state().tick)
+        .map(|stepped| stepped.row[seat]);
+    let Some(input) = input.filter(|input| !input.is_bot()) else {
+        return;
+    };
+    let held = [
+        (Move::Run, input.direction().is_some()),
+        (Move::Sprint, shown.state().player(seat).is_sprinting()),
+        (Move::Call, input.is_calling()),
+    ];
+    let own = shown
+        .events
+        .iter()
+        .filter(|event| event.actor() == Some(seat.into()));
+    let done = own.filter_map(|event| match event {
+        Event::Pass { .. } => Some(Move::Pass),
+        Event::Shot { .. } => Some(Move::Shoot),
+        Event::Dragback { .. } => Some(Move::Dragback),
+        Event::Slide { .. } => Some(Move::Slide),
+        Event::Strike { .. } => Some(Move::Strike),
+        Event::Ability { .. } => Some(Move::Ability),
+        _ => None,
+    });
+    let doing = Vec::from_iter(
+        held.into_iter()
+            .filter(|held| held.1)
+            .map(|held| held.0)
+            .chain(done),
+    );
+    for &made in doing.iter().filter(|made| !was_doing.contains(made)) {
+        let count = settings.practice.entry(made).or_default();
+        *count = count.saturating_add(1).min(LEARNED);
+    }
+    *was_doing = doing;
+}
+
+/// The moves open to `seat`, each with its control and its words.
+fn moves(shown: &Shown, seat: Seat) -> Vec<(Move, Option<Control>, &'static str)> {
+    let (state, is_brawl) = (shown.state(), shown.setup.is_brawl());
+    let (has_ball, carrier) = (
+        state.is_carrier(seat),
+        state.carrier().and_then(|actor| actor.seat()),
+    );
+    let is_ours =
+        carrier.is_some_and(|carrier| shown.setup.team(carrier) == shown.setup.team(seat));
+    let all = [
+        (true, Move::Run, None, "Move"),
+        (
+            has_ball,
+            Move::Pass,
+            Some(Control::Pass),
+            "Pass; hold to lob",
+        ),
+        (
+            has_ball,
+            Move::Shoot,
+            Some(Control::Shoot),
+            "Hold, aim at a corner, let go",
+        ),
+        (
+            has_ball && is_brawl,
+            Move::Dragback,
+            Some(Control::Skill),
+            "Dragback",
+        ),
+        (!has_ball, Move::Slide, Some(Control::Pass), "Slide"),
+        (
+            !has_ball && is_brawl,
+            Move::Strike,
+            Some(Control::Shoot),
+            "Strike",
+        ),
+        (
+            !has_ball && is_brawl,
+            Move::Ability,
+            Some(Control::Skill),
+            "Ability",
+        ),
+        (true, Move::Sprint, Some(Control::Sprint), "Sprint"),
+        (
+            !has_ball && is_ours,
+            Move::Call,
+            Some(Control::Call),
+            "Call for it",
+        ),
+    ];
+    let open = all
+        .into_iter()
+        .filter(|open| open.0 && state.player(seat).action() != Action::Down);
+    open.map(|(_, made, control, words)| (made, control, words))
+        .collect()
+}
+
+fn describe(
+    shown: If<Res<Shown>>,
+    settings: Res<Settings>,
+    devices: Res<Devices>,
+    mut layers: ResMut<Layers>,
+) {
+    let bar = |(person, &seat): (usize, &Seat)| {
+        let device = devices.of(person)?;
+        let hints = moves(&shown, seat)
+            .into_iter()
+            .filter_map(|(made, control, words)| {
+                let made = *settings.practice.get(&made).unwrap_or(&0);
+                let left = LEARNED.checked_sub(made).filter(|&left| left > 0)?;
+                let opacity = (0.3 + f32::from(left) / 6.0).min(1.0);
+                let hint = prompt(
+                    key_for(&devices, &settings.controls, device, control),
+                    words,
+                    opacity,
+                );
+                Some(
+                    hint.pad(9.0, 6.0)
+                        .round(8.0)
+                        .ground(DARK.with_alpha(opacity)),
+                )
+            });
+        let hints = Vec::from_iter(hints);
+        let whose = El::default()
+            .width(14.0)
+            .height(14.0)
+            .round(7.0)
+            .ground(palette::person(person));
+        let whose = (shown.local.len() > 1 && !hints.is_empty()).then_some(whose);
+        Some(El::row().gap(6.0).children(whose).children(hints))
+    };
+    if matches!(shown.phase(), Phase::KickOff | Phase::Play) {
+        let bars = shown.local.iter().enumerate().take(BARS).filter_map(bar);
+        layers.hints = Some(
+            El::screen()
+                .gap(4.0)
+                .pad(0.0, 30.0)
+                .justify(JustifyContent::End)
+                .children(bars),
+        );
+    }
+}

@@ -1,0 +1,147 @@
+//! How to play.
+
+use bevy::prelude::*;
+
+use crate::net::Phrase;
+use crate::ui::Settings;
+use crate::ui::devices::Devices;
+use crate::ui::flow::Flow;
+use crate::ui::hints::key_for;
+use crate::ui::menu::Menu;
+use crate::ui::page::{ASIDE_WIDTH, Page};
+use crate::ui::settings::Control;
+use crate::ui::theme::{ACCENT, TEXT};
+use crate::ui::tree::El;
+
+/// A line of help starts with a control's key, or with a word.
+enum Lead {
+    Key(Option<Control>),
+    Word(&'static str),
+}
+
+const TOPICS: [(&str, &[(Lead, &str)]); 4] = {
+    use Control::{Call, Pass, Shoot, Skill, Sprint};
+    use Lead::{Key, Word};
+    [
+        (
+            "With the ball",
+            &[
+                (Key(None), "Run onto the ball and it is yours."),
+                (
+                    Key(Some(Pass)),
+                    "Tap to pass to whoever you point at. Hold to lob.",
+                ),
+                (
+                    Key(Some(Shoot)),
+                    "Hold to charge a shot, and point at a corner. Just after it, steer to curl it or pull back to lift it.",
+                ),
+                (
+                    Key(Some(Skill)),
+                    "Dragback: roll the ball back and turn. A tackle timed into it misses.",
+                ),
+                (
+                    Key(Some(Sprint)),
+                    "Sprint. Your touches get longer, and easier to steal.",
+                ),
+            ],
+        ),
+        (
+            "Without the ball",
+            &[
+                (
+                    Key(Some(Pass)),
+                    "Slide tackle. A miss leaves you on the grass.",
+                ),
+                (
+                    Key(Some(Shoot)),
+                    "Strike an opponent, who spills the ball. A few strikes knock them out.",
+                ),
+                (Key(Some(Skill)), "Use your character's ability."),
+                (Key(Some(Call)), "Call for the ball. Bots listen too."),
+                (
+                    Word("First time"),
+                    "Press Pass or Shoot as the ball arrives, for a one-touch pass, a volley or a header.",
+                ),
+            ],
+        ),
+        (
+            "Characters",
+            &[
+                (Word("Winger"), "Quick and light, with a dash."),
+                (Word("Bruiser"), "Slow and strong, with a shockwave."),
+                (
+                    Word("Playmaker"),
+                    "Has the hardest shot, and pulls a loose ball in.",
+                ),
+                (Word("Defender"), "Sturdy, and raises a short wall."),
+            ],
+        ),
+        (
+            "Reading the pitch",
+            &[
+                (
+                    Word("Your ring"),
+                    "Blue is stamina. Purple is full when your skill is ready. Orange is a shot's charge.",
+                ),
+                (
+                    Word("Red bar"),
+                    "Health. At zero you are out for five seconds.",
+                ),
+                (
+                    Word("Pickups"),
+                    "Health, fresh legs or a power shot, on the halfway line. A filling circle says where.",
+                ),
+                (Word("The walls"), "The ball never goes out, so use them."),
+            ],
+        ),
+    ]
+};
+
+pub fn run(
+    (mut menu, mut flow): (ResMut<Menu>, ResMut<Flow>),
+    (settings, devices): (Res<Settings>, Res<Devices>),
+) {
+    menu.open(Page::new("How to play", ""));
+    TOPICS.iter().for_each(|topic| _ = menu.button(topic.0));
+    menu.button("Quick chat");
+    if menu.exit("Back") {
+        flow.back();
+    }
+
+    let line = |lead: String, words: String| {
+        let lead = El::text(lead, 17.0, ACCENT).width(105.0);
+        El::default()
+            .child(lead)
+            .child(El::paragraph(words, 17.0, TEXT, ASIDE_WIDTH - 105.0))
+    };
+    let lines = match TOPICS.get(menu.selected()) {
+        Some((_, lines)) => Vec::from_iter(lines.iter().map(|(lead, words)| {
+            let lead = match *lead {
+                Lead::Key(control) => {
+                    key_for(&devices, &settings.controls, devices.latest, control)
+                }
+                Lead::Word(word) => word.into(),
+            };
+            line(lead, (*words).into())
+        })),
+        None => {
+            let flicks = ["Right ↑", "Right →", "Right ↓", "Right ←"];
+            let keys = if devices.is_gamepad_in_use() {
+                flicks
+            } else {
+                ["1", "2", "3", "4"]
+            };
+            Vec::from_iter(
+                keys.into_iter()
+                    .zip(Phrase::ALL)
+                    .map(|(key, phrase)| line(key.into(), phrase.to_string())),
+            )
+        }
+    };
+    menu.aside(
+        El::column()
+            .gap(12.0)
+            .with(|node| node.min_height = px(270))
+            .children(lines),
+    );
+}

@@ -1,0 +1,217 @@
+//! Before a match, local or online: who is here, and on which side.
+
+use bevy::prelude::*;
+use leafwing_input_manager::prelude::ActionState;
+
+use super::typing::{Field, Typing};
+use crate::drive::{Announcement, Machine, Room};
+use crate::net::{Fixture, Lobby, Member};
+use crate::sim::{Character, Seat, Team};
+use crate::ui::Settings;
+use crate::ui::devices::{Action, Device, Devices};
+use crate::ui::flow::{self, Flow, Screen};
+use crate::ui::menu::Menu;
+use crate::ui::page::{ASIDE_WIDTH, Page};
+use crate::ui::settings::Control;
+use crate::ui::theme::{ACCENT, DIM, RAISED, TEXT, capitalised, clock};
+use crate::ui::tree::El;
+use crate::view::palette;
+use crate::view::typeface::legible;
+
+type Presses<'w, 's> = Query<'w, 's, (&'static Device, &'static ActionState<Action>)>;
+
+pub fn run(
+    mut commands: Commands,
+    (mut menu, mut flow, mut machine): (ResMut<Menu>, ResMut<Flow>, ResMut<Machine>),
+    (room, settings, mut devices, presses): (
+        Option<Res<Room>>,
+        Res<Settings>,
+        ResMut<Devices>,
+        Presses,
+    ),
+) {
+    let lobby = machine.lobby_mut();
+    let (Some(terms), Some(line_up)) = (lobby.terms().cloned(), lobby.line_up()) else {
+        return;
+    };
+    let wanted = terms.machines.filter(|_| line_up.number == 0);
+    menu.open(match (&room, wanted) {
+        (None, _) => Page::new("Local match", ""),
+        (Some(_), Some(wanted)) => Page::new(
+            "Lobby",
+            format!("Kick-off as soon as {wanted} machines are in."),
+        ),
+        (Some(_), None) => Page::new("Lobby", waiting_for(lobby)),
+    });
+
+    let plays = !lobby.cards().is_empty();
+    if plays && wanted.is_none() {
+        let label = if room.is_some() {
+            "I'm ready"
+        } else {
+            "Kick off"
+        };
+        ready_item(&mut menu, lobby, label);
+    }
+    if room.is_some() && menu.button("Copy the invite") {
+        commands.queue(copy_invite);
+    }
+    let people = lobby.cards().len();
+    for (person, card) in lobby.cards_mut().iter_mut().enumerate() {
+        let label = if people > 1 {
+            format!("Player {}", person + 1)
+        } else {
+            "Name".into()
+        };
+        if menu.entry(label, legible(&card.name, 18)) {
+            commands.queue(Typing::begin(Field::Name(person), card.name.to_string()));
+        }
+        let teams = [None, Some(Team::Home), Some(Team::Away)];
+        menu.choice("Team", &mut card.team, &teams, |team| {
+            team.map_or("Either".into(), capitalised)
+        });
+        let characters = Vec::from_iter([None].into_iter().chain(Character::ALL.map(Some)));
+        menu.choice("Character", &mut card.character, &characters, |c| {
+            c.map_or("Any".into(), capitalised)
+        });
+    }
+    if plays && menu.button("Match options and kits") {
+        flow.open(Screen::Options);
+    }
+    if lobby.members().len() > 1 && menu.button("Mute or remove a player") {
+        flow.open(Screen::Players);
+    }
+    // Escape is too easily pressed to walk out on other people with.
+    let leaves = if room.is_some() {
+        menu.button("Leave the room")
+    } else {
+        menu.exit("Back")
+    };
+    if leaves {
+        commands.queue(flow::leave);
+    }
+
+    for (&device, state) in presses
+        .iter()
+        .filter(|(device, _)| plays && **device != Device::Keys(0))
+    {
+        if state.just_pressed(&Action::Press(Control::Shoot)) && !devices.toggle(device, lobby) {
+            commands.write_message(Announcement(
+                "Every seat is taken. Match options can add more.".into(),
+            ));
+        }
+    }
+    let options = terms.options;
+    let (mode, bots, length) = (
+        capitalised(options.mode),
+        options.bots,
+        clock(options.seconds.into()),
+    );
+    let [key, button] = [Device::Keys(1), Device::Gamepad(Entity::PLACEHOLDER)]
+        .map(|d| devices.label(&settings.controls, d, Control::Shoot));
+    let couch =
+        format!("More players here: press {key}, or {button} on a gamepad, to join or leave.");
+    let invite =
+        room.map(|room| El::paragraph(legible(&room.invite, 120), 15.0, ACCENT, ASIDE_WIDTH));
+    let members = lobby.members();
+    menu.aside(
+        El::column()
+            .gap(8.0)
+            .children(Team::ALL.map(|team| team_sheet(&line_up, &members, team)))
+            .child(El::text(
+                format!("{mode}, {length}, {bots} bots"),
+                15.0,
+                TEXT,
+            ))
+            .children(plays.then(|| El::paragraph(couch, 14.0, DIM, ASIDE_WIDTH)))
+            .children(invite),
+    );
+}
+
+/// The item that says that this machine is ready, or takes it back.
+pub fn ready_item(menu: &mut Menu, lobby: &mut Lobby, label: &str) {
+    if menu.button(if lobby.is_ready() {
+        "Ready. Choose again to wait"
+    } else {
+        label
+    }) {
+        lobby.set_ready(!lobby.is_ready());
+    }
+}
+
+/// What stands between an online room and its next kick-off.
+pub fn waiting_for(lobby: &Lobby) -> String {
+    let players = Vec::from_iter(lobby.members().into_iter().filter(|m| !m.cards.is_empty()));
+    let unready = Vec::from_iter(players.iter().filter(|member| !member.ready));
+    let watching = match lobby.members().len() - players.len() {
+        0 => String::new(),
+        count => format!(" {count} watching."),
+    };
+    let waiting = match unready.as_slice() {
+        _ if players.len() == 1 && !lobby.cards().is_empty() => {
+            "Waiting for friends: send them the invite.".into()
+        }
+        [] => "Waiting for every machine to connect to every other…".into(),
+        [member] => format!(
+            "Waiting for {} to be ready.",
+            legible(&member.cards[0].name, 32)
+        ),
+        several => format!("Waiting for {} players to be ready.", several.len()),
+    };
+    waiting + &watching
+}
+
+pub fn copy_invite(world: &mut World) {
+    let invite = world
+        .get_resource::<Room>()
+        .map(|room| room.invite.to_string());
+    let copied = world
+        .resource_mut::<Clipboard>()
+        .set_text(invite.clone().unwrap_or_default());
+    world.write_message(Announcement(match copied {
+        Ok(()) => "The invite is copied".into(),
+        Err(_) => format!(
+            "There is no clipboard. Send this: {}",
+            invite.unwrap_or_default()
+        ),
+    }));
+}
+
+fn team_sheet(line_up: &Fixture, members: &[Member], team: Team) -> El {
+    let strip = palette::strip(line_up.roster.kits[team.index()]);
+    let line = |seat: Seat| {
+        let person = line_up.roster.occupant(seat).person();
+        let member = person.and_then(|p| members.iter().find(|member| member.machine == p.machine));
+        let name = person.map_or("Bot".into(), |person| legible(&person.name, 17));
+        let ping = member
+            .and_then(|member| member.ping)
+            .map(|ping| format!("{} ms", ping.as_millis()));
+        El::row().height(23.0).gap(8.0).pad(10.0, 0.0).children([
+            El::text(
+                if member.is_some_and(|m| m.ready) {
+                    "✓"
+                } else {
+                    ""
+                },
+                16.0,
+                ACCENT,
+            )
+            .width(16.0),
+            El::text(name, 16.0, if person.is_some() { TEXT } else { DIM }),
+            El::spring(),
+            El::text(ping.unwrap_or_default(), 14.0, DIM),
+            El::text(capitalised(line_up.setup.character(seat)), 15.0, DIM).width(82.0),
+        ])
+    };
+    let head = El::row()
+        .height(26.0)
+        .pad(10.0, 0.0)
+        .round(7.0)
+        .ground(strip.shirt);
+    let head = head.child(El::heading(&team.to_string(), 19.0, strip.ink));
+    El::column()
+        .round(7.0)
+        .ground(RAISED)
+        .child(head)
+        .children(line_up.setup.seats_of(team).map(line))
+}

@@ -1,0 +1,61 @@
+//! A file for each screen. Each is one system, which runs while that screen is up.
+
+mod connecting;
+mod controls;
+mod help;
+mod host;
+mod join;
+mod lobby;
+mod options;
+mod pause;
+mod players;
+mod results;
+mod settings;
+mod title;
+mod trouble;
+mod typing;
+
+use bevy::prelude::*;
+
+#[cfg(feature = "server")]
+pub use host::OwnServer;
+pub use trouble::Trouble;
+
+use super::flow::{Screen, showing};
+use super::{Settings, UiSystems};
+use crate::net::{Card, Terms};
+
+pub fn plugin(app: &mut App) {
+    let screens = (
+        pause::offer.run_if(showing(Screen::Match)),
+        title::run.run_if(showing(Screen::Title)),
+        host::run.run_if(showing(Screen::Host)),
+        join::run.run_if(showing(Screen::Join)),
+        connecting::run.run_if(showing(Screen::Connecting)),
+        lobby::run.run_if(showing(Screen::Lobby)),
+        options::run.run_if(showing(Screen::Options)),
+        players::run.run_if(showing(Screen::Players)),
+        pause::run.run_if(showing(Screen::Pause)),
+        results::run.run_if(showing(Screen::Results)),
+        settings::run.run_if(showing(Screen::Settings)),
+        controls::run.run_if(showing(Screen::Controls)),
+        help::run.run_if(showing(Screen::Help)),
+        typing::run.run_if(showing(Screen::Typing)),
+        trouble::run.run_if(showing(Screen::Trouble)),
+    );
+    app.init_resource::<join::Entered>()
+        .add_systems(Update, screens.in_set(UiSystems::Screens));
+}
+
+/// The person who is working the menus.
+fn first_card(settings: &Settings) -> Vec<Card> {
+    vec![Card {
+        name: settings.name.clone(),
+        ..default()
+    }]
+}
+
+/// A new room with the options last played.
+fn usual_terms(settings: &Settings) -> Terms {
+    Terms::new(settings.options(), fastrand::u32(..).into())
+}

@@ -1,0 +1,51 @@
+//! The menu during a match. It stops a local match, and an online one goes on behind it.
+
+use bevy::prelude::*;
+
+use super::lobby::copy_invite;
+use crate::drive::Room;
+use crate::ui::flow::{self, Flow, Screen};
+use crate::ui::menu::Menu;
+use crate::ui::page::Page;
+
+pub fn offer(menu: Res<Menu>, mut flow: ResMut<Flow>) {
+    if menu.is_dismissed() {
+        flow.open(Screen::Pause);
+    }
+}
+
+pub fn run(
+    mut commands: Commands,
+    mut menu: ResMut<Menu>,
+    mut flow: ResMut<Flow>,
+    room: Option<Res<Room>>,
+) {
+    menu.open(match room {
+        Some(_) => Page::new(
+            "Menu",
+            "The match goes on. If you leave, a bot keeps your seat.",
+        ),
+        None => Page::new("Paused", ""),
+    });
+    if menu.exit("Back to the match") {
+        flow.back();
+    }
+    if room.is_some() && menu.button("Copy the invite") {
+        commands.queue(copy_invite);
+    }
+    let players = room.map(|_| ("Mute or remove a player", Screen::Players));
+    for (label, screen) in players.into_iter().chain([
+        ("How to play", Screen::Help),
+        ("Settings", Screen::Settings),
+    ]) {
+        if menu.button(label) {
+            flow.open(screen);
+        }
+    }
+    if menu.button("Leave the match") {
+        commands.queue(flow::leave);
+    }
+    if menu.button("Quit Dragback") {
+        commands.queue(flow::quit);
+    }
+}

@@ -1,0 +1,59 @@
+//! Muting other machines, and voting to remove them.
+
+use bevy::prelude::*;
+
+use crate::drive::Machine;
+use crate::ui::flow::Flow;
+use crate::ui::menu::Menu;
+use crate::ui::page::Page;
+use crate::view::Preferences;
+use crate::view::typeface::legible;
+
+pub fn run(
+    mut menu: ResMut<Menu>,
+    mut flow: ResMut<Flow>,
+    mut machine: ResMut<Machine>,
+    mut preferences: ResMut<Preferences>,
+) {
+    let (me, lobby) = (machine.machine(), machine.lobby_mut());
+    let members = lobby.members();
+    let needed = members
+        .iter()
+        .filter(|member| !member.cards.is_empty())
+        .count()
+        / 2
+        + 1;
+    menu.open(Page::new(
+        "Players",
+        "Removing someone takes the votes of more than half the players.",
+    ));
+    // First, so that a stray press does nothing.
+    if menu.exit("Back") {
+        flow.back();
+    }
+    for member in members.iter().filter(|member| member.machine != me) {
+        let name = member.cards.first().map(|card| legible(&card.name, 17));
+        let is_muted = preferences.muted.contains(&member.machine);
+        if let Some(name) = &name
+            && menu.button(format!(
+                "{} {name}",
+                if is_muted { "Unmute" } else { "Mute" }
+            ))
+        {
+            preferences.muted.retain(|&muted| muted != member.machine);
+            preferences
+                .muted
+                .extend((!is_muted).then_some(member.machine));
+        }
+        let has_voted = lobby.has_voted(member.machine);
+        let verb = if has_voted {
+            "Withdraw vote on"
+        } else {
+            "Vote to remove"
+        };
+        let label = format!("{verb} {}", name.as_deref().unwrap_or("a spectator"));
+        if !lobby.cards().is_empty() && menu.entry(label, format!("{} of {needed}", member.votes)) {
+            lobby.vote(member.machine, !has_voted);
+        }
+    }
+}

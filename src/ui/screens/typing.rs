@@ -1,0 +1,155 @@
+//! Entering text: from the keyboard, or by picking keys on screen with a gamepad or a mouse.
+
+use bevy::prelude::*;
+
+use super::join::Entered;
+use crate::drive::Machine;
+use crate::net::Invite;
+use crate::replay::Name;
+use crate::ui::Settings;
+use crate::ui::flow::{Flow, Screen};
+use crate::ui::menu::{Menu, Press};
+use crate::ui::page::{KEYS_IN_A_ROW, Layout, Page};
+use crate::ui::settings::Spelled;
+use crate::ui::theme::capitalised;
+use crate::view::typeface::legible;
+
+/// Longer than any address.
+const MAX_CHARS: usize = 300;
+/// They follow the seven named keys, and fill the rows.
+const KEYS: &str = ".:/-_abcdefghijklmnopqrstuvwxyz0123456789";
+const _: () = assert!((7 + KEYS.len()).is_multiple_of(KEYS_IN_A_ROW));
+
+#[derive(Clone, Copy)]
+pub enum Field {
+    /// The name of the person with this index.
+    Name(usize),
+    Invite,
+    Server,
+}
+
+#[derive(Resource)]
+pub struct Typing {
+    field: Field,
+    text: String,
+    is_shifted: bool,
+    /// Why the text was not accepted.
+    complaint: Option<String>,
+}
+
+impl Typing {
+    /// Opens the screen for `field`, which holds `text`.
+    pub fn begin(field: Field, text: String) -> impl Command<Out = ()> {
+        move |world: &mut World| {
+            world.resource_mut::<Flow>().open(Screen::Typing);
+            world.insert_resource(Self {
+                field,
+                text,
+                is_shifted: false,
+                complaint: None,
+            });
+        }
+    }
+
+    fn add(&mut self, more: &str) {
+        let room = MAX_CHARS.saturating_sub(self.text.chars().count());
+        self.text
+            .extend(more.chars().filter(|c| !c.is_control()).take(room));
+        self.complaint = None;
+    }
+
+    fn accept(
+        &self,
+        settings: &mut Settings,
+        machine: &mut Machine,
+        entered: &mut Entered,
+    ) -> anyhow::Result<()> {
+        match self.field {
+            Field::Name(person) => {
+                let name: Name = self.text.parse()?;
+                if let Some(card) = machine.lobby_mut().cards_mut().get_mut(person) {
+                    card.name = name.clone();
+                }
+                if person == 0 {
+                    settings.name = name;
+                }
+            }
+            Field::Invite => entered.0 = Some(self.text.parse::<Invite>()?.to_string()),
+            Field::Server => settings.server = Some(Spelled(self.text.parse()?)),
+        }
+        Ok(())
+    }
+}
+
+/// The start of the text on the clipboard, or nothing.
+pub fn paste(clipboard: &mut Clipboard) -> String {
+    let text = clipboard
+        .fetch_text()
+        .poll_result()
+        .and_then(Result::ok)
+        .unwrap_or_default();
+    text.trim().chars().take(MAX_CHARS).collect()
+}
+
+pub fn run(
+    (mut menu, mut flow, mut typing): (ResMut<Menu>, ResMut<Flow>, If<ResMut<Typing>>),
+    (mut settings, mut machine, mut entered): (ResMut<Settings>, ResMut<Machine>, ResMut<Entered>),
+    mut clipboard: ResMut<Clipboard>,
+) {
+    let title = match typing.field {
+        Field::Name(_) => "Name",
+        Field::Invite => "Invite",
+        Field::Server => "Server address",
+    };
+    let complaint = typing
+        .complaint
+        .as_ref()
+        .map(|why| format!("\n{why}."))
+        .unwrap_or_default();
+    menu.open(Page {
+        layout: Layout::Keys,
+        ..Page::new(
+            title,
+            format!("{}|{complaint}", legible(&typing.text, 2 * MAX_CHARS)),
+        )
+    });
+    let press = menu.press().cloned();
+    if let Some(Press::Type(text)) = &press {
+        typing.add(text);
+        // So that Enter then means "done", wherever the mouse has been.
+        menu.select(0);
+    }
+    if menu.button("Done") {
+        match typing.accept(&mut settings, &mut machine, &mut entered) {
+            Ok(()) => flow.back(),
+            Err(error) => typing.complaint = Some(capitalised(error)),
+        }
+    }
+    if menu.exit("Cancel") {
+        flow.back();
+    }
+    if menu.button("Erase") || press == Some(Press::Erase) {
+        typing.text.pop();
+    }
+    if menu.button("Clear") {
+        typing.text.clear();
+    }
+    if menu.button("Paste") || press == Some(Press::Paste) {
+        typing.text.clear();
+        typing.add(&paste(&mut clipboard));
+    }
+    typing.is_shifted ^= menu.button("Shift");
+    if menu.button("Space") {
+        typing.add(" ");
+    }
+    for key in KEYS.chars() {
+        let key = if typing.is_shifted {
+            key.to_ascii_uppercase()
+        } else {
+            key
+        };
+        if menu.button(key) {
+            typing.add(&key.to_string());
+        }
+    }
+}

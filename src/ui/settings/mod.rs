@@ -1,0 +1,211 @@
+//! What the player has chosen, and putting it into effect.
+
+mod bindings;
+mod file;
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use bevy::window::WindowMode;
+use serde::{Deserialize, Serialize};
+
+pub use bindings::{Bindings, Control};
+pub use file::Spelled;
+
+use super::UiSystems;
+use crate::drive::{Announcement, DataDir};
+use crate::net::ServerUrl;
+use crate::replay::Name;
+use crate::sim::{Level, Mode, Options};
+use crate::view::Preferences;
+use crate::view::sound::Volumes;
+
+/// The loudest volume.
+pub const FULL_VOLUME: u8 = 10;
+/// The interface's sizes, in percent.
+pub const INTERFACE_SIZES: [u8; 4] = [80, 100, 110, 125];
+/// The window height that the interface's sizes are given for, and the least room that it needs.
+const REFERENCE_HEIGHT: f32 = 720.0;
+const LEAST_ROOM: Vec2 = Vec2::new(980.0, 575.0);
+
+/// The contents of `settings.toml`.
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The first player's name.
+    pub name: Name,
+    pub(super) server: Option<Spelled<ServerUrl>>,
+    pub(super) full_screen: bool,
+    pub(super) interface_percent: u8,
+    pub(super) shake_and_flashes: bool,
+    pub(super) chat: bool,
+    pub(super) volume: Levels,
+    #[serde(rename = "match")]
+    game: LastMatch,
+    pub(super) controls: Bindings,
+    /// How often each hint has been acted on.
+    pub(super) practice: BTreeMap<super::hints::Move, u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Levels {
+    pub effects: u8,
+    pub crowd: u8,
+    pub music: u8,
+}
+
+/// The options that a new room starts with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct LastMatch {
+    size: u8,
+    seconds: u16,
+    overtime: Option<u16>,
+    goal_limit: Option<u8>,
+    mode: Spelled<Mode>,
+    bots: Spelled<Level>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            name: default(),
+            server: None,
+            full_screen: false,
+            interface_percent: 100,
+            shake_and_flashes: true,
+            chat: true,
+            volume: default(),
+            game: default(),
+            controls: default(),
+            practice: default(),
+        }
+    }
+}
+
+impl Default for Levels {
+    fn default() -> Self {
+        Self {
+            effects: 8,
+            crowd: 6,
+            music: 5,
+        }
+    }
+}
+
+impl Default for LastMatch {
+    /// A first match is against easy bots.
+    fn default() -> Self {
+        Options {
+            bots: Level::Easy,
+            ..default()
+        }
+        .into()
+    }
+}
+
+impl From<Options> for LastMatch {
+    fn from(options: Options) -> Self {
+        Self {
+            size: options.size,
+            seconds: options.seconds,
+            overtime: options.overtime_seconds,
+            goal_limit: options.goal_limit,
+            mode: Spelled(options.mode),
+            bots: Spelled(options.bots),
+        }
+    }
+}
+
+impl Settings {
+    pub(super) fn options(&self) -> Options {
+        Options {
+            size: self.game.size,
+            seconds: self.game.seconds,
+            overtime_seconds: self.game.overtime,
+            goal_limit: self.game.goal_limit,
+            mode: self.game.mode.0,
+            bots: self.game.bots.0,
+        }
+    }
+
+    pub(super) fn remember(&mut self, options: Options) {
+        self.game = options.into();
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let Levels {
+            effects,
+            crowd,
+            music,
+        } = self.volume;
+        if effects.max(crowd).max(music) > FULL_VOLUME {
+            return Err(format!("a volume is from 0 to {FULL_VOLUME}"));
+        }
+        if !(50..=200).contains(&self.interface_percent) {
+            return Err("interface_percent is from 50 to 200".into());
+        }
+        self.options().validate().map_err(|error| error.to_string())
+    }
+}
+
+/// The settings as the file has them. Without this, they are not saved.
+#[derive(Resource)]
+struct Saved(Settings);
+
+pub fn plugin(app: &mut App) {
+    let (settings, may_save, complaint) = file::load(app.world().resource::<DataDir>());
+    app.world_mut()
+        .write_message_batch(complaint.map(Announcement));
+    if may_save {
+        app.insert_resource(Saved(settings.clone()));
+    }
+    app.insert_resource(settings)
+        .add_systems(Update, (apply, save).in_set(UiSystems::Describe));
+}
+
+fn apply(
+    settings: Res<Settings>,
+    mut window: Single<&mut Window>,
+    (scale, mut volumes, mut preferences): (ResMut<UiScale>, ResMut<Volumes>, ResMut<Preferences>),
+) {
+    let mode = match settings.full_screen {
+        true => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+        false => WindowMode::Windowed,
+    };
+    window
+        .reborrow()
+        .map_unchanged(|window| &mut window.mode)
+        .set_if_neq(mode);
+    let wanted = window.height() / REFERENCE_HEIGHT * f32::from(settings.interface_percent) / 100.0;
+    let fitted = wanted
+        .min((window.size() / LEAST_ROOM).min_element())
+        .max(0.1);
+    scale.map_unchanged(|scale| &mut scale.0).set_if_neq(fitted);
+
+    // The ear hears equal steps in the square of the level as about equal.
+    let loudness = |level: u8| (f32::from(level) / f32::from(FULL_VOLUME)).powi(2);
+    *volumes = Volumes {
+        effects: loudness(settings.volume.effects),
+        crowd: loudness(settings.volume.crowd),
+        music: loudness(settings.volume.music),
+    };
+    (preferences.is_calm, preferences.mutes_all) = (!settings.shake_and_flashes, !settings.chat);
+}
+
+fn save(
+    settings: Res<Settings>,
+    mut saved: If<ResMut<Saved>>,
+    folder: Res<DataDir>,
+    mut announcements: MessageWriter<Announcement>,
+) {
+    if saved.0.0 != *settings {
+        saved.0.0 = settings.clone();
+        if let Err(error) = file::save(&folder, &settings) {
+            announcements.write(Announcement(format!(
+                "The settings could not be saved: {error}"
+            )));
+        }
+    }
+}
