@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::UiSystems;
-use super::flow::{Screen, showing};
+use super::flow::{Flow, Screen, showing};
 use super::menu::Target;
 use super::theme::{ACCENT, DARK, DIM, PANEL, TEXT, capitalised, clock};
 use super::tree::{El, Layers};
@@ -213,6 +213,7 @@ fn status(game: &Match, shown: Option<&Shown>) -> Option<String> {
 }
 
 fn news(
+    flow: Res<Flow>,
     mut announcements: MessageReader<Announcement>,
     time: Res<Time<Real>>,
     mut layers: ResMut<Layers>,
@@ -226,18 +227,27 @@ fn news(
         ));
     }
     lines.retain(|(_, until)| *until > time.elapsed());
-    let newest = lines.iter().skip(lines.len().saturating_sub(NEWS_LINES));
-    let line = |(words, _): &(String, _)| {
-        let text = El::paragraph(words, 14.0, TEXT, 280.0);
-        El::row().pad(10.0, 6.0).round(8.0).ground(DARK).child(text)
+    // Under a menu there is room for one long line, and over a match for a few in the corner.
+    let (count, width, margin, side) = match flow.screen {
+        Screen::Match => (NEWS_LINES, 280.0, 100.0, AlignItems::End),
+        _ => (1, 900.0, 4.0, AlignItems::Center),
     };
-    let corner = El::screen()
+    let line = |(words, _): &(String, _)| {
+        let fitted = (8.0 * words.chars().count() as f32 + 12.0).min(width);
+        El::row()
+            .pad(10.0, 5.0)
+            .round(8.0)
+            .ground(DARK)
+            .child(El::paragraph(words, 14.0, TEXT, fitted))
+    };
+    let newest = lines.iter().skip(lines.len().saturating_sub(count));
+    let place = El::screen()
         .gap(4.0)
-        .pad(12.0, 80.0)
+        .pad(12.0, margin)
         .justify(JustifyContent::End);
     layers.news = Some(
-        corner
-            .with(|node| node.align_items = AlignItems::End)
+        place
+            .with(|node| node.align_items = side)
             .children(newest.map(line)),
     );
 }

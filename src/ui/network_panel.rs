@@ -53,9 +53,10 @@ fn describe(
     let delay = machine
         .current()
         .map_or(0, |game| game.history().standing().delay.ticks());
+    let ticks = |count: u32| format!("{count} tick{}", if count == 1 { "" } else { "s" });
     let own = [
-        ("Input delay", format!("{delay} ticks")),
-        ("Recent rollback", format!("{deepest} ticks")),
+        ("Input delay", ticks(delay as u32)),
+        ("Recent rollback", ticks(deepest)),
         ("Stalled", format!("{stalled:.1}%")),
     ];
     let others = machine.lobby().members().into_iter().filter_map(|member| {
@@ -64,7 +65,7 @@ fn describe(
             member.ping?.as_millis(),
         );
         Some(match health.blame.get(&member.machine) {
-            Some(ticks) => line(name, format!("{ping} ms, held up {ticks} ticks"), ACCENT),
+            Some(&held) => line(name, format!("{ping} ms, held up {}", ticks(held)), ACCENT),
             None => line(name, format!("{ping} ms"), TEXT),
         })
     });

@@ -157,6 +157,14 @@ fn colours(is_selected: bool, otherwise: Color) -> (Color, Color) {
 
 fn row(item: Item, index: usize, is_selected: bool) -> El {
     let (ground, ink) = colours(is_selected, Color::NONE);
+    // A steady width keeps the arrows under the mouse as the value changes.
+    let value = (El::row().justify(JustifyContent::Center))
+        .with(|node| node.min_width = px(if item.has_arrows { 96 } else { 0 }))
+        .child(El::text(
+            item.value,
+            18.0,
+            if is_selected { DARK } else { DIM },
+        ));
     let arrow = |words, target| {
         item.has_arrows
             .then(|| El::text(words, 19.0, ink).pad(9.0, 3.0).target(target))
@@ -177,11 +185,7 @@ fn row(item: Item, index: usize, is_selected: bool) -> El {
     .child(El::text(item.label, 18.0, ink))
     .child(El::spring())
     .children(arrow("←", Target::Previous(index)))
-    .child(El::text(
-        item.value,
-        18.0,
-        if is_selected { DARK } else { DIM },
-    ))
+    .child(value)
     .children(arrow("→", Target::Next(index)))
 }
 

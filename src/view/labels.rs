@@ -7,6 +7,7 @@ use super::typeface::DISPLAY;
 
 /// Each size of a font costs a glyph atlas, so a zooming camera gets only these, and scales them.
 const SIZES: [f32; 5] = [14.0, 20.0, 28.0, 40.0, 56.0];
+const SPARE: usize = 4;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Lettering {
@@ -43,6 +44,7 @@ type Parts<'a> = (
 );
 
 pub fn place(mut commands: Commands, mut pool: Query<Parts>, mut labels: ResMut<Labels>) {
+    let unused = pool.count().saturating_sub(labels.0.len());
     let mut wanted = labels.0.drain(..);
     for (text, mut font, mut colour, mut shadow, mut transform) in &mut pool {
         let label = wanted.next().unwrap_or_default();
@@ -74,7 +76,8 @@ pub fn place(mut commands: Commands, mut pool: Query<Parts>, mut labels: ResMut<
         *transform = Transform::from_translation(label.at)
             .with_scale(Vec2::splat(label.pixels / size).extend(1.0));
     }
-    for _ in wanted {
+    // A few to spare, for a new text shows only from the next frame.
+    for _ in 0..(wanted.len() + SPARE).saturating_sub(unused) {
         commands.spawn((Text2d::default(), Text2dShadow::default()));
     }
 }

@@ -152,6 +152,7 @@ pub fn waiting_for(lobby: &Lobby) -> String {
             "Waiting for friends: send them the invite.".into()
         }
         [] => "Waiting for every machine to connect to every other…".into(),
+        [_] if !lobby.is_ready() && !lobby.cards().is_empty() => "Everyone else is ready.".into(),
         [member] => format!(
             "Waiting for {} to be ready.",
             legible(&member.cards[0].name, 32)
