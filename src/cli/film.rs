@@ -56,6 +56,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
 
     let (folder, every, mut next, mut left) =
         (args.folder.clone(), args.every, Tick(args.from), args.count);
+    let (taken, pictures) = std::sync::mpsc::channel();
     let direct = move |mut commands: Commands,
                        (shown, mut machine): (Option<Res<Shown>>, ResMut<Machine>),
                        developing: Query<(), With<Screenshot>>| {
@@ -65,6 +66,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
             commands
                 .spawn(Screenshot::primary_window())
                 .observe(save_to_disk(path));
+            _ = taken.send(());
             (next, left) = (Tick(tick.0 + every), left - 1);
         } else if developing.is_empty()
             && (left == 0 || shown.is_some_and(|s| s.confirmed.is_over()))
@@ -86,5 +88,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     launch.run_alone(Node::alone(
         cards,
         Terms::new(args.game.options(), args.game.seed.unwrap_or(0)),
-    ))
+    ))?;
+    let too_late = || format!("the match ended before tick {}", args.from);
+    pictures.try_recv().ok().with_context(too_late)
 }

@@ -45,7 +45,8 @@ impl WebRtc {
         let task = {
             let (server, ended) = (server.clone(), ended.clone());
             async move {
-                // matchbox panics on a bad session description. To the match, that is an outage.
+                // matchbox panics on a bad session description. Our server passes on none, and
+                // to the match one from any other is only an outage.
                 let why = match AssertUnwindSafe(messages).catch_unwind().await {
                     Ok(Err(error)) => explain(error, server),
                     _ => unreachable(server, "it hung up"),

@@ -3,6 +3,7 @@
 
 mod relay;
 mod rooms;
+mod signal;
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};

@@ -10,6 +10,7 @@ use matchbox_signaling::common_logic::parse_request;
 use matchbox_signaling::{NoCallbacks, SignalingTopology, WsStateMeta};
 
 use super::rooms::Rooms;
+use super::signal::is_sound;
 
 /// Clients say that they are alive every 10 s.
 const IDLE: Duration = Duration::from_secs(60);
@@ -38,12 +39,12 @@ impl SignalingTopology<NoCallbacks, Rooms> for Relay {
                     break;
                 }
                 match parse_request(Ok(message)) {
-                    Ok(PeerRequest::Signal { receiver, data }) => {
+                    Ok(PeerRequest::Signal { receiver, data }) if is_sound(&data) => {
                         relayed += bytes;
                         rooms.pass_on(&code, receiver, &JsonPeerEvent::Signal { sender, data });
                     }
                     Ok(PeerRequest::KeepAlive) => {}
-                    Err(_) => break,
+                    Ok(PeerRequest::Signal { .. }) | Err(_) => break,
                 }
             }
             rooms.leave(&code, sender);

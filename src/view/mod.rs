@@ -3,6 +3,7 @@
 
 mod ball;
 mod brush;
+mod burst;
 mod camera;
 mod crowd;
 mod effects;
