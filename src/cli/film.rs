@@ -19,6 +19,8 @@ use crate::sim::{Level, Tick};
 const RUN_UP_TICKS: u32 = 70;
 /// On the way there, each frame plays this many.
 const HURRY_TICKS: u32 = 40;
+/// From there on, no more than this many, or trails and dust would be missing.
+const STEADY_TICKS: u32 = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,7 +79,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
         let ticks = to_go
             .saturating_sub(RUN_UP_TICKS)
             .min(HURRY_TICKS)
-            .max(every.min(to_go));
+            .max(STEADY_TICKS.min(to_go));
         commands.insert_resource(TimeUpdateStrategy::ManualDuration(TICK * ticks.max(1)));
     };
     launch

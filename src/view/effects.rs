@@ -8,7 +8,7 @@ use super::burst::Burst;
 use super::gauges::OVERHEAD;
 use super::labels::Lettering;
 use super::motion::Motion;
-use super::palette::{DUST, SKILL};
+use super::palette::{DUST, INK, SKILL};
 use super::{Preferences, Stage};
 use crate::drive::{Noticed, Shown};
 use crate::net::{Notice, Phrase};
@@ -84,12 +84,18 @@ impl Effects {
             if let Some(word) = burst.word {
                 let done = age / WORD_SECONDS;
                 let at = burst.at.with_z(0.0) + OVERHEAD + Vec3::Z * (1.0 + done);
+                let opacity = 1.0 - done.powi(4);
+                brush.plate(
+                    at,
+                    vec2(0.6 + 0.5 * word.len() as f32, 0.95),
+                    INK.with_alpha(opacity),
+                );
                 brush.words(
                     word,
-                    at,
-                    0.8,
-                    Color::WHITE.with_alpha(1.0 - done.powi(4)),
-                    Lettering::Shout,
+                    at - Vec3::Z * 0.08,
+                    0.72,
+                    Color::WHITE.with_alpha(opacity),
+                    Lettering::Display,
                 );
             }
         }

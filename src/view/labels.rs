@@ -16,10 +16,8 @@ pub enum Lettering {
     Plain,
     /// A name over the grass.
     Name,
-    /// A shout over the grass.
-    Shout,
-    /// A sign on the boards.
-    Sign,
+    /// In the headings' font.
+    Display,
 }
 
 #[derive(Default)]
@@ -52,8 +50,8 @@ pub fn place(mut commands: Commands, mut pool: Query<Parts>, mut labels: ResMut<
             .into_iter()
             .find(|&size| size >= label.pixels)
             .unwrap_or(56.0);
-        let is_display = matches!(label.lettering, Lettering::Shout | Lettering::Sign);
-        let is_shadowed = matches!(label.lettering, Lettering::Shout | Lettering::Name);
+        let is_display = label.lettering == Lettering::Display;
+        let is_shadowed = label.lettering == Lettering::Name;
         text.map_unchanged(|text| &mut text.0)
             .set_if_neq(label.text);
         font.set_if_neq(TextFont {

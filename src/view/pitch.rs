@@ -43,7 +43,7 @@ pub fn paint(brush: &mut Brush) {
     for stripe in 0..STRIPES {
         let (near, far) = (
             vec3(edge(stripe), -corner.y, 0.0),
-            vec2(edge(stripe + 1) + 0.03, corner.y),
+            vec2(edge(stripe + 1) + 0.03, corner.y + 0.1),
         );
         brush.floor(near, far, GRASS[usize::from(stripe % 2)]);
     }
@@ -105,7 +105,7 @@ fn paint_far_boards(brush: &mut Brush) {
             post(number + 0.5) + top * 0.42,
             0.8,
             ink,
-            Lettering::Sign,
+            Lettering::Display,
         );
     }
     brush.rod(post(0.0) + top, post(count) + top, 0.14, RAIL);
