@@ -214,7 +214,11 @@ fn read_keys(
             _ if is_command && key.key_code == KeyCode::KeyV => Some(Press::Paste),
             _ => key.text.as_ref().map(|text| Press::Type(text.to_string())),
         };
-        menu.waiting.extend(press);
+        match (press, menu.waiting.back_mut()) {
+            // Typing can be quicker than a slow machine's frames.
+            (Some(Press::Type(more)), Some(Press::Type(text))) => text.push_str(&more),
+            (press, _) => menu.waiting.extend(press),
+        }
     }
 }
 

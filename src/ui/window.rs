@@ -58,10 +58,10 @@ fn engine() -> App {
         exit_condition: ExitCondition::DontExit,
         ..default()
     };
-    // A peer that vanishes is an error to WebRTC, and routine to us.
+    // A peer or a sound device that vanishes is an error to these, and routine to us.
     let log = LogPlugin {
         level: Level::ERROR,
-        filter: "matchbox_socket=off,webrtc=off,rtc=off,wgpu_hal=off".into(),
+        filter: "matchbox_socket=off,webrtc=off,rtc=off,rodio=off,wgpu_hal=off".into(),
         ..default()
     };
     // Otherwise the match would kick off behind a blank window while the shaders compile.
