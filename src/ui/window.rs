@@ -3,6 +3,7 @@
 use std::panic;
 
 use bevy::app::{PanicHandlerPlugin, TerminalCtrlCHandlerPlugin};
+use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -43,6 +44,12 @@ pub fn window_app(data_dir: DataDir) -> Result<App, WindowError> {
         // Out of focus, Bevy would slow down, and the other machines with it.
         .insert_resource(WinitSettings::continuous())
         .add_systems(Update, leave_on_close);
+    // Ours are many small systems in a chain. Passing each to another thread costs more than it does.
+    for label in [PreUpdate.intern(), Update.intern()] {
+        app.edit_schedule(label, |schedule| {
+            _ = schedule.set_executor(SingleThreadedExecutor::new())
+        });
+    }
     Ok(app)
 }
 
