@@ -169,10 +169,15 @@ fn experiment(args: &Args) -> anyhow::Result<Experiment> {
         args.machines <= 2 * size,
         format_args!("{machines} machines do not fit in a match of --size {size}"),
     )?;
-    let needs_two = args.random_faults || args.duels.is_some();
+    let (is_alone, is_odd) = (machines == 1, machines % 2 == 1);
     require(
-        machines > 1 || !needs_two,
-        "that needs two machines or more",
+        !(args.random_faults && is_alone),
+        "random faults need two machines or more",
+    )?;
+    // A bot would take the spare seat, and the ball.
+    require(
+        !(args.duels.is_some() && is_odd),
+        "duels need an even number of machines",
     )?;
 
     let mut faults = args.faults.clone();

@@ -57,7 +57,7 @@ impl fmt::Display for Duels {
     }
 }
 
-/// Fights `count` duels under the conditions of `experiment`, which needs two machines or more.
+/// Fights `count` duels under the conditions of `experiment`, which needs an even number of machines.
 pub fn duels(experiment: &Experiment, count: u32) -> Duels {
     let series = |number: u32| {
         let mut experiment = experiment.clone();
