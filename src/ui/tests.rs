@@ -1,14 +1,21 @@
 //! The screens and the couch, worked by simulated gamepads and keys, with nothing rendered.
 
+use std::sync::{Mutex, mpsc};
+
 use bevy::input::gamepad::{
     GamepadConnection, GamepadConnectionEvent, RawGamepadButtonChangedEvent, RawGamepadEvent,
 };
 use bevy::prelude::*;
 
 use super::flow::{Flow, Screen};
+use super::screens::Trouble;
 use super::settings::Control;
 use super::{Settings, show_title};
-use crate::drive::{DataDir, Machine, Shown, headless_app};
+use crate::drive::{DataDir, Machine, Shown, Wire, headless_app, start_alone, start_in_room};
+use crate::net::{
+    Card, Channel, Failure, Identity, Incoming, Invite, Node, PeerId, RoomCode, TICK, Terms,
+    Transport,
+};
 use crate::sim::{Button, Direction, Input, Options};
 use crate::view::sound::Volumes;
 
@@ -199,4 +206,82 @@ fn people_join_with_a_press_and_a_bot_covers_for_a_gamepad_that_goes() {
     let another = couch.plug_in();
     couch.set(another, X, 1.0);
     assert_eq!(couch.held()[1], nothing.with(Button::Shoot));
+}
+
+#[test]
+fn a_gamepad_alone_cancels_a_wait_reads_a_failure_and_votes() {
+    let mut couch = Couch::new();
+    let pad = couch.plug_in();
+    let mute = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let invite = Invite {
+        server: mute.local_addr().unwrap().into(),
+        room: RoomCode::random(),
+    };
+    start_in_room(couch.app.world_mut(), invite, vec![Card::default()], None).unwrap();
+    couch.press(pad, &[DOWN], Screen::Connecting);
+    couch.press(pad, &[A, DOWN], Screen::Title);
+    Trouble::from(Failure::Full).show(couch.app.world_mut());
+    couch.press(pad, &[DOWN], Screen::Trouble);
+    couch.press(pad, &[A], Screen::Title);
+
+    // A room with one other machine, joined to this one by a pair of queues.
+    let room = |number, terms| {
+        Node::new(
+            Identity::from_secret([number; 32]),
+            vec![Card::default()],
+            terms,
+        )
+    };
+    let (mut other, [ours, mut theirs]) = (room(2, None), Queues::pair());
+    start_alone(
+        couch.app.world_mut(),
+        room(1, Some(Terms::new(default(), 0))),
+    );
+    couch.app.insert_resource(Wire(Box::new(ours)));
+    for tick in 0..10 {
+        other.receive(theirs.receive(), TICK * tick);
+        other.send(&mut theirs);
+        couch.wait(1);
+    }
+    couch.press(pad, &[UP, UP, A, UP, A], Screen::Players);
+    assert!(
+        couch
+            .app
+            .world()
+            .resource::<Machine>()
+            .lobby()
+            .has_voted(other.machine())
+    );
+    couch.press(pad, &[B], Screen::Lobby);
+}
+
+/// One end of a perfect connection.
+struct Queues(
+    PeerId,
+    mpsc::Sender<Incoming>,
+    Mutex<mpsc::Receiver<Incoming>>,
+);
+
+impl Queues {
+    fn pair() -> [Self; 2] {
+        let [(to_a, at_a), (to_b, at_b)] = [[0, 1], [1, 0]].map(|[own, other]| {
+            let (sender, receiver) = mpsc::channel();
+            sender.send(Incoming::Admitted(PeerId(own))).unwrap();
+            sender.send(Incoming::Connected(PeerId(other))).unwrap();
+            (sender, Mutex::new(receiver))
+        });
+        [Self(PeerId(0), to_b, at_a), Self(PeerId(1), to_a, at_b)]
+    }
+}
+
+impl Transport for Queues {
+    fn receive(&mut self) -> Vec<Incoming> {
+        self.2.lock().unwrap().try_iter().collect()
+    }
+
+    fn send(&mut self, _: PeerId, channel: Channel, bytes: Vec<u8>) {
+        self.1
+            .send(Incoming::Message(self.0, channel, bytes))
+            .unwrap();
+    }
 }
