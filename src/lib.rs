@@ -14,6 +14,7 @@ pub mod replay;
 #[cfg(feature = "server")]
 pub mod server;
 pub mod sim;
+pub mod store;
 #[cfg(feature = "game")]
 pub mod ui;
 #[cfg(feature = "game")]

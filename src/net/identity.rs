@@ -1,7 +1,6 @@
 //! Proving to a peer which machine we are, so that nobody else can take our seats.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::Path;
 
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
@@ -12,12 +11,13 @@ use super::invite::RoomCode;
 use super::transport::PeerId;
 use super::wire::{Offence, PROTOCOL_VERSION, decode, encode};
 use crate::replay::MachineId;
+use crate::store::Secret;
 
 /// A machine's key in one room.
 pub struct Identity {
     key: SigningKey,
-    /// Locked for as long as the key is in use.
-    _file: Option<File>,
+    /// Held for as long as the key is in use.
+    _secret: Option<Secret>,
 }
 
 /// The first letter on a connection.
@@ -32,7 +32,7 @@ impl Identity {
     pub fn from_secret(secret: [u8; 32]) -> Self {
         Self {
             key: SigningKey::from_bytes(&secret),
-            _file: None,
+            _secret: None,
         }
     }
 
@@ -43,17 +43,10 @@ impl Identity {
     /// # Errors
     /// If the folder cannot be read or written.
     pub fn for_room(folder: &Path, room: &RoomCode) -> io::Result<Self> {
-        let mut file = lock_unused_secret(folder)?;
-        let mut secret = [0; 32];
-        if file.metadata()?.len() < secret.len() as u64 {
-            getrandom::fill(&mut secret).map_err(io::Error::other)?;
-            file.write_all(&secret)?;
-        } else {
-            file.read_exact(&mut secret)?;
-        }
-        let for_room = Sha256::new_with_prefix(secret).chain_update(room.to_string());
+        let secret = Secret::open(folder)?;
+        let for_room = Sha256::new_with_prefix(secret.bytes).chain_update(room.to_string());
         Ok(Self {
-            _file: Some(file),
+            _secret: Some(secret),
             ..Self::from_secret(for_room.finalize().into())
         })
     }
@@ -86,23 +79,6 @@ fn statement(from: PeerId, to: PeerId) -> Vec<u8> {
 
 fn machine_of(key: &VerifyingKey) -> MachineId {
     MachineId(u64::from_le_bytes(key.as_bytes().as_chunks().0[0]))
-}
-
-fn lock_unused_secret(folder: &Path) -> io::Result<File> {
-    fs::create_dir_all(folder)?;
-    let mut options = File::options();
-    options.read(true).write(true).create(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut number = 1;
-    loop {
-        let file = options.open(folder.join(format!("{number}.key")))?;
-        match file.try_lock() {
-            Ok(()) => return Ok(file),
-            Err(fs::TryLockError::WouldBlock) => number += 1,
-            Err(fs::TryLockError::Error(error)) => return Err(error),
-        }
-    }
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! The replay file: a header, then tagged sections. `docs/replays.md` gives the layout.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
@@ -157,11 +156,7 @@ impl Replay {
     /// # Errors
     /// As [`Replay::from_bytes`], or if the file cannot be read.
     pub fn open(path: &Path) -> Result<Self, ReadError> {
-        let mut bytes = Vec::new();
-        File::open(path)?
-            .take(MAX_FILE_BYTES + 1)
-            .read_to_end(&mut bytes)?;
-        Self::from_bytes(&bytes)
+        Self::from_bytes(&crate::store::read(path, MAX_FILE_BYTES + 1)?)
     }
 
     /// Reads a replay. One that was cut off, as by a crash, gives its whole sections.

@@ -15,6 +15,6 @@ pub use file::{FORMAT_VERSION, MAX_FILE_BYTES, ReadError};
 pub use frame::{Frame, Summary, metres};
 pub use log::{CHECK_INTERVAL, Note, PlayError, Replay};
 pub use packed::{Lane, PackedRows};
-pub use recorder::{Recorder, keep_aside};
+pub use recorder::Recorder;
 pub use roster::{Kit, MachineId, Name, NameError, Occupant, Person, Roster};
 pub use stats::{Stats, Tally};

@@ -1,17 +1,16 @@
 //! Writing a replay while its match runs. No file is ever overwritten.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Replay;
 use super::file::Written;
+use crate::store::{self, Growing};
 
 /// A replay file that is kept up to date by appending, so that it plays whenever writing stops.
 #[derive(Debug)]
 pub struct Recorder {
-    path: PathBuf,
-    file: File,
+    file: Growing,
     written: Written,
 }
 
@@ -22,9 +21,9 @@ impl Recorder {
     /// # Errors
     /// If the file cannot be made.
     pub fn at(path: &Path) -> io::Result<(Self, Option<PathBuf>)> {
-        let in_use = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
-        let kept = in_use.then(|| keep_aside(path)).transpose()?;
-        Ok((Self::new((path.into(), File::create(path)?)), kept))
+        let kept = store::holds_data(path).then(|| store::keep_aside(path));
+        let kept = kept.transpose()?;
+        Ok((Self::new(Growing::create(path)?), kept))
     }
 
     /// Starts a file in `folder`, named after the time.
@@ -32,14 +31,12 @@ impl Recorder {
     /// # Errors
     /// If the folder or the file cannot be made.
     pub fn in_folder(folder: &Path) -> io::Result<Self> {
-        fs::create_dir_all(folder)?;
         let name = jiff::Zoned::now().strftime("%Y-%m-%d_%H%M%S.dragback");
-        unused(&folder.join(name.to_string())).map(Self::new)
+        store::create_unused(&folder.join(name.to_string())).map(Self::new)
     }
 
-    fn new((path, file): (PathBuf, File)) -> Self {
+    fn new(file: Growing) -> Self {
         Self {
-            path,
             file,
             written: Written::default(),
         }
@@ -47,7 +44,7 @@ impl Recorder {
 
     /// Where the replay is going.
     pub fn path(&self) -> &Path {
-        &self.path
+        self.file.path()
     }
 
     /// Appends what `replay` has gained since the last call.
@@ -55,7 +52,7 @@ impl Recorder {
     /// # Errors
     /// If the disk refuses. The file still plays up to that point, so stop using the recorder.
     pub fn append(&mut self, replay: &Replay) -> io::Result<()> {
-        self.file.write_all(&replay.bytes_after(&mut self.written))
+        self.file.append(&replay.bytes_after(&mut self.written))
     }
 
     /// Replaces the file's contents in one step, for a log that is not a longer form of the last.
@@ -63,48 +60,17 @@ impl Recorder {
     /// # Errors
     /// If the disk refuses, which leaves the file as it was.
     pub fn rewrite(&mut self, replay: &Replay) -> io::Result<()> {
-        let old = self.file.metadata()?;
-        if !old.is_file() {
-            return Err(io::Error::other("only an ordinary file can be rewritten"));
-        }
-        let path = fs::canonicalize(&self.path)?;
-        let mut fresh = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
         let mut written = Written::default();
-        fresh.write_all(&replay.bytes_after(&mut written))?;
-        fresh.as_file().set_permissions(old.permissions())?;
-        self.file = fresh.persist(path)?;
+        self.file.replace(&replay.bytes_after(&mut written))?;
         self.written = written;
         Ok(())
     }
 }
 
-/// Moves the file at `path` to a numbered name that is free, and returns that.
-///
-/// # Errors
-/// If its folder cannot be written.
-pub fn keep_aside(path: &Path) -> io::Result<PathBuf> {
-    let (kept, _) = unused(path)?;
-    fs::rename(path, &kept).map(|()| kept)
-}
-
-/// Creates the first of `name.ext`, `name-2.ext`, `name-3.ext`… that does not exist.
-fn unused(path: &Path) -> io::Result<(PathBuf, File)> {
-    let mut candidate = path.to_owned();
-    let mut number = 1;
-    loop {
-        match File::create_new(&candidate) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-            result => return Ok((candidate, result?)),
-        }
-        let mut name = path.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number}"));
-        candidate = path.with_file_name(name);
-        candidate.add_extension(path.extension().unwrap_or_default());
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::replay::CHECK_INTERVAL;
     use crate::sim::{Options, Row, Setup, State, Tick, step};

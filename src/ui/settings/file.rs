@@ -1,15 +1,14 @@
 //! Reading and writing `settings.toml`. One that cannot be understood is never overwritten.
 
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::Path;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Settings;
-use crate::replay::keep_aside;
+use crate::store;
 
 const NAME: &str = "settings.toml";
 const MAX_BYTES: u64 = 64 << 10;
@@ -34,15 +33,14 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Spelled<T> {
 /// The settings, whether the file may be written, and anything to tell the player.
 pub fn load(folder: &Path) -> (Settings, bool, Option<String>) {
     let path = folder.join(NAME);
-    let mut bytes = Vec::new();
-    let read = File::open(&path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-    let (may_save, complaint) = match read.map(|_| parse(&bytes)) {
+    let read = store::read(&path, MAX_BYTES + 1);
+    let (may_save, complaint) = match read.map(|bytes| parse(&bytes)) {
         Ok(Ok(settings)) => return (settings, true, None),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             return (Settings::default(), true, None);
         }
         Err(error) => (false, format!("{} cannot be read: {error}", path.display())),
-        Ok(Err(cause)) => match keep_aside(&path) {
+        Ok(Err(cause)) => match store::keep_aside(&path) {
             Ok(kept) => (
                 true,
                 format!(
@@ -75,19 +73,14 @@ fn parse(bytes: &[u8]) -> Result<Settings, String> {
 
 /// Replaces the file in one step.
 pub fn save(folder: &Path, settings: &Settings) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(
-        toml::to_string(settings)
-            .map_err(io::Error::other)?
-            .as_bytes(),
-    )?;
-    file.persist(folder.join(NAME))?;
-    Ok(())
+    let text = toml::to_string(settings).map_err(io::Error::other)?;
+    store::replace(&folder.join(NAME), text.as_bytes())
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use bevy::prelude::KeyCode;
 
     use super::*;
