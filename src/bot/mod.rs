@@ -88,6 +88,8 @@ impl Bots {
 fn think(view: &View) -> Plan {
     let state = view.state;
     match (state.phase(), state.carrier()) {
+        // The driver hands an idle seat to a bot, which must not start or spoil a person's run.
+        _ if view.setup.trial().is_some() => view.wait(),
         (Phase::KickOff, _) if view.has_ball() => attack::kick_off(view),
         (Phase::KickOff | Phase::Goal | Phase::Over, _) => view.wait(),
         _ if view.me.is_knocked_out() => view.wait(),

@@ -7,7 +7,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Actor, Character, Flight, MAX_SEATS, PickupKind, Seat, Team};
+use super::{Actor, Character, Cue, Flight, MAX_SEATS, PickupKind, Seat, Team};
 
 /// Something that the ball bounces off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -241,6 +241,7 @@ const CAPACITY: usize = 3 * MAX_SEATS + 14;
 pub struct Events {
     events: [Event; CAPACITY],
     count: u8,
+    pub(super) cue: Option<Cue>,
 }
 
 impl Events {
@@ -251,7 +252,12 @@ impl Events {
 
     /// Whether nothing happened.
     pub fn is_empty(&self) -> bool {
-        self.count == 0
+        self.count == 0 && self.cue.is_none()
+    }
+
+    /// What the tick meant for a time trial.
+    pub fn cue(&self) -> Option<Cue> {
+        self.cue
     }
 
     pub(super) fn push(&mut self, event: Event) {
@@ -265,6 +271,7 @@ impl Default for Events {
         Self {
             events: [Event::Tie; CAPACITY],
             count: 0,
+            cue: None,
         }
     }
 }
@@ -280,6 +287,10 @@ impl<'a> IntoIterator for &'a Events {
 
 impl fmt::Debug for Events {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_list().entries(self).finish()
+        formatter
+            .debug_list()
+            .entries(self)
+            .entries(self.cue)
+            .finish()
     }
 }

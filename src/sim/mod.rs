@@ -26,6 +26,7 @@ mod arena;
 mod ball;
 mod character;
 mod contest;
+mod course;
 mod enums;
 mod event;
 mod fx;
@@ -48,6 +49,9 @@ pub use abilities::wall::Wall;
 pub use arena::Pitch;
 pub use ball::{Ball, Flight};
 pub use character::{Build, Character};
+pub use course::{
+    Checkpoint, Course, Cue, Prop, PropKind, PropStatus, Run, RunStatus, Span, Task, Trial,
+};
 pub use enums::UnknownName;
 pub use event::{Contact, Event, EventKind, Events, Surface};
 pub use fx::Fx;
@@ -64,6 +68,7 @@ pub use state::{Phase, State};
 pub use time::{MAX_TICKS, TICKS_PER_SECOND, Tick, Ticks};
 pub use tuning::Tuning;
 pub use vec2::Vec2;
+use vec2::at;
 
 /// Raised by any change of logic that would make a stored replay play differently.
 pub const RULES_VERSION: u16 = 1;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Actor, Build, Character, MAX_SEATS, Mode, Options, Pitch, Seat, Team, Tuning};
+use super::{Actor, Build, Character, MAX_SEATS, Mode, Options, Pitch, Seat, Team, Trial, Tuning};
 
 /// Why a setup cannot be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,6 +23,9 @@ pub enum SetupError {
     /// The line-up does not match the team size.
     #[error("the line-up does not fill each of the {0} team's places once")]
     LineUp(Team),
+    /// A time trial has options or a line-up of its own.
+    #[error("a time trial's options and line-up cannot be changed")]
+    Trial,
     /// A tuning value is out of range.
     #[error("the tuning value {name} is outside its range, {range}")]
     Tuning {
@@ -53,6 +56,8 @@ pub struct Setup {
     pub tuning: Tuning,
     pub(super) first_kick_off: Team,
     pub(super) line_up: [Entry; MAX_SEATS],
+    /// Not one of the options, so that no room can choose it.
+    pub(super) trial: Option<Trial>,
 }
 
 impl Setup {
@@ -73,6 +78,7 @@ impl Setup {
             tuning: Tuning::default(),
             first_kick_off: Team::ALL[(xxh3_64_with_seed(b"toss", seed) % 2) as usize],
             line_up,
+            trial: None,
         })
     }
 
@@ -80,6 +86,14 @@ impl Setup {
     pub fn validate(&self) -> Result<(), SetupError> {
         self.options.validate()?;
         self.tuning.validate()?;
+        if let Some(trial) = self.trial {
+            let standard = Self {
+                seed: self.seed,
+                tuning: self.tuning.clone(),
+                ..Self::for_trial(trial)
+            };
+            return (*self == standard).then_some(()).ok_or(SetupError::Trial);
+        }
         for team in Team::ALL {
             let is_filled = |place| self.seats_of(team).any(|seat| self.place(seat) == place);
             if !(0..self.options.size).all(is_filled) {
@@ -89,10 +103,15 @@ impl Setup {
         Ok(())
     }
 
-    /// The seats in this match, in order.
+    /// The seats in this match, in order. A time trial has only the first.
     #[inline]
     pub fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
-        (0..2 * self.options.size.min(MAX_SEATS as u8 / 2)).map(Seat)
+        let most = if self.trial.is_some() {
+            1
+        } else {
+            MAX_SEATS as u8
+        };
+        (0..self.options.size.saturating_mul(2).min(most)).map(Seat)
     }
 
     /// One team's seats, in order.

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::course::Progress;
 use super::enums::stored_enum;
 use super::pickup::Stage;
 use super::{
@@ -45,6 +46,7 @@ pub struct State {
     pub(super) walls: [Wall; MAX_SEATS],
     pub(super) keepers: [Keeper; 2],
     pub(super) pickup: Pickup,
+    pub(super) progress: Progress,
     pub(super) phase_elapsed: Ticks,
     /// Goals, by [`Team::index`].
     pub score: [u8; 2],
@@ -64,9 +66,13 @@ const _: () = assert!(
 );
 
 impl State {
-    /// The match lined up for its first kick-off.
+    /// The match lined up for its first kick-off, or a run at its start.
     pub fn new(setup: &Setup) -> Self {
         let mut state = Self::zeroed();
+        if let Some(trial) = setup.trial {
+            phases::trial::start::line_up(&mut state, setup, trial);
+            return state;
+        }
         for seat in setup.seats() {
             state.player_mut(seat).health = Player::FULL_HEALTH;
         }

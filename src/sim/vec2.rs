@@ -17,6 +17,14 @@ pub struct Vec2 {
     pub y: Fx,
 }
 
+/// A point or a velocity, from two literals.
+macro_rules! at {
+    ($x:literal, $y:literal) => {
+        $crate::sim::Vec2::new($crate::sim::fx!($x), $crate::sim::fx!($y))
+    };
+}
+pub(super) use at;
+
 impl Vec2 {
     /// The centre spot, or standing still.
     pub const ZERO: Self = Self::new(Fx::ZERO, Fx::ZERO);

@@ -8,7 +8,7 @@ use crate::sim::{
 };
 
 /// The most that a player is pushed in one tick, in metres, so that nobody seems to jump.
-const FIRMEST_PUSH: Fx = fx!(0.25);
+pub(super) const FIRMEST_PUSH: Fx = fx!(0.25);
 
 pub(super) fn separate(state: &mut State, setup: &Setup) {
     let width = setup.tuning.body_radius_m * 2;
@@ -82,7 +82,7 @@ fn off_wall(state: &State, tuning: &Tuning, seat: Seat, wall: &Wall) -> Vec2 {
 
 /// What must be added to `offset` to make it `room` long. `way_out` serves if it has no direction.
 #[inline]
-fn overlap(offset: Vec2, room: Fx, way_out: Vec2) -> Vec2 {
+pub(super) fn overlap(offset: Vec2, room: Fx, way_out: Vec2) -> Vec2 {
     if offset.shorter_than(room) {
         offset.unit_or(way_out) * (room - offset.length())
     } else {

@@ -17,35 +17,39 @@ const NEAR: Fx = fx!(11);
 const FAR: Fx = fx!(19);
 
 pub(super) fn guard(state: &mut State, setup: &Setup) {
-    let (tuning, vigour) = (&setup.tuning, state.keeper_vigour(setup));
     for team in Team::ALL {
-        let keeper = *state.keeper(team);
-        let walk = |spot| (spot, tuning.keeper_mps);
-        let stay = (keeper.position, Fx::ZERO);
-        let (pose, (spot, speed)) = match (keeper.pose(), shot_crossing(state, setup, team)) {
-            (KeeperPose::Hold, _) => (KeeperPose::Hold, walk(home(setup, team))),
-            (KeeperPose::Down, _) if keeper.pose_elapsed < tuning.keeper_down_ticks => {
-                (KeeperPose::Down, stay)
-            }
-            (KeeperPose::Dive, None) => (KeeperPose::Down, stay),
-            (_, None) => (KeeperPose::Ready, walk(station(state, setup, team))),
-            (pose, Some(_)) if !has_reacted(&state.ball, tuning) => (pose, stay),
-            (KeeperPose::Ready, Some(spot))
-                if spot.is_near(keeper.position, tuning.keeper_reach_m / 2) =>
-            {
-                (KeeperPose::Ready, walk(spot))
-            }
-            (_, Some(spot)) => (KeeperPose::Dive, (spot, tuning.keeper_dive_mps)),
-        };
-
-        let spot = setup.pitch().inside(spot, Pitch::PLAYER_MARGIN);
-        let keeper = &mut state.keepers[team.index()];
-        keeper.adopt(pose);
-        // Ten times the gap, so that the keeper slows into the spot and does not shake about it.
-        keeper.velocity =
-            ((spot - keeper.position).capped(fx!(2)) * fx!(10)).capped(speed * vigour);
-        keeper.position += keeper.velocity.per_tick();
+        guard_goal(state, setup, team);
     }
+}
+
+#[inline]
+pub(super) fn guard_goal(state: &mut State, setup: &Setup, team: Team) {
+    let (tuning, vigour) = (&setup.tuning, state.keeper_vigour(setup));
+    let keeper = *state.keeper(team);
+    let walk = |spot| (spot, tuning.keeper_mps);
+    let stay = (keeper.position, Fx::ZERO);
+    let (pose, (spot, speed)) = match (keeper.pose(), shot_crossing(state, setup, team)) {
+        (KeeperPose::Hold, _) => (KeeperPose::Hold, walk(home(setup, team))),
+        (KeeperPose::Down, _) if keeper.pose_elapsed < tuning.keeper_down_ticks => {
+            (KeeperPose::Down, stay)
+        }
+        (KeeperPose::Dive, None) => (KeeperPose::Down, stay),
+        (_, None) => (KeeperPose::Ready, walk(station(state, setup, team))),
+        (pose, Some(_)) if !has_reacted(&state.ball, tuning) => (pose, stay),
+        (KeeperPose::Ready, Some(spot))
+            if spot.is_near(keeper.position, tuning.keeper_reach_m / 2) =>
+        {
+            (KeeperPose::Ready, walk(spot))
+        }
+        (_, Some(spot)) => (KeeperPose::Dive, (spot, tuning.keeper_dive_mps)),
+    };
+
+    let spot = setup.pitch().inside(spot, Pitch::PLAYER_MARGIN);
+    let keeper = &mut state.keepers[team.index()];
+    keeper.adopt(pose);
+    // Ten times the gap, so that the keeper slows into the spot and does not shake about it.
+    keeper.velocity = ((spot - keeper.position).capped(fx!(2)) * fx!(10)).capped(speed * vigour);
+    keeper.position += keeper.velocity.per_tick();
 }
 
 fn has_reacted(ball: &Ball, tuning: &Tuning) -> bool {

@@ -13,6 +13,7 @@ mod possession;
 mod referee;
 mod saves;
 mod timers;
+pub(super) mod trial;
 
 use super::{Events, Phase, Row, Setup, State};
 
@@ -22,6 +23,10 @@ use super::{Events, Phase, Row, Setup, State};
 pub fn step(state: &mut State, setup: &Setup, row: &Row) -> Events {
     let mut events = Events::default();
     if state.is_over() {
+        return events;
+    }
+    if let Some(trial) = setup.trial {
+        trial::step(state, setup, trial, row, &mut events);
         return events;
     }
     timers::advance(state, setup);

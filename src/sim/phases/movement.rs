@@ -45,7 +45,7 @@ pub(super) fn run(state: &mut State, setup: &Setup) {
     }
 }
 
-fn steer(player: &mut Player, tuning: &Tuning, velocity: Vec2, facing: Option<Vec2>) {
+pub(super) fn steer(player: &mut Player, tuning: &Tuning, velocity: Vec2, facing: Option<Vec2>) {
     player.velocity = player
         .velocity
         .toward(velocity, tuning.acceleration_mps2.per_tick());

@@ -2,12 +2,12 @@
 
 use super::kick_off;
 use crate::sim::state::Period;
-use crate::sim::{Action, Event, Events, Fx, KeeperPose, Phase, Setup, State, Team, Vec2};
+use crate::sim::{Action, Ball, Event, Events, Fx, KeeperPose, Phase, Setup, State, Team, Vec2};
 
 /// Gives a goal if the whole ball is over a line, and says whether it did.
 pub(super) fn award_goal(state: &mut State, setup: &Setup, events: &mut Events) -> bool {
     let ball = state.ball;
-    if ball.position.x.abs() <= setup.pitch().half_length + setup.tuning.ball_radius_m {
+    if !is_in_goal(&ball, setup) {
         return false;
     }
     let team = scorers(state);
@@ -32,6 +32,11 @@ pub(super) fn award_goal(state: &mut State, setup: &Setup, events: &mut Events) 
         style: ball.flight(),
     });
     true
+}
+
+/// Whether the whole ball is over either goal line.
+pub(super) fn is_in_goal(ball: &Ball, setup: &Setup) -> bool {
+    ball.position.x.abs() > setup.pitch().half_length + setup.tuning.ball_radius_m
 }
 
 /// The team that attacks the end where the ball is.
@@ -72,7 +77,7 @@ pub(super) fn keep_time(state: &mut State, setup: &Setup, events: &mut Events) {
     }
 }
 
-fn blow_whistle(state: &mut State, events: &mut Events) {
+pub(super) fn blow_whistle(state: &mut State, events: &mut Events) {
     state.enter(Phase::Over);
     events.push(Event::FinalWhistle);
 }

@@ -21,3 +21,4 @@ mod scene;
 mod setup;
 mod symmetry;
 mod tackles;
+mod trials;

@@ -1,6 +1,7 @@
 //! A match that a test can arrange, hold buttons in, and watch.
 
 pub(super) use crate::sim::Button::{Pass, Shoot, Skill, Sprint};
+pub(super) use crate::sim::vec2::at;
 pub(super) use crate::sim::*;
 
 /// In a default scene these play for Home, who attack to the east.
@@ -22,19 +23,12 @@ const fn toward(index: u8) -> Input {
     IDLE.with_direction(Some(Direction::new(index)))
 }
 
-/// A point or a velocity, from two literals.
-macro_rules! at {
-    ($x:literal, $y:literal) => {
-        Vec2::new(fx!($x), fx!($y))
-    };
-}
-pub(super) use at;
-
 #[derive(Clone)]
 pub(super) struct Scene {
     pub(super) setup: Setup,
     pub(super) state: State,
     pub(super) events: Vec<Event>,
+    pub(super) cues: Vec<Cue>,
     row: Row,
 }
 
@@ -43,10 +37,16 @@ impl Scene {
     pub(super) fn at_kick_off(options: Options) -> Self {
         let mut setup = Setup::new(options, 0).unwrap();
         setup.first_kick_off = Team::Home;
+        Self::of(setup)
+    }
+
+    /// A match or a run about to begin.
+    pub(super) fn of(setup: Setup) -> Self {
         Self {
             state: State::new(&setup),
             setup,
             events: Vec::new(),
+            cues: Vec::new(),
             row: Row::default(),
         }
     }
@@ -116,8 +116,9 @@ impl Scene {
 
     pub(super) fn run(&mut self, ticks: u16) -> &mut Self {
         for _ in 0..ticks {
-            self.events
-                .extend(&step(&mut self.state, &self.setup, &self.row));
+            let events = step(&mut self.state, &self.setup, &self.row);
+            self.events.extend(&events);
+            self.cues.extend(events.cue());
         }
         self
     }
