@@ -82,7 +82,10 @@ impl Recording {
             recorder.rewrite(game.history().replay())?;
         }
         match game.ending() {
-            Some(_) => say(format!("Replay saved as {}", recorder.path().display())),
+            Some(_) => {
+                let path = recorder.finish(game.history().replay())?;
+                say(format!("Replay saved as {}", path.display()));
+            }
             None => take.recorder = Some(recorder),
         }
         Ok(())

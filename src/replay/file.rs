@@ -1,14 +1,15 @@
-//! The replay file: a header, then tagged sections. `docs/replays.md` gives the layout.
+//! The replay file: a header, then tagged sections. `docs/replay-format.md` gives the layout.
 
 use std::io;
 use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Note, PackedRows, Replay};
+use super::columns::Columns;
+use super::{CHECK_INTERVAL, Note, Replay};
 use crate::sim::{MAX_TICKS, RULES_VERSION, Setup, SetupError, Tick};
 
 /// The version of the file's layout.
@@ -16,7 +17,11 @@ pub const FORMAT_VERSION: u16 = 1;
 /// The largest file that is read. The longest match of ten players mashing keys is under 20 MiB.
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
 /// A note takes far more memory than file, so their number is limited too.
-const MAX_NOTES: usize = 10_000;
+pub(super) const MAX_NOTES: usize = 10_000;
+/// The longest match has 3,600. The limit bounds how many sections of rows are inflated.
+const MAX_CHECKS: usize = 10_000;
+/// A minute of rows. Longer sections would pack hardly better, and a cut would lose more.
+const CHECKS_PER_SECTION: usize = 30;
 
 const MAGIC: &[u8; 8] = b"DRAGBACK";
 const SETUP: [u8; 4] = *b"SETU";
@@ -109,6 +114,15 @@ fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, &'static str> {
     postcard::from_bytes(body).map_err(|_| "a section does not hold what its tag says")
 }
 
+/// The body of a section of rows.
+#[derive(Serialize, Deserialize)]
+struct Stretch {
+    from: Tick,
+    /// Each is a number of rows, and the state's checksum after them.
+    checks: Vec<(u32, [u8; 8])>,
+    rows: Columns,
+}
+
 /// How much of a replay is already in its file.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Written {
@@ -127,16 +141,21 @@ impl Replay {
             out.extend(RULES_VERSION.to_le_bytes());
             write_section(&mut out, SETUP, &self.setup);
         }
-        let mut from = self.checks[..written.checks]
-            .last()
-            .map_or(Tick(0), |&(tick, _)| tick);
-        for &(to, checksum) in &self.checks[written.checks..] {
-            let rows = PackedRows::new(&self.rows[from.0 as usize..to.0 as usize]);
-            write_section(&mut out, ROWS, &(from, checksum.to_le_bytes(), rows));
-            from = to;
-        }
+        // Notes go first, so that a file cannot lose the mark of an edit by being cut short.
         for note in &self.notes[written.notes..] {
             write_section(&mut out, NOTE, note);
+        }
+        let (old, new) = self.checks.split_at(written.checks);
+        let mut reached = old.last().map_or(Tick(0), |&(tick, _)| tick);
+        for checks in new.chunks(CHECKS_PER_SECTION) {
+            let from = reached;
+            let since_last = |&(tick, checksum): &(Tick, u64)| {
+                let last = std::mem::replace(&mut reached, tick);
+                (tick.0 - last.0, checksum.to_le_bytes())
+            };
+            let checks = checks.iter().map(since_last).collect();
+            let rows = Columns::new(&self.rows[from.0 as usize..reached.0 as usize]);
+            write_section(&mut out, ROWS, &Stretch { from, checks, rows });
         }
         *written = Written {
             setup: true,
@@ -146,7 +165,7 @@ impl Replay {
         out
     }
 
-    /// The whole file.
+    /// The whole file, in its compact form.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.bytes_after(&mut Written::default())
     }
@@ -199,21 +218,34 @@ impl Replay {
                 Some((NOTE, body)) => replay.read_note(body).map_err(damaged)?,
                 Some((SETUP, _)) => return Err(damaged("there is a second setup")),
                 Some(_unknown_tag) => {}
-                None => return Ok(replay),
+                None => break,
             }
         }
+        let end = replay.end();
+        (replay.notes).retain(|(tick, note)| *tick <= end || note.is_alteration());
+        Ok(replay)
     }
 
     fn read_rows(&mut self, body: &[u8]) -> Result<(), &'static str> {
-        let (from, checksum, rows): (Tick, [u8; 8], PackedRows) = decode(body)?;
+        let Stretch { from, checks, rows } = decode(body)?;
         if from != self.end() {
             return Err("rows are missing or out of order");
         }
-        let rows = rows.unpack(MAX_TICKS as usize - self.rows.len());
-        let rows = rows.filter(|rows| !rows.is_empty());
+        let is_spaced = |(ticks, _): &(u32, _)| (1..=CHECK_INTERVAL).contains(ticks);
+        if !(1..=CHECKS_PER_SECTION).contains(&checks.len()) || !checks.iter().all(is_spaced) {
+            return Err("an impossible number of rows");
+        }
+        let mut to = from;
+        for (ticks, checksum) in checks {
+            to.0 += ticks;
+            self.checks.push((to, u64::from_le_bytes(checksum)));
+        }
+        if to.0 > MAX_TICKS || self.checks.len() > MAX_CHECKS {
+            return Err("more rows than any match has");
+        }
+        let rows = rows.unpack((to.0 - from.0) as usize);
         self.rows
-            .extend(rows.ok_or("an impossible number of rows")?);
-        self.checks.push((self.end(), u64::from_le_bytes(checksum)));
+            .extend(rows.ok_or("a section does not inflate to the rows that it claims")?);
         Ok(())
     }
 
@@ -229,9 +261,9 @@ impl Replay {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bot::Bots;
-    use crate::replay::{CHECK_INTERVAL, PlayError};
-    use crate::sim::{Options, Row, State, step};
+    use crate::bot::{Bots, Strategy, play_out};
+    use crate::replay::PlayError;
+    use crate::sim::{Level, Options, Row, State, step};
 
     fn short_match() -> Replay {
         let options = Options {
@@ -260,10 +292,73 @@ mod tests {
         assert!(replay.verify().unwrap().is_over());
     }
 
+    /// The file as a recorder leaves it before the whistle: a section for each checksum.
+    fn as_grown(replay: &Replay) -> Vec<u8> {
+        let (mut growing, mut written) = (Replay::new(replay.setup.clone()), Written::default());
+        let mut bytes = Vec::new();
+        let grow = |state: &State, _: &_| {
+            growing.push(replay.rows[state.tick.0 as usize - 1], state);
+            bytes.extend(growing.bytes_after(&mut written));
+        };
+        replay.play(grow).unwrap();
+        bytes
+    }
+
     #[test]
     fn a_file_cut_at_any_byte_gives_its_whole_sections_or_a_clear_refusal() {
         let replay = short_match();
+        cut_everywhere(&replay, &replay.to_bytes());
+        cut_everywhere(&replay, &as_grown(&replay));
+    }
+
+    #[test]
+    fn cutting_a_file_does_not_make_it_standard() {
+        let mut replay = short_match();
+        replay.note(Note::ToolAssisted);
         let bytes = replay.to_bytes();
+        let cuts = (0..=bytes.len()).filter_map(|length| Replay::from_bytes(&bytes[..length]).ok());
+        let with_rows: Vec<_> = cuts.filter(|part| part.end() > Tick(0)).collect();
+        assert!(!with_rows.is_empty() && !with_rows.iter().any(Replay::is_standard));
+    }
+
+    #[test]
+    fn an_absurd_length_is_refused_before_anything_is_inflated() {
+        let start = Replay::new(short_match().setup).to_bytes();
+        for checks in [vec![(u32::MAX, [0; 8])], vec![(120, [0; 8]); 31], vec![]] {
+            let (mut bytes, from) = (start.clone(), Tick(0));
+            let rows = Columns::new(&[Row::default()]);
+            write_section(&mut bytes, ROWS, &Stretch { from, checks, rows });
+            let error = Replay::from_bytes(&bytes).unwrap_err().to_string();
+            assert!(error.ends_with("an impossible number of rows"), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_file_longer_than_any_match_is_refused() {
+        let mut replay = Replay::new(short_match().setup);
+        replay.rows = vec![Row::default(); (MAX_TICKS + CHECK_INTERVAL) as usize];
+        let ticks = (1..=MAX_TICKS / CHECK_INTERVAL + 1).map(|n| Tick(n * CHECK_INTERVAL));
+        replay.checks = ticks.map(|tick| (tick, 0)).collect();
+        let error = Replay::from_bytes(&replay.to_bytes()).unwrap_err();
+        assert!(error.to_string().ends_with("more rows than any match has"));
+    }
+
+    #[test]
+    fn five_a_side_takes_under_five_kilobytes_a_minute() {
+        let options = Options {
+            overtime_seconds: Some(0),
+            ..Options::default()
+        };
+        let setup = Setup::new(options, 1).unwrap();
+        let mut replay = Replay::new(setup.clone());
+        let hard = [Strategy::Level(Level::Hard); 2];
+        play_out(&setup, hard, |row, state, _| replay.push(*row, state));
+        let bytes = replay.to_bytes();
+        assert!(bytes.len() <= 3 * 5000, "{}", bytes.len());
+        assert_eq!(Replay::from_bytes(&bytes).unwrap(), replay);
+    }
+
+    fn cut_everywhere(replay: &Replay, bytes: &[u8]) {
         let mut longest = None;
         for length in 0..=bytes.len() {
             match Replay::from_bytes(&bytes[..length]) {

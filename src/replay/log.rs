@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::file::MAX_NOTES;
 use super::{MachineId, Roster};
-use crate::sim::{Events, Row, Setup, State, TICKS_PER_SECOND, Tick, step};
+use crate::sim::{Events, Row, Seat, Setup, State, TICKS_PER_SECOND, Tick, Tuning, step};
 
 /// The ticks between a replay's checksums, and so the most that a crash can lose.
 pub const CHECK_INTERVAL: u32 = 2 * TICKS_PER_SECOND;
@@ -22,6 +23,22 @@ pub enum Note {
         /// The bytes of its [`State`] at this tick.
         state: Vec<u8>,
     },
+    /// Someone took this seat over in the viewer, and played on from this tick.
+    Edited(Seat),
+    /// The rows were written by a script or a program, not pressed as the match ran.
+    ToolAssisted,
+    /// The game stood still at this tick.
+    Paused {
+        /// For how long, by the recording machine's clock.
+        milliseconds: u32,
+    },
+}
+
+impl Note {
+    /// Whether this says that the rows are not simply what was played in one go.
+    pub(super) fn is_alteration(&self) -> bool {
+        matches!(self, Self::Edited(_) | Self::ToolAssisted)
+    }
 }
 
 /// A match: its setup, and one row of inputs for each tick.
@@ -76,6 +93,45 @@ impl Replay {
         &self.notes
     }
 
+    /// Whether this may count as a record: it has the standard tuning, and is neither edited nor
+    /// tool-assisted. Pauses are allowed, and reported.
+    pub fn is_standard(&self) -> bool {
+        self.setup.tuning == Tuning::default()
+            && !self.notes.iter().any(|(_, note)| note.is_alteration())
+    }
+
+    /// Who held the seats at `tick`. Bots, if no note says.
+    pub fn roster_at(&self, tick: Tick) -> Roster {
+        let latest = self.notes.iter().rev().find_map(|(at, note)| match note {
+            Note::Roster(roster) if *at <= tick => Some(Roster::clone(roster)),
+            _ => None,
+        });
+        latest.unwrap_or_default()
+    }
+
+    /// Each pause: its tick, and its length in milliseconds.
+    pub fn pauses(&self) -> impl Iterator<Item = (Tick, u32)> {
+        self.notes.iter().filter_map(|(tick, note)| match note {
+            Note::Paused { milliseconds } => Some((*tick, *milliseconds)),
+            _ => None,
+        })
+    }
+
+    /// The match up to `tick`, for someone to play on from in `seat`. It is marked as edited.
+    #[must_use]
+    pub fn taken_over(&self, tick: Tick, seat: Seat) -> Self {
+        let mut part = self.clone();
+        part.rows.truncate(tick.0 as usize);
+        part.checks.retain(|&(at, _)| at <= tick);
+        part.notes.retain(|(at, note)| match note {
+            Note::Roster(_) | Note::Edited(_) | Note::Paused { .. } => *at <= tick,
+            Note::ToolAssisted => true,
+            Note::ConfirmedBy(_) | Note::Desync { .. } => false,
+        });
+        part.note(Note::Edited(seat));
+        part
+    }
+
     /// Adds the row that led to `after`.
     pub fn push(&mut self, row: Row, after: &State) {
         self.rows.push(row);
@@ -93,8 +149,10 @@ impl Replay {
         }
     }
 
-    /// Adds a note at the tick that the rows have reached.
+    /// Adds a note at the tick that the rows have reached. Once there are as many as a file may
+    /// hold, it takes the place of the last.
     pub fn note(&mut self, note: Note) {
+        self.notes.truncate(MAX_NOTES - 1);
         self.notes.push((self.end(), note));
     }
 

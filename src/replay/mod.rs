@@ -3,6 +3,7 @@
 //! A [`Replay`] holds only what was pressed. Scores, events and statistics are computed by
 //! playing it, so a file cannot claim a result that its rows do not produce.
 
+mod columns;
 mod file;
 mod frame;
 mod log;

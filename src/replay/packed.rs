@@ -1,4 +1,4 @@
-//! Inputs as runs, the form in which they are stored and sent: people hold buttons for many ticks.
+//! Inputs as runs, the form in which they are sent: people hold buttons for many ticks.
 
 use serde::{Deserialize, Serialize};
 

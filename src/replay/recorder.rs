@@ -55,6 +55,16 @@ impl Recorder {
         self.file.append(&replay.bytes_after(&mut self.written))
     }
 
+    /// Writes the rest of `replay`, and then swaps the file for its compact form in one step.
+    ///
+    /// # Errors
+    /// If the disk refuses the rest. A refused swap is no error, as the longer file plays the same.
+    pub fn finish(mut self, replay: &Replay) -> io::Result<PathBuf> {
+        self.append(replay)?;
+        _ = self.rewrite(replay);
+        Ok(self.path().into())
+    }
+
     /// Replaces the file's contents in one step, for a log that is not a longer form of the last.
     ///
     /// # Errors
@@ -96,6 +106,11 @@ mod tests {
         replay.check(&state);
         recorder.append(&replay).unwrap();
         assert_eq!(Replay::open(recorder.path()).unwrap(), replay);
+
+        let grown = fs::read(recorder.path()).unwrap();
+        let compact = fs::read(recorder.finish(&replay).unwrap()).unwrap();
+        assert!(compact == replay.to_bytes() && compact.len() < grown.len());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 
     #[test]

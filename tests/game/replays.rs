@@ -116,7 +116,7 @@ fn one_bad_file_does_not_hide_the_others() {
     let home = Home::new();
     recorded(&home);
     let bytes = fs::read(home.path("a")).unwrap();
-    fs::write(home.path("half"), &bytes[..bytes.len() / 2]).unwrap();
+    fs::write(home.path("half"), &bytes[..bytes.len() - 1]).unwrap();
     let verified = home.run("replay verify a missing half --json");
     verified.assert_fails_with("missing");
     let complete = |line| serde_json::from_str::<Value>(line).unwrap()["complete"].clone();
