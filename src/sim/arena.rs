@@ -25,7 +25,8 @@ impl Pitch {
     /// How near a wall a player's centre may come: near enough to walk the ball over the line.
     pub const PLAYER_MARGIN: Fx = fx!(0.3);
 
-    #[inline]
+    // Most callers read one field, and inlining drops the sums for the rest.
+    #[inline(always)]
     pub(super) fn new(tuning: &Tuning, size: u8) -> Self {
         let further = i32::from(size) - 1;
         Self {

@@ -83,7 +83,7 @@ impl Task {
     pub(in crate::sim) fn pen(self) -> Option<Fx> {
         match self {
             Self::Shoot { .. } => Some(fx!(1.5)),
-            Self::Curl { .. } => Some(fx!(1)),
+            Self::Curl { .. } => Some(fx!(0.6)),
             _ => None,
         }
     }

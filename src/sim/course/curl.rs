@@ -9,13 +9,13 @@ use crate::sim::at;
 
 pub(super) const COURSE: Course = Course {
     title: "Curlers",
-    instruction: "Shoot straight past the wall, then at once hold the stick sideways to curl it in.",
+    instruction: "Tap Shoot straight past the wall, then at once steer sideways. Only a curling ball counts.",
     start: at!(-15, -3),
     checkpoints: &[
-        curler(span!((-10.5, -2.1), (-10.5, 1)), span!((0, -1), (0, 4.5))).from(at!(-15, -3)),
-        curler(span!((-6.5, 3.1), (-6.5, 0)), span!((4, 2), (4, -3.5))).from(at!(-11, 4)),
-        curler(span!((-5.5, 2.1), (-5.5, -1)), span!((-16, 1), (-16, -4))).from(at!(-1, 3)),
-        curler(span!((-1.5, -3.1), (-1.5, 0)), span!((-12, -1.5), (-12, 3))).from(at!(3, -4)),
+        curler(span!((-9.5, -1.9), (-9.5, 1)), span!((0, -1.5), (0, 3.5))).from(at!(-15, -3)),
+        curler(span!((-5.5, 2.9), (-5.5, 0)), span!((4, 2.5), (4, -2.5))).from(at!(-11, 4)),
+        curler(span!((-6.5, 1.9), (-6.5, -1)), span!((-16, 1.2), (-16, -3))).from(at!(-1, 3)),
+        curler(span!((-2.5, -2.9), (-2.5, 0)), span!((-12, -2), (-12, 2))).from(at!(3, -4)),
     ],
 };
 

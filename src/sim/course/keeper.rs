@@ -8,7 +8,7 @@ const GOAL: Checkpoint = Checkpoint::new(Task::Score, span!((18, -2.125), (18, 2
 
 pub(super) const COURSE: Course = Course {
     title: "Beat the keeper",
-    instruction: "Score three. Run in close and shoot for a corner, or pull the stick back to chip.",
+    instruction: "Run at the goal holding Shoot, and hold a diagonal as you let go. Score three.",
     start: at!(0, 0),
     checkpoints: &[
         GOAL.from(at!(0, 0)),

@@ -34,8 +34,6 @@ pub(super) const COURSE: Course = Course {
             span!((-11, -0.5), (-11, -6.5)),
         )
         .from(at!(0, -3.5)),
-        // The last pass has to be collected too.
-        Checkpoint::new(Task::Dribble, span!((-17, 3), (-13, 3))),
     ],
 };
 

@@ -81,7 +81,8 @@ fn off_wall(state: &State, tuning: &Tuning, seat: Seat, wall: &Wall) -> Vec2 {
 }
 
 /// What must be added to `offset` to make it `room` long. `way_out` serves if it has no direction.
-#[inline]
+// Nearly every call stops at the first test, which costs less than a call does.
+#[inline(always)]
 pub(super) fn overlap(offset: Vec2, room: Fx, way_out: Vec2) -> Vec2 {
     if offset.shorter_than(room) {
         offset.unit_or(way_out) * (room - offset.length())

@@ -263,7 +263,7 @@ proptest! {
     #![proptest_config(config(320))]
 
     #[test]
-    fn no_tuning_and_no_input_makes_a_run_overflow(wild in setups(), passed in 0..32usize) {
+    fn no_tuning_and_no_input_makes_a_run_overflow(wild in setups(), passed in 0..Trial::Tour.checkpoints().count()) {
         let mut dice = fastrand::Rng::with_seed(wild.seed);
         let mut scene = running(Trial::Tour, passed);
         scene.setup.tuning = wild.tuning;

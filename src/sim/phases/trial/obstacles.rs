@@ -2,7 +2,7 @@
 
 use super::{Before, Leg};
 use crate::sim::phases::collisions::{FIRMEST_PUSH, overlap};
-use crate::sim::{Event, Events, Prop, Setup, State, Surface, Trial, Vec2};
+use crate::sim::{Event, Events, Fx, Prop, Setup, State, Surface, Trial, Vec2};
 
 pub(super) fn stop_runner(state: &mut State, setup: &Setup, leg: &Leg) {
     let (tuning, task) = (&setup.tuning, leg.checkpoint.task);
@@ -14,8 +14,8 @@ pub(super) fn stop_runner(state: &mut State, setup: &Setup, leg: &Leg) {
     let room = tuning.body_radius_m + Prop::CONE_RADIUS;
     let mut push: Vec2 = gates
         .flat_map(|gate| [gate.mark.0, gate.mark.1])
-        // The little to one side slips a runner past a cone that is met head on.
         .map(|cone| overlap(position - cone, room, Vec2::ZERO))
+        // A little to one side, so that a cone met head on does not hold the runner.
         .map(|push| push + push.left() / 8)
         .sum();
     if let Some(wall) = task.wall() {
@@ -40,7 +40,7 @@ pub(super) fn stop_runner(state: &mut State, setup: &Setup, leg: &Leg) {
     {
         runner.position =
             (runner.position).toward(leg.spot() + offset.capped(radius), FIRMEST_PUSH);
-        runner.velocity = runner.velocity.bounced(-offset.unit(), Default::default());
+        runner.velocity = runner.velocity.bounced(-offset.unit(), Fx::ZERO);
     }
 }
 
