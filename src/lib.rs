@@ -15,6 +15,7 @@ pub mod replay;
 pub mod server;
 pub mod sim;
 pub mod store;
+pub mod trial;
 #[cfg(feature = "game")]
 pub mod ui;
 #[cfg(feature = "game")]

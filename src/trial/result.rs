@@ -1,0 +1,98 @@
+//! What a run came to, worked out from its rows.
+
+use super::Medal;
+use crate::replay::{PlayError, ReadError, Replay};
+use crate::sim::{Input, State, Ticks, Trial};
+
+/// Why a replay gives no result or no record.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum RunError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Play(#[from] PlayError),
+    #[error("a match, not a run of a time trial")]
+    Match,
+    #[error("a run of {found}, not of {wanted}")]
+    OtherTrial { found: Trial, wanted: Trial },
+    #[error("not a standard run: it has other tuning, or is edited, tool-assisted or a bot's")]
+    NotStandard,
+}
+
+/// A run's times. The only way to get one is to play a replay.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RunResult {
+    trial: Trial,
+    splits: Vec<Ticks>,
+    is_standard: bool,
+}
+
+impl RunResult {
+    /// Plays `replay`, which may stop before the finish.
+    ///
+    /// # Errors
+    /// If it is a match, or its rows do not give what was recorded.
+    pub fn of(replay: &Replay) -> Result<Self, RunError> {
+        Self::with_end(replay).map(|(result, _)| result)
+    }
+
+    /// The result, and the state after the last row.
+    pub(super) fn with_end(replay: &Replay) -> Result<(Self, State), RunError> {
+        let trial = replay.setup().trial().ok_or(RunError::Match)?;
+        let end = replay.verify()?;
+        let splits = end.run(replay.setup()).map(|run| run.splits().to_vec());
+        // The driver marks a seat that has been idle as a bot's. That bot presses nothing.
+        let is_bot_press = |input: Input| input.is_bot() && input != Input::BOT;
+        let has_bot = (replay.rows().iter()).any(|row| is_bot_press(row[Trial::RUNNER]));
+        let result = Self {
+            trial,
+            splits: splits.unwrap_or_default(),
+            is_standard: replay.is_standard() && !has_bot,
+        };
+        Ok((result, end))
+    }
+
+    /// What was run.
+    pub fn trial(&self) -> Trial {
+        self.trial
+    }
+
+    /// The clock at each checkpoint that was passed.
+    pub fn splits(&self) -> &[Ticks] {
+        &self.splits
+    }
+
+    /// The time from each checkpoint, or the start, to the next.
+    pub fn segments(&self) -> impl Iterator<Item = Ticks> {
+        segments(&self.splits)
+    }
+
+    /// The final time, if the run was finished.
+    pub fn time(&self) -> Option<Ticks> {
+        let is_finished = self.splits.len() == self.trial.checkpoints().count();
+        self.splits.last().copied().filter(|_| is_finished)
+    }
+
+    /// The medal that the time is worth, whether or not the run is standard.
+    pub fn medal(&self) -> Option<Medal> {
+        Medal::earned(self.trial, self.time()?)
+    }
+
+    /// Whether it may count as a record: [`Replay::is_standard`], and with no press by a bot.
+    pub fn is_standard(&self) -> bool {
+        self.is_standard
+    }
+}
+
+pub(super) fn segments(splits: &[Ticks]) -> impl Iterator<Item = Ticks> {
+    let starts = [&Ticks::ZERO].into_iter().chain(splits);
+    (splits.iter().zip(starts)).map(|(end, start)| Ticks(end.0.saturating_sub(start.0)))
+}
+
+/// What each checkpoint of `trial` is called on its course, such as "Gate 3".
+pub fn checkpoint_names(trial: Trial) -> impl Iterator<Item = String> {
+    trial
+        .checkpoints()
+        .map(|(course, index)| format!("{} {}", course.checkpoints[index].task.noun(), index + 1))
+}
