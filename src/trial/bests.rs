@@ -106,10 +106,10 @@ impl Bests {
     /// How `run` stands against the personal best: the gap at its last checkpoint, or the time by
     /// which it is already late for the next, if that is worse.
     pub fn gap(&self, run: &Run) -> Option<Gap> {
-        let passed = run.splits().iter().copied().zip(&self.splits);
+        let mut passed = run.splits().iter().copied().zip(&self.splits);
         let due = self.splits.get(run.splits().len());
         let late = due.filter(|&&due| run.elapsed() > due);
-        (passed.last().into_iter())
+        (passed.next_back().into_iter())
             .chain(late.map(|due| (run.elapsed(), due)))
             .max_by_key(|&(time, best)| i32::from(time.0) - i32::from(best.0))
             .map(|(time, &best)| Gap::between(time, best))

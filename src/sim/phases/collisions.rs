@@ -19,7 +19,7 @@ pub(super) fn separate(state: &mut State, setup: &Setup) {
         for team in Team::ALL {
             pushes[seat.index()] += off_keeper(state, setup, seat, team);
         }
-        for other in setup.seats().take(seat.index()) {
+        for other in (0..seat.0).map(Seat) {
             let offset = position - state.player(other).position;
             if offset.shorter_than(width) && is_standing(&other) {
                 // Each gives way by half. Two on the very same spot part as soon as either moves.

@@ -52,6 +52,8 @@ pub(super) fn settle(state: &mut State, setup: &Setup, events: &mut Events) {
 }
 
 /// The distance from `seat` to the ball, if it is in reach.
+// Most players are out of reach, and finding that out costs less than a call does.
+#[inline(always)]
 fn claim(state: &State, setup: &Setup, seat: Seat) -> Option<Fx> {
     let (ball, player, tuning) = (&state.ball, state.player(seat), &setup.tuning);
     let offset = ball.position - player.position;
