@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::args::open_replay;
-use crate::replay::Frame;
+use crate::replay::{Frame, Replay};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,15 +21,25 @@ pub struct Args {
 enum Form {
     /// A line of JSON for each tick
     Jsonl,
+    /// A script of the inputs, which can be edited and imported
+    Text,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let Form::Jsonl = args.to;
     let replay = open_replay(&args.file)?;
-    // Checked first, so that a script never reads half of a false match.
     let name = || args.file.display().to_string();
-    replay.verify().with_context(name)?;
+    let text = match args.to {
+        Form::Jsonl => {
+            // Checked first, so that a script never reads half of a false match.
+            replay.verify().with_context(name)?;
+            return write_frames(&replay);
+        }
+        Form::Text => replay.to_text().with_context(name)?,
+    };
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
 
+fn write_frames(replay: &Replay) -> anyhow::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     let mut written = Ok(());
     replay.play(|state, events| {

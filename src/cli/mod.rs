@@ -1,13 +1,13 @@
 //! The command line: a file for each command.
 
 mod args;
-#[cfg(feature = "game")]
 mod bench;
 mod export;
 #[cfg(feature = "game")]
 mod film;
 #[cfg(all(feature = "game", feature = "server"))]
 mod host;
+mod import;
 #[cfg(feature = "game")]
 mod join;
 #[cfg(feature = "game")]
@@ -91,8 +91,7 @@ enum Command {
     /// Save pictures of the match that `play --headless` plays with the same flags and seed
     #[cfg(feature = "game")]
     Film(film::Args),
-    /// Measure the time and memory that matches take in a window
-    #[cfg(feature = "game")]
+    /// Measure what replays cost, and the time and memory that matches take in a window
     Bench(bench::Args),
 }
 
@@ -104,6 +103,8 @@ enum ReplayCommand {
     Stats(stats::Args),
     /// Write a replay to standard output in another form
     Export(export::Args),
+    /// Build a replay from its text form
+    Import(import::Args),
 }
 
 /// Runs the command in the process's arguments. The status is 0 for success, 1 for a failure, which
@@ -120,7 +121,6 @@ pub fn main() -> ExitCode {
     output::finish(match command {
         #[cfg(feature = "game")]
         Command::Film(args) => film::run(&args, &globals),
-        #[cfg(feature = "game")]
         Command::Bench(args) => bench::run(&args, &globals),
         #[cfg(feature = "game")]
         Command::Play(args) => play::run(&args, &globals),
@@ -138,5 +138,6 @@ pub fn main() -> ExitCode {
         Command::Replay(ReplayCommand::Verify(args)) => verify::run(&args, output),
         Command::Replay(ReplayCommand::Stats(args)) => stats::run(&args, output),
         Command::Replay(ReplayCommand::Export(args)) => export::run(&args),
+        Command::Replay(ReplayCommand::Import(args)) => import::run(&args, output),
     })
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::args::open_replay;
 use super::output::Output;
-use crate::replay::{Stats, Summary, Tally};
+use crate::replay::{Heat, Maps, Shot, Stats, Summary, Tally};
 use crate::sim::{Actor, Character, Flight, Setup, Team};
 
 #[derive(clap::Args)]
@@ -20,11 +20,34 @@ pub struct Args {
 
 pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
     let replay = open_replay(&args.file)?;
-    let (setup, mut stats) = (replay.setup(), Stats::default());
-    let end = replay
-        .play(|state, events| stats.record(setup, state, events))
-        .with_context(|| args.file.display().to_string())?;
-    Ok(output.result(&Report::new(setup, Summary::of(&end), &stats))?)
+    let (setup, mut stats, mut maps) = (replay.setup(), Stats::default(), Maps::default());
+    let end = replay.play(|state, events| {
+        stats.record(setup, state, events);
+        maps.record(setup, state, events);
+    });
+    let end = end.with_context(|| args.file.display().to_string())?;
+    Ok(output.result(&Mapped {
+        report: Report::new(setup, Summary::of(&end), &stats),
+        shot_map: maps.shots(),
+        ball_heat: maps.heat(None),
+        player_heat: setup.seats().map(|seat| maps.heat(Some(seat))).collect(),
+    })?)
+}
+
+/// A report, with the maps that only its JSON has.
+#[derive(Serialize)]
+struct Mapped<'a> {
+    #[serde(flatten)]
+    report: Report,
+    shot_map: &'a [Shot],
+    ball_heat: &'a Heat,
+    player_heat: Vec<&'a Heat>,
+}
+
+impl fmt::Display for Mapped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.report.fmt(f)
+    }
 }
 
 /// One match: its result and its statistics.

@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::args::open_replay;
 use super::output::{Output, Reported, one_line, report};
-use crate::replay::Summary;
+use crate::replay::{Audit, Replay, Summary};
+use crate::sim::State;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,16 +18,31 @@ pub struct Args {
     files: Vec<PathBuf>,
 }
 
+/// What a replay's inputs give, and how it was made.
 #[derive(Serialize)]
-struct Verified {
+pub struct Verified {
     file: String,
     #[serde(flatten)]
     summary: Summary,
+    #[serde(flatten)]
+    audit: Audit,
+}
+
+impl Verified {
+    /// `end` is the state that playing `replay` gave.
+    pub fn new(path: &Path, replay: &Replay, end: &State) -> Self {
+        Self {
+            file: path.display().to_string(),
+            summary: Summary::of(end),
+            audit: Audit::of(replay),
+        }
+    }
 }
 
 impl fmt::Display for Verified {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", one_line(&self.file), self.summary)
+        let file = one_line(&self.file);
+        write!(f, "{file}: {}\n{}", self.summary, self.audit)
     }
 }
 
@@ -45,8 +61,7 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
 }
 
 fn verify(path: &Path) -> anyhow::Result<Verified> {
-    let file = path.display().to_string();
-    let state = open_replay(path)?.verify().with_context(|| file.clone())?;
-    let summary = Summary::of(&state);
-    Ok(Verified { file, summary })
+    let replay = open_replay(path)?;
+    let end = (replay.verify()).with_context(|| path.display().to_string())?;
+    Ok(Verified::new(path, &replay, &end))
 }

@@ -23,7 +23,7 @@ const MAX_CHECKS: usize = 10_000;
 /// A minute of rows. Longer sections would pack hardly better, and a cut would lose more.
 const CHECKS_PER_SECTION: usize = 30;
 
-const MAGIC: &[u8; 8] = b"DRAGBACK";
+pub(super) const MAGIC: &[u8; 8] = b"DRAGBACK";
 const SETUP: [u8; 4] = *b"SETU";
 const ROWS: [u8; 4] = *b"ROWS";
 const NOTE: [u8; 4] = *b"NOTE";

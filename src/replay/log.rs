@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::file::MAX_NOTES;
 use super::{MachineId, Roster};
-use crate::sim::{Events, Row, Seat, Setup, State, TICKS_PER_SECOND, Tick, Tuning, step};
+use crate::sim::{
+    Events, Input, Row, Seat, Setup, State, TICKS_PER_SECOND, Tick, Trial, Tuning, step,
+};
 
 /// The ticks between a replay's checksums, and so the most that a crash can lose.
 pub const CHECK_INTERVAL: u32 = 2 * TICKS_PER_SECOND;
@@ -98,6 +100,14 @@ impl Replay {
     pub fn is_standard(&self) -> bool {
         self.setup.tuning == Tuning::default()
             && !self.notes.iter().any(|(_, note)| note.is_alteration())
+            && !self.is_tool_assisted()
+    }
+
+    /// Whether a script wrote the rows, or a bot pressed anything in a time trial.
+    pub fn is_tool_assisted(&self) -> bool {
+        let is_bots = |row: &Row| row[Trial::RUNNER].is_bot() && row[Trial::RUNNER] != Input::BOT;
+        self.notes.iter().any(|(_, it)| *it == Note::ToolAssisted)
+            || self.setup.trial().is_some() && self.rows.iter().any(is_bots)
     }
 
     /// Who held the seats at `tick`. Bots, if no note says.

@@ -59,14 +59,14 @@ pub(crate) use fx::fx;
 pub use input::{Button, Direction, Input, Row};
 pub use keeper::{Keeper, KeeperPose};
 pub use options::{Level, Mode, Options};
-pub use phases::step;
+pub use phases::{Bar, Claimant, Contest, Reason, step};
 pub use pickup::{Pickup, PickupKind};
 pub use player::{Action, Player};
 pub use seat::{Actor, MAX_SEATS, Seat, Team};
 pub use setup::{Setup, SetupError};
 pub use state::{Phase, State};
 pub use time::{MAX_TICKS, TICKS_PER_SECOND, Tick, Ticks};
-pub use tuning::Tuning;
+pub use tuning::{Dial, Tuning};
 pub use vec2::Vec2;
 use vec2::at;
 

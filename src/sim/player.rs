@@ -173,6 +173,15 @@ impl Player {
         self.power_shots > 0
     }
 
+    /// How far from the ball the player can take it, in metres.
+    #[inline]
+    pub fn reach(&self, tuning: &Tuning) -> Fx {
+        match self.action() {
+            Action::Slide => tuning.slide_reach_m,
+            _ => tuning.reach_m,
+        }
+    }
+
     /// Whether the player could take a ball in reach now.
     #[inline]
     pub fn can_take_ball(&self) -> bool {

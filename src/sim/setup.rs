@@ -139,6 +139,22 @@ impl Setup {
         self.line_up[seat.index()].place
     }
 
+    /// Moves a seat in the line-up. Each place must be filled once before the setup is played.
+    pub fn set_place(&mut self, seat: Seat, team: Team, place: u8) {
+        let entry = &mut self.line_up[seat.index()];
+        (entry.team, entry.place) = (team, place);
+    }
+
+    /// The team that starts the match.
+    pub fn first_kick_off(&self) -> Team {
+        self.first_kick_off
+    }
+
+    /// Changes who starts the match.
+    pub fn set_first_kick_off(&mut self, team: Team) {
+        self.first_kick_off = team;
+    }
+
     /// Who a seat plays as.
     pub fn character(&self, seat: Seat) -> Character {
         self.line_up[seat.index()].character

@@ -6,9 +6,11 @@
 //! Names end in their unit: `_m` metres, `_mps` metres a second, `_mps2` metres a second squared,
 //! `_cos` the cosine of an angle, `_ticks`. A value with no unit is a factor or a share.
 
+mod dial;
 mod table;
 
 use super::{Fx, SetupError, Ticks};
+pub use dial::Dial;
 use table::tuning_table;
 
 tuning_table! {

@@ -138,3 +138,39 @@ fn bad_usage_has_status_2() {
         assert_eq!(Home::new().run(line).status, Some(2), "{line}");
     }
 }
+
+#[test]
+fn text_goes_out_and_comes_back_as_the_same_match_marked_as_tool_assisted() {
+    let home = Home::new();
+    let played = recorded(&home);
+    assert_eq!(home.run("replay verify a --json").json()["standard"], true);
+    let text = home.run("replay export a --to text").stdout;
+    fs::write(home.path("script"), &text).unwrap();
+
+    let imported = home.run("replay import script -o a --json").json();
+    assert_eq!(imported["hash"], played["hash"]);
+    let verified = home.run("replay verify a --json").json();
+    assert_eq!(verified, imported);
+    assert_eq!(
+        [&verified["standard"], &verified["tool_assisted"]],
+        [false, true]
+    );
+    let earlier = home.run("replay verify a-2 --json").json();
+    assert_eq!(earlier["standard"], true, "the first file is kept");
+
+    fs::write(home.path("script"), text.replace("size 2", "size two")).unwrap();
+    home.run("replay import script -o b")
+        .assert_fails_with("expected a whole number from 1 to 5");
+    assert!(!home.path("b").exists());
+}
+
+#[test]
+fn stats_map_each_shot() {
+    let home = Home::new();
+    recorded(&home);
+    let stats = home.run("replay stats a --json").json();
+    let shots = |team: usize| stats["teams"][team]["shots"].as_u64().unwrap();
+    let mapped = stats["shot_map"].as_array().unwrap().len() as u64;
+    assert!(mapped > 0 && mapped == shots(0) + shots(1));
+    assert_eq!(stats["player_heat"].as_array().unwrap().len(), 4);
+}

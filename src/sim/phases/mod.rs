@@ -3,6 +3,7 @@
 mod ball;
 mod collisions;
 mod controls;
+mod explain;
 pub(super) mod hits;
 pub(super) mod keepers;
 pub(super) mod kick_off;
@@ -16,6 +17,8 @@ mod timers;
 pub(super) mod trial;
 
 use super::{Events, Phase, Row, Setup, State};
+pub use explain::{Claimant, Contest, Reason};
+pub use possession::Bar;
 
 /// Moves the match on by one tick, and says what happened. A finished match is left as it is.
 ///
@@ -29,11 +32,7 @@ pub fn step(state: &mut State, setup: &Setup, row: &Row) -> Events {
         trial::step(state, setup, trial, row, &mut events);
         return events;
     }
-    timers::advance(state, setup);
-    controls::read(state, setup, row);
-    if state.phase() == Phase::KickOff {
-        kick_off::wait(state, setup, &mut events);
-    }
+    prepare(state, setup, row, &mut events);
     match state.phase() {
         Phase::Play => play(state, setup, &mut events),
         Phase::Goal => celebrate(state, setup, &mut events),
@@ -43,19 +42,33 @@ pub fn step(state: &mut State, setup: &Setup, row: &Row) -> Events {
     events
 }
 
+#[inline]
+fn prepare(state: &mut State, setup: &Setup, row: &Row, events: &mut Events) {
+    timers::advance(state, setup);
+    controls::read(state, setup, row);
+    if state.phase() == Phase::KickOff {
+        kick_off::wait(state, setup, events);
+    }
+}
+
 fn play(state: &mut State, setup: &Setup, events: &mut Events) {
+    if move_everything(state, setup, events) {
+        possession::settle(state, setup, events);
+        kicks::release(state, setup, events);
+        pickups::cycle(state, setup, events);
+    }
+}
+
+/// Says whether the ball is still live afterwards.
+#[inline]
+fn move_everything(state: &mut State, setup: &Setup, events: &mut Events) -> bool {
     controls::act(state, setup, events);
     movement::run(state, setup);
     keepers::guard(state, setup);
     collisions::separate(state, setup);
     hits::land(state, setup, events);
     ball::travel(state, setup, events);
-    if referee::award_goal(state, setup, events) {
-        return;
-    }
-    possession::settle(state, setup, events);
-    kicks::release(state, setup, events);
-    pickups::cycle(state, setup, events);
+    !referee::award_goal(state, setup, events)
 }
 
 /// Players may run about while the ball settles in the net, but nothing they press counts.

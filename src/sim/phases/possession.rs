@@ -11,28 +11,37 @@ use crate::sim::{Action, Actor, Event, Events, Fx, Seat, Setup, State, Team, Tic
 /// How long a ball that has popped up or been deflected is left alone, so that it gets clear.
 pub(super) const CLEARING: Ticks = Ticks(8);
 
-pub(super) fn settle(state: &mut State, setup: &Setup, events: &mut Events) {
-    let carrier = match state.carrier() {
-        Some(Actor::Keeper(_)) => return,
-        Some(Actor::Seat(seat)) if state.player(seat).action() == Action::Dragback => {
-            return dodge(state, setup, seat, events);
-        }
-        carrier => carrier.and_then(Actor::seat),
-    };
-    let players = setup.seats().filter_map(|seat| {
-        let cost = match carrier {
-            Some(carrier) => challenge(state, setup, seat, carrier),
-            None => claim(state, setup, seat),
-        };
-        Some((Actor::Seat(seat), cost?))
-    });
-    let keepers = Team::ALL
-        .into_iter()
-        .filter(|&team| carrier.is_none_or(|seat| setup.team(seat) != team))
-        .filter_map(|team| Some((Actor::Keeper(team), saves::claim(state, setup, team)?)));
+/// Why someone has no claim on the ball.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bar {
+    /// It is too far away.
+    OutOfReach,
+    /// It is theirs already.
+    Carrying,
+    /// A team-mate has it.
+    TeamMate,
+    /// They have only just kicked it, lost it or missed it, or are reeling.
+    Recovering,
+    /// It has only just popped up or been deflected.
+    Clearing,
+    /// It is too fast to trap, and does not hit them.
+    TooFast,
+    /// It is over them.
+    TooHigh,
+    /// The carrier has only just taken it, or is about as near to it.
+    Shielded,
+}
 
+pub(super) fn settle(state: &mut State, setup: &Setup, events: &mut Events) {
+    let Some(carrier) = open_to_claims(state) else {
+        if let Some(Actor::Seat(seat)) = state.carrier() {
+            dodge(state, setup, seat, events);
+        }
+        return;
+    };
     // The carrier is not in the contest: a challenge counts only if it already beats the carrier.
-    let outcome = contest::settle(state, setup, players.chain(keepers));
+    let entries = claims(state, setup, carrier).filter_map(|(actor, it)| Some((actor, it.ok()?)));
+    let outcome = contest::settle(state, setup, entries);
     if let Some(loser) = carrier.filter(|_| outcome != Outcome::NoEntries) {
         dispossess(state, setup, loser, outcome, events);
     }
@@ -51,49 +60,87 @@ pub(super) fn settle(state: &mut State, setup: &Setup, events: &mut Events) {
     }
 }
 
-/// The distance from `seat` to the ball, if it is in reach.
+/// The player who has the ball, if any, unless it is safe: in a keeper's hands, or in a dragback.
+#[inline]
+pub(super) fn open_to_claims(state: &State) -> Option<Option<Seat>> {
+    match state.carrier() {
+        Some(Actor::Keeper(_)) => None,
+        Some(Actor::Seat(seat)) if state.player(seat).action() == Action::Dragback => None,
+        carrier => Some(carrier.and_then(Actor::seat)),
+    }
+}
+
+/// Each player's distance from the ball or what bars them, and that of any keeper who can stop it.
+#[inline]
+pub(super) fn claims(
+    state: &State,
+    setup: &Setup,
+    carrier: Option<Seat>,
+) -> impl Iterator<Item = (Actor, Result<Fx, Bar>)> {
+    let players = setup.seats().map(move |seat| {
+        let claim = match carrier {
+            Some(carrier) => challenge(state, setup, seat, carrier),
+            None => claim(state, setup, seat),
+        };
+        (Actor::Seat(seat), claim)
+    });
+    let keepers = Team::ALL
+        .into_iter()
+        .filter(move |&team| carrier.is_none_or(|seat| setup.team(seat) != team))
+        .filter_map(|team| Some((Actor::Keeper(team), Ok(saves::claim(state, setup, team)?))));
+    players.chain(keepers)
+}
+
+/// The distance from `seat` to the ball, if it is theirs to take.
 // Most players are out of reach, and finding that out costs less than a call does.
 #[inline(always)]
-fn claim(state: &State, setup: &Setup, seat: Seat) -> Option<Fx> {
+fn claim(state: &State, setup: &Setup, seat: Seat) -> Result<Fx, Bar> {
     let (ball, player, tuning) = (&state.ball, state.player(seat), &setup.tuning);
     let offset = ball.position - player.position;
-    if !offset.shorter_than(tuning.reach_m.max(tuning.slide_reach_m))
-        || !player.can_take_ball()
-        || ball.untouchable.is_running()
-    {
-        return None;
+    if !offset.shorter_than(player.reach(tuning)) {
+        return Err(Bar::OutOfReach);
+    } else if !player.can_take_ball() {
+        return Err(Bar::Recovering);
+    } else if ball.untouchable.is_running() {
+        return Err(Bar::Clearing);
     }
-    let (reach, height) = if is_too_fast(state, setup, seat) {
+    let height = if is_too_fast(state, setup, seat) {
         // A shot passes a team-mate by, and meets an opponent only if it is going at the body.
         let is_ours = ball.played_by().map(|actor| setup.team_of(actor)) == Some(setup.team(seat));
-        if is_ours || offset.dot(ball.velocity) >= Fx::ZERO {
-            return None;
+        let is_at_body = offset.dot(ball.velocity) < Fx::ZERO
+            && offset.shorter_than(tuning.body_radius_m + tuning.ball_radius_m);
+        if is_ours || !is_at_body {
+            return Err(Bar::TooFast);
         }
-        (
-            tuning.body_radius_m + tuning.ball_radius_m,
-            tuning.trap_height_m.lerp(tuning.header_height_m, fx!(0.5)),
-        )
+        tuning.trap_height_m.lerp(tuning.header_height_m, fx!(0.5))
     } else if player.action() == Action::Slide {
-        (tuning.slide_reach_m, tuning.trap_height_m / 2)
+        tuning.trap_height_m / 2
     } else if first_time::is_set(player, tuning) {
-        (tuning.reach_m, tuning.header_height_m)
+        tuning.header_height_m
     } else {
-        (tuning.reach_m, tuning.trap_height_m)
+        tuning.trap_height_m
     };
-    (offset.shorter_than(reach) && ball.height <= height).then(|| offset.length())
+    (ball.height <= height)
+        .then(|| offset.length())
+        .ok_or(Bar::TooHigh)
 }
 
 /// A claim on a carried ball. A slide needs only to reach it; on foot, one must be clearly nearer to
 /// it than the carrier, which is why a sprinter's long touches are easy to take.
-fn challenge(state: &State, setup: &Setup, seat: Seat, carrier: Seat) -> Option<Fx> {
-    if setup.team(seat) == setup.team(carrier) {
-        return None;
+fn challenge(state: &State, setup: &Setup, seat: Seat, carrier: Seat) -> Result<Fx, Bar> {
+    if seat == carrier {
+        return Err(Bar::Carrying);
     }
     let distance = claim(state, setup, seat)?;
+    if setup.team(seat) == setup.team(carrier) {
+        return Err(Bar::TeamMate);
+    }
     let (ball, tuning) = (&state.ball, &setup.tuning);
     let is_exposed = ball.age >= tuning.settle_ticks
         && distance + tuning.shield_m < ball.position.distance(state.player(carrier).position);
-    (is_exposed || state.player(seat).action() == Action::Slide).then_some(distance)
+    (is_exposed || state.player(seat).action() == Action::Slide)
+        .then_some(distance)
+        .ok_or(Bar::Shielded)
 }
 
 fn is_too_fast(state: &State, setup: &Setup, seat: Seat) -> bool {

@@ -9,11 +9,16 @@ use super::{Fx, SetupError, Ticks, Tuning};
 
 /// A type that the table may hold. Each is stored as one `i32`.
 pub(super) trait Value: Sized {
+    /// What one unit of the stored form is worth.
+    const STEP: Fx;
+
     fn to_raw(self) -> i32;
     fn from_raw(raw: i32) -> Option<Self>;
 }
 
 impl Value for Fx {
+    const STEP: Fx = Fx::from_bits(1);
+
     fn to_raw(self) -> i32 {
         self.bits()
     }
@@ -24,6 +29,8 @@ impl Value for Fx {
 }
 
 impl Value for Ticks {
+    const STEP: Fx = Fx::ONE;
+
     fn to_raw(self) -> i32 {
         self.0.into()
     }
@@ -38,7 +45,16 @@ pub(in crate::sim) struct Line {
     pub(in crate::sim) raw_range: fn() -> std::ops::RangeInclusive<i32>,
     pub(in crate::sim) get: fn(&Tuning) -> i32,
     pub(in crate::sim) set: fn(&mut Tuning, i32) -> Option<()>,
-    pub(super) out_of_range: SetupError,
+    pub(super) name: &'static str,
+    pub(super) range: &'static str,
+    pub(super) step: Fx,
+}
+
+impl Line {
+    fn out_of_range(&self) -> SetupError {
+        let Self { name, range, .. } = *self;
+        SetupError::Tuning { name, range }
+    }
 }
 
 macro_rules! tuning_table {
@@ -69,10 +85,9 @@ macro_rules! tuning_table {
                 },
                 get: |tuning| table::Value::to_raw(tuning.$name),
                 set: |tuning, raw| table::Value::from_raw(raw).map(|value| tuning.$name = value),
-                out_of_range: SetupError::Tuning {
-                    name: stringify!($name),
-                    range: concat!($min, " to ", $max),
-                },
+                name: stringify!($name),
+                range: concat!($min, " to ", $max),
+                step: <$type as table::Value>::STEP,
             },)+];
         }
     };
@@ -86,7 +101,7 @@ impl Tuning {
         Self::LINES
             .iter()
             .find(is_wrong)
-            .map_or(Ok(()), |line| Err(line.out_of_range))
+            .map_or(Ok(()), |line| Err(line.out_of_range()))
     }
 }
 
@@ -119,7 +134,7 @@ impl<'de> Visitor<'de> for ListOfValues {
         while let Some(raw) = values.next_element()? {
             let too_many = || de::Error::invalid_length(Tuning::LINES.len() + 1, &self);
             let line = lines.next().ok_or_else(too_many)?;
-            (line.set)(&mut tuning, raw).ok_or_else(|| de::Error::custom(line.out_of_range))?;
+            (line.set)(&mut tuning, raw).ok_or_else(|| de::Error::custom(line.out_of_range()))?;
         }
         Ok(tuning)
     }

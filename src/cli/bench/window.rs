@@ -1,4 +1,4 @@
-//! `dragback bench`
+//! The time and memory that matches take in a window.
 
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use clap::value_parser;
 use serde::Serialize;
 
-use super::Globals;
-use super::launch::{Launch, MachineArgs};
+use crate::cli::Globals;
+use crate::cli::launch::{Launch, MachineArgs};
 use crate::drive::{DriveSystems, Machine, Pilot, Recording};
 use crate::net::{Node, TICK, Terms};
 use crate::sim::{Level, Options};
@@ -16,7 +16,8 @@ use crate::ui::UiSystems;
 use crate::view::ViewSystems;
 
 #[derive(clap::Args)]
-pub struct Args {
+#[command(next_help_heading = "The window")]
+pub struct WindowArgs {
     /// How many rematches follow the first match
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(..=1000))]
     rematches: u32,
@@ -76,7 +77,7 @@ impl fmt::Display for Figures {
     }
 }
 
-pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
+pub fn run(args: &WindowArgs, globals: &Globals) -> anyhow::Result<()> {
     let mut launch = Launch::new(&MachineArgs::default(), globals)?;
     let (output, last) = (globals.output(), args.rematches + 1);
     let between_matches = move |mut machine: ResMut<Machine>,

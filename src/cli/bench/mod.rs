@@ -1,0 +1,44 @@
+//! `dragback bench`
+
+mod replays;
+#[cfg(feature = "game")]
+mod window;
+
+use super::Globals;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What to measure [default: everything]
+    #[arg(ignore_case = true)]
+    part: Option<Part>,
+    #[cfg(feature = "game")]
+    #[command(flatten)]
+    window: window::WindowArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    /// A replay's size, and what seeking and verifying cost. It needs no window
+    Replays,
+    /// The time and memory that matches take in a window
+    #[cfg(feature = "game")]
+    Window,
+}
+
+pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
+    let is_wanted = |part| args.part.is_none_or(|wanted| wanted == part);
+    if is_wanted(Part::Replays) {
+        replays::run(globals.output())?;
+    }
+    #[cfg(feature = "game")]
+    if is_wanted(Part::Window) {
+        use crate::ui::WindowError;
+        match window::run(&args.window, globals) {
+            Err(error) if args.part.is_none() && error.is::<WindowError>() => {
+                super::output::tell("no window can be opened here, so its figures are left out");
+            }
+            outcome => outcome?,
+        }
+    }
+    Ok(())
+}

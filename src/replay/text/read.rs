@@ -1,0 +1,347 @@
+//! Reading the text form.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use fixed::types::I16F16;
+
+use super::words;
+use crate::replay::{Kit, MAX_FILE_BYTES, MachineId, Name, Note, Occupant, Person, Replay, Roster};
+use crate::sim::{
+    Character, Fx, Input, Level, MAX_TICKS, Mode, Options, RULES_VERSION, Row, Seat, Setup, State,
+    Team, Trial, Tuning, step,
+};
+
+/// The most of a wrong word that an error repeats.
+const QUOTED_CHARS: usize = 40;
+/// The settings that a trial fixes.
+const MATCH_ONLY: [&str; 7] = [
+    "size",
+    "seconds",
+    "overtime",
+    "goal-limit",
+    "mode",
+    "bots",
+    "kick-off",
+];
+
+/// Why a script cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum TextError {
+    #[error("larger than the limit of {} MiB for a script", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("already a replay file, not its text form")]
+    Binary,
+    #[error("no inputs: expected a line such as `seat 0`, and then runs such as `30 right sprint`")]
+    Empty,
+    #[error("line {line}: {mistake}")]
+    Line { line: usize, mistake: String },
+}
+
+/// A script, played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Imported {
+    /// Marked as tool-assisted.
+    pub replay: Replay,
+    /// The state after its last row.
+    pub end: State,
+    /// How many of the script's ticks came after the end of the match, and were left out.
+    pub ticks_left_out: u32,
+}
+
+/// What is wrong with a line.
+type Mistake = String;
+
+fn expected(what: impl Display, found: Option<&str>) -> Mistake {
+    match found {
+        Some(word) => {
+            let start: String = word.chars().take(QUOTED_CHARS).collect();
+            format!("expected {what}, but found {start:?}")
+        }
+        None => format!("expected {what}, but the line ends"),
+    }
+}
+
+fn at(line: usize) -> impl Fn(Mistake) -> TextError {
+    move |mistake| TextError::Line { line, mistake }
+}
+
+/// The words of a line that have yet to be read.
+struct Line<'a>(std::iter::Peekable<std::str::SplitWhitespace<'a>>);
+
+impl Line<'_> {
+    fn number<T: FromStr + PartialOrd + Display>(
+        &mut self,
+        range: RangeInclusive<T>,
+    ) -> Result<T, Mistake> {
+        let word = self.0.next();
+        let number = word.and_then(|word| word.parse().ok());
+        number.filter(|n| range.contains(n)).ok_or_else(|| {
+            let (least, most) = range.into_inner();
+            expected(format_args!("a whole number from {least} to {most}"), word)
+        })
+    }
+
+    fn limit<T: FromStr + PartialOrd + Display>(
+        &mut self,
+        range: RangeInclusive<T>,
+    ) -> Result<Option<T>, Mistake> {
+        match self.0.next_if(|word| word.eq_ignore_ascii_case("none")) {
+            Some(_) => Ok(None),
+            None => self.number(range).map(Some),
+        }
+    }
+
+    /// The next word, if it is one of `choices`.
+    fn take<T: Display + Copy>(&mut self, choices: &[T]) -> Option<T> {
+        let word = self.0.peek()?;
+        let is_it = |choice: &&T| choice.to_string().eq_ignore_ascii_case(word);
+        let choice = *choices.iter().find(is_it)?;
+        self.0.next().map(|_| choice)
+    }
+
+    fn choice<T: Display + Copy>(&mut self, choices: &[T]) -> Result<T, Mistake> {
+        self.take(choices).ok_or_else(|| {
+            let names = Vec::from_iter(choices.iter().map(T::to_string)).join(", ");
+            expected(format_args!("one of {names}"), self.0.next())
+        })
+    }
+
+    fn end(&mut self, what: &str) -> Result<(), Mistake> {
+        (self.0.next()).map_or(Ok(()), |word| Err(expected(what, Some(word))))
+    }
+}
+
+/// One `seat` line, and the runs under it.
+struct Lane {
+    line: usize,
+    seat: Seat,
+    team: Option<Team>,
+    place: Option<u8>,
+    character: Option<Character>,
+    name: Option<Name>,
+    inputs: Vec<Input>,
+}
+
+#[derive(Default)]
+struct Script {
+    /// The line on which each thing was set.
+    given: BTreeMap<String, usize>,
+    trial: Option<Trial>,
+    options: Options,
+    seed: u64,
+    kick_off: Option<Team>,
+    tuning: Tuning,
+    roster: Roster,
+    lanes: Vec<Lane>,
+}
+
+impl Replay {
+    /// Plays a script.
+    ///
+    /// # Errors
+    /// At its first mistake.
+    pub fn from_text(bytes: &[u8]) -> Result<Imported, TextError> {
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(TextError::TooLarge);
+        } else if bytes.starts_with(crate::replay::file::MAGIC) {
+            return Err(TextError::Binary);
+        }
+        let text = str::from_utf8(bytes).map_err(|error| {
+            let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n');
+            at(line.count())("expected UTF-8 text: save the file in that encoding".into())
+        })?;
+        let lines = text.trim_start_matches('\u{feff}').lines();
+        let mut script = Script::default();
+        for (number, line) in (1..).zip(lines.flat_map(|line| line.split('\r'))) {
+            script.read(number, line).map_err(at(number))?;
+        }
+        script.play()
+    }
+}
+
+/// Splits a line into its words and the name in quotes after them, and drops its comment.
+fn split(line: &str) -> Result<(Line<'_>, Option<Name>), Mistake> {
+    let (words, rest) = line.split_at(line.find(['#', '"']).unwrap_or(line.len()));
+    let words = Line(words.split_whitespace().peekable());
+    if !rest.starts_with('"') {
+        return Ok((words, None));
+    }
+    let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
+    let Some(Ok(name)) = strings.next() else {
+        return Err(expected("a name between double quotes", Some(rest)));
+    };
+    let after = rest[strings.byte_offset()..].trim();
+    if !after.is_empty() && !after.starts_with('#') {
+        return Err(expected("nothing after the name", Some(after)));
+    }
+    let name = name.parse::<Name>().map_err(|error| error.to_string())?;
+    Ok((words, Some(name)))
+}
+
+impl Script {
+    fn read(&mut self, number: usize, line: &str) -> Result<(), Mistake> {
+        let (mut line, name) = split(line)?;
+        let is_run = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit());
+        match (line.take(&["seat"]), name) {
+            (Some(_), name) => self.read_seat(number, line, name),
+            (None, Some(_)) => Err("expected a name only at the end of a `seat` line".into()),
+            _ if line.0.peek().is_some_and(is_run) => self.read_run(line),
+            _ => match line.0.next() {
+                Some(word) => self.read_setting(number, word, line),
+                None => Ok(()),
+            },
+        }
+    }
+
+    fn give(&mut self, what: String, line: usize) -> Result<(), Mistake> {
+        match self.given.insert(what.clone(), line) {
+            Some(first) => Err(format!(
+                "expected `{what}` once, but line {first} has it too"
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn read_setting(&mut self, number: usize, word: &str, mut line: Line) -> Result<(), Mistake> {
+        let (mut key, options) = (word.to_ascii_lowercase(), &mut self.options);
+        match key.as_str() {
+            "rules" => _ = line.choice(&[RULES_VERSION])?,
+            "trial" => self.trial = Some(line.choice(&Trial::ALL)?),
+            "size" => options.size = line.number(1..=5)?,
+            "seconds" => options.seconds = line.number(1..=3600)?,
+            "overtime" => options.overtime_seconds = line.limit(0..=u16::MAX)?,
+            "goal-limit" => options.goal_limit = line.limit(1..=u8::MAX)?,
+            "mode" => options.mode = line.choice(&Mode::ALL)?,
+            "bots" => options.bots = line.choice(&Level::ALL)?,
+            "kick-off" => self.kick_off = Some(line.choice(&Team::ALL)?),
+            "seed" => self.seed = line.number(0..=u64::MAX)?,
+            "kits" => {
+                for team in Team::ALL {
+                    self.roster.kits[team.index()] = line.choice(&Kit::choices(team))?;
+                }
+            }
+            "tune" => key = format!("tune {}", self.read_tuning(&mut line)?),
+            _ => {
+                let keys = MATCH_ONLY.join(", ");
+                let what =
+                    format!("a number of ticks, seat, rules, trial, {keys}, seed, kits or tune");
+                return Err(expected(what, Some(word)));
+            }
+        }
+        line.end("the end of the line")?;
+        self.give(key, number)
+    }
+
+    fn read_tuning(&mut self, line: &mut Line) -> Result<&'static str, Mistake> {
+        let word = line.0.next();
+        let dial = word.and_then(Tuning::dial);
+        let dial = dial.ok_or_else(|| expected("a tuning value's name, such as run_mps", word))?;
+        let word = line.0.next();
+        let value = word.and_then(|word| word.parse::<I16F16>().ok());
+        value
+            .and_then(|value| dial.set(&mut self.tuning, Fx::from_bits(value.to_bits())))
+            .ok_or_else(|| expected(dial, word))?;
+        Ok(dial.name())
+    }
+
+    fn read_seat(
+        &mut self,
+        number: usize,
+        mut line: Line,
+        name: Option<Name>,
+    ) -> Result<(), Mistake> {
+        let seat = Seat::try_from(line.number(0..=9)?).map_err(|error| error.to_string())?;
+        let team = line.take(&Team::ALL);
+        let place = line.take(&["place"]).map(|_| line.number(0..=4));
+        self.lanes.push(Lane {
+            line: number,
+            seat,
+            team,
+            place: place.transpose()?,
+            character: line.take(&Character::ALL),
+            name,
+            inputs: Vec::new(),
+        });
+        line.end("a team, `place N`, a character or a name in double quotes, in that order")?;
+        self.give(format!("seat {seat}"), number)
+    }
+
+    fn read_run(&mut self, mut line: Line) -> Result<(), Mistake> {
+        let lane = self.lanes.last_mut();
+        let lane = lane.ok_or("expected a line such as `seat 0` before the first run")?;
+        let ticks = lane.inputs.len() + line.number(0..=MAX_TICKS as usize)?;
+        if ticks > MAX_TICKS as usize {
+            return Err(format!("expected at most {MAX_TICKS} ticks in a seat"));
+        }
+        let add = |input, word| words::add(input, word).map_err(|what| expected(what, Some(word)));
+        let input = line.0.try_fold(Input::default(), add)?;
+        lane.inputs.resize(ticks, input);
+        Ok(())
+    }
+
+    fn setup(&self) -> Result<Setup, TextError> {
+        let mut setup = match self.trial {
+            Some(trial) => {
+                let given = |key: &&'static str| Some((*self.given.get(*key)?, *key));
+                if let Some((line, key)) = MATCH_ONLY.iter().filter_map(given).min() {
+                    return Err(at(line)(format!("expected no `{key}` in a trial")));
+                }
+                Setup::for_trial(trial)
+            }
+            None => Setup::new(self.options, self.seed).expect("each option was read in range"),
+        };
+        (setup.seed, setup.tuning) = (self.seed, self.tuning.clone());
+        setup.set_first_kick_off(self.kick_off.unwrap_or(setup.first_kick_off()));
+
+        let mut last_change = 1;
+        for lane in &self.lanes {
+            let (seat, seats, before) = (lane.seat, setup.seats().count(), setup.clone());
+            if seat.index() >= seats {
+                let mistake = format!("expected a seat below {seats}, but found {seat}");
+                return Err(at(lane.line)(mistake));
+            }
+            let place = lane.place.unwrap_or(setup.place(seat));
+            setup.set_place(seat, lane.team.unwrap_or(setup.team(seat)), place);
+            setup.set_character(seat, lane.character.unwrap_or(setup.character(seat)));
+            if setup != before {
+                last_change = lane.line;
+            }
+        }
+        let checked = setup.validate().map_err(|error| error.to_string());
+        checked.map(|()| setup).map_err(at(last_change))
+    }
+
+    fn play(mut self) -> Result<Imported, TextError> {
+        let setup = self.setup()?;
+        let ticks = self.lanes.iter().map(|lane| lane.inputs.len()).max();
+        let ticks = ticks.ok_or(TextError::Empty)?;
+        for lane in &mut self.lanes {
+            let machine = MachineId(0);
+            if let Some(name) = lane.name.take() {
+                self.roster.seats[lane.seat.index()] = Occupant::Present(Person { name, machine });
+            }
+        }
+        let (mut end, mut replay) = (State::new(&setup), Replay::new(setup.clone()));
+        replay.note(Note::ToolAssisted);
+        replay.note(Note::Roster(Box::new(self.roster)));
+        while (end.tick.0 as usize) < ticks && !end.is_over() {
+            let mut row = Row::default();
+            for lane in &self.lanes {
+                let input = lane.inputs.get(end.tick.0 as usize);
+                row[lane.seat] = input.copied().unwrap_or_default();
+            }
+            step(&mut end, &setup, &row);
+            replay.push(row, &end);
+        }
+        replay.check(&end);
+        Ok(Imported {
+            replay,
+            end,
+            ticks_left_out: ticks as u32 - end.tick.0,
+        })
+    }
+}

@@ -1,0 +1,47 @@
+//! Going to any tick of a replay, from the nearest state kept before it.
+
+use super::{PlayError, Replay};
+use crate::sim::{Events, State, TICKS_PER_SECOND, Tick, step};
+
+/// The ticks between kept states. No seek steps this many, and two hours take under 4 MB.
+pub const KEYFRAME_INTERVAL: u32 = 2 * TICKS_PER_SECOND;
+
+/// A replay that has been checked, and can give its state at any tick.
+#[derive(Clone, Debug)]
+pub struct Timeline {
+    replay: Replay,
+    /// The state at each multiple of [`KEYFRAME_INTERVAL`], from 0.
+    keyframes: Vec<State>,
+}
+
+impl Timeline {
+    /// Plays `replay` through once, showing `each` every tick.
+    ///
+    /// # Errors
+    /// As [`Replay::play`].
+    pub fn new(replay: Replay, mut each: impl FnMut(&State, &Events)) -> Result<Self, PlayError> {
+        let mut keyframes = vec![State::new(replay.setup())];
+        replay.play(|state, events| {
+            if state.tick.0.is_multiple_of(KEYFRAME_INTERVAL) {
+                keyframes.push(*state);
+            }
+            each(state, events);
+        })?;
+        Ok(Self { replay, keyframes })
+    }
+
+    /// What is being played.
+    pub fn replay(&self) -> &Replay {
+        &self.replay
+    }
+
+    /// The state at `tick`, or the last one if the replay ends before that.
+    pub fn seek(&self, tick: Tick) -> State {
+        let tick = tick.min(self.replay.end()).0;
+        let mut state = self.keyframes[(tick / KEYFRAME_INTERVAL) as usize];
+        for row in &self.replay.rows()[state.tick.0 as usize..tick as usize] {
+            step(&mut state, self.replay.setup(), row);
+        }
+        state
+    }
+}
