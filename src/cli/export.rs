@@ -7,6 +7,8 @@ use anyhow::Context;
 
 use super::args::open_replay;
 use crate::replay::{Frame, Replay};
+use crate::sim::Trial;
+use crate::trial::RunResult;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,6 +25,8 @@ enum Form {
     Jsonl,
     /// A script of the inputs, which can be edited and imported
     Text,
+    /// A time trial's splits, for LiveSplit
+    Lss,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -35,6 +39,12 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             return write_frames(&replay);
         }
         Form::Text => replay.to_text().with_context(name)?,
+        Form::Lss => {
+            let (result, roster) = (RunResult::of(&replay), replay.roster_at(replay.end()));
+            let runner = roster.occupant(Trial::RUNNER).person();
+            let runner = runner.map(|person| person.name.to_string());
+            result.with_context(name)?.to_lss(runner.as_deref())
+        }
     };
     Ok(io::stdout().write_all(text.as_bytes())?)
 }

@@ -55,6 +55,14 @@ impl Default for MachineArgs {
 }
 
 impl MachineArgs {
+    /// One person in a window, whose replays go to `record` if that names a file.
+    pub fn recording(record: Option<PathBuf>) -> Self {
+        Self {
+            record,
+            ..default()
+        }
+    }
+
     /// Refuses more people than a match with `terms` has seats.
     pub fn fit_into(&self, terms: &Terms) -> anyhow::Result<()> {
         let (players, size) = (self.players, terms.options.size);
@@ -77,11 +85,7 @@ impl Launch {
     /// Opens the window and checks the files, so that whatever is wrong here shows before anyone
     /// else is involved.
     pub fn new(args: &MachineArgs, globals: &Globals) -> anyhow::Result<Self> {
-        let platforms = || Some(dirs::data_dir()?.join("dragback"));
-        let data_dir = globals.data_dir.clone().or_else(platforms);
-        let data_dir =
-            data_dir.context("this system has no data folder: name one with --data-dir")?;
-        let data_dir = DataDir(data_dir);
+        let data_dir = DataDir(globals.data_dir()?);
         let mut app = if args.headless {
             drive::headless_app()
         } else {

@@ -27,7 +27,10 @@ mod supervise;
 mod synctest;
 #[cfg(feature = "game")]
 mod title;
+mod trial;
 mod verify;
+#[cfg(feature = "game")]
+mod watch;
 
 use std::process::ExitCode;
 
@@ -61,6 +64,13 @@ impl Globals {
     fn output(&self) -> Output {
         Output { json: self.json }
     }
+
+    fn data_dir(&self) -> anyhow::Result<std::path::PathBuf> {
+        let platforms = || Some(dirs::data_dir()?.join("dragback"));
+        let missing =
+            || anyhow::anyhow!("this system has no data folder: name one with --data-dir");
+        self.data_dir.clone().or_else(platforms).ok_or_else(missing)
+    }
 }
 
 #[derive(Subcommand)]
@@ -85,6 +95,11 @@ enum Command {
     Netlab(netlab::Args),
     /// Play matches between bots as fast as possible, with no window
     Sim(sim::Args),
+    /// Open a replay in the viewer
+    #[cfg(feature = "game")]
+    Watch(watch::Args),
+    /// Run a time trial, or list them
+    Trial(trial::Args),
     /// Check or read a replay
     #[command(subcommand)]
     Replay(ReplayCommand),
@@ -134,6 +149,9 @@ pub fn main() -> ExitCode {
         Command::Synctest(args) => synctest::run(&args, &globals),
         #[cfg(feature = "game")]
         Command::Netlab(args) => netlab::run(&args, output),
+        #[cfg(feature = "game")]
+        Command::Watch(args) => watch::run(&args, &globals),
+        Command::Trial(args) => trial::run(&args, &globals),
         Command::Sim(args) => sim::run(&args, output),
         Command::Replay(ReplayCommand::Verify(args)) => verify::run(&args, output),
         Command::Replay(ReplayCommand::Stats(args)) => stats::run(&args, output),

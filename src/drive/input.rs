@@ -47,6 +47,16 @@ impl Pads {
         }
         pad.held = input;
     }
+
+    /// Whether the first person holds nothing, and has tapped nothing since the last tick.
+    pub(super) fn is_first_idle(&self) -> bool {
+        [self.0[0].held, self.0[0].tapped] == [Input::default(); 2]
+    }
+
+    /// The first person's input for a tick with no network.
+    pub(super) fn take_first(&mut self) -> Input {
+        self.0[0].take(false)
+    }
 }
 
 impl Pad {

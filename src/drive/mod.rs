@@ -2,17 +2,22 @@
 //!
 //! There is one driver. Local play, online play, sync-test and `netlab` differ only in the
 //! resources that they insert: a [`Machine`] always, and perhaps a [`Wire`], a [`Pilot`], a
-//! [`SyncTest`], a [`Recording`] or a [`Trace`]. Whatever draws reads [`Shown`].
+//! [`SyncTest`], a [`Recording`] or a [`Trace`]. Whatever draws reads [`Shown`], which
+//! between matches a [`Sideshow`] may borrow.
 
 mod headless;
 mod input;
 pub mod netlab;
+mod pauses;
 mod playback;
 mod record;
 mod rollback;
 mod shown;
+mod sideshow;
+mod solo;
 mod start;
 mod trace;
+mod viewer;
 mod webrtc;
 
 use bevy::prelude::*;
@@ -23,8 +28,11 @@ pub use input::{Pads, Pilot};
 pub use record::Recording;
 pub use rollback::{Health, Live, StepSystems, SyncTest};
 pub use shown::Shown;
+pub use sideshow::Sideshow;
+pub use solo::{Others, Solo};
 pub use start::{Backdrop, DataDir, Room, start_alone, start_backdrop, start_in_room};
 pub use trace::Trace;
+pub use viewer::{Repeat, Viewer};
 pub use webrtc::WebRtc;
 
 use crate::net::{Node, Notice, Transport};
@@ -70,10 +78,25 @@ pub fn plugin(app: &mut App) {
         .add_systems(
             PreUpdate,
             (
-                (receive, shown::open, rollback::follow_plan)
+                (
+                    receive,
+                    sideshow::give_way,
+                    shown::open,
+                    rollback::follow_plan,
+                )
                     .chain()
                     .in_set(Receive),
-                (playback::play, shown::refresh).chain().in_set(Show),
+                (playback::play, shown::refresh)
+                    .chain()
+                    .run_if(not(resource_exists::<Sideshow>))
+                    .in_set(Show),
+                (
+                    pauses::note,
+                    solo::play.run_if(resource_exists::<Solo>),
+                    viewer::play.run_if(resource_exists::<Viewer>),
+                )
+                    .chain()
+                    .in_set(Show),
                 (send, announce).chain().in_set(Send),
             ),
         )

@@ -51,6 +51,31 @@ impl Recording {
         self.current = None;
     }
 
+    /// Starts the next replay's file, if replays are kept.
+    fn start_file(&self, say: &mut impl FnMut(String)) -> io::Result<Option<Recorder>> {
+        let Some(file) = &self.file else {
+            return (self.replay_folder.as_deref().map(Recorder::in_folder)).transpose();
+        };
+        let (recorder, kept) = Recorder::at(file)?;
+        kept.inspect(|kept| say(format!("Kept the earlier file as {}", kept.display())));
+        Ok(Some(recorder))
+    }
+
+    /// Keeps a replay that is already whole, and returns what the player should hear about that.
+    pub fn keep(&mut self, replay: &Replay) -> Vec<Announcement> {
+        let mut news = Vec::new();
+        let mut say = |line| news.push(Announcement(line));
+        let started = self.start_file(&mut say);
+        match started.and_then(|file| file.map(|file| file.finish(replay)).transpose()) {
+            Ok(path) => path.into_iter().for_each(|path| say(saved_as(&path))),
+            Err(error) => say(format!(
+                "Playing on, but {}",
+                self.failure.insert(not_written(&error))
+            )),
+        }
+        news
+    }
+
     fn keep_up(
         &mut self,
         number: u32,
@@ -59,18 +84,14 @@ impl Recording {
     ) -> io::Result<()> {
         let generation = game.generation();
         self.current.take_if(|take| take.number != number);
-        let is_new = self.current.is_none();
+        let fresh = self.current.is_none().then(|| self.start_file(say));
         let take = self.current.get_or_insert(Take {
             number,
             generation,
             recorder: None,
         });
-        if is_new && let Some(file) = &self.file {
-            let (recorder, kept) = Recorder::at(file)?;
-            kept.inspect(|kept| say(format!("Kept the earlier file as {}", kept.display())));
-            take.recorder = Some(recorder);
-        } else if is_new && let Some(folder) = &self.replay_folder {
-            take.recorder = Some(Recorder::in_folder(folder)?);
+        if let Some(recorder) = fresh {
+            take.recorder = recorder?;
         }
 
         let Some(mut recorder) = take.recorder.take() else {
@@ -82,14 +103,19 @@ impl Recording {
             recorder.rewrite(game.history().replay())?;
         }
         match game.ending() {
-            Some(_) => {
-                let path = recorder.finish(game.history().replay())?;
-                say(format!("Replay saved as {}", path.display()));
-            }
+            Some(_) => say(saved_as(&recorder.finish(game.history().replay())?)),
             None => take.recorder = Some(recorder),
         }
         Ok(())
     }
+}
+
+pub(super) fn saved_as(path: &Path) -> String {
+    format!("Replay saved as {}", path.display())
+}
+
+pub(super) fn not_written(error: &io::Error) -> String {
+    format!("the replay could not be written in full: {error}")
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -118,7 +144,7 @@ fn record(
     if let Some(game) = machine.current().filter(has_log)
         && let Err(error) = recording.keep_up(machine.matches(), game, &mut say)
     {
-        let failure = format!("the replay could not be written in full: {error}");
+        let failure = not_written(&error);
         say(format!("Playing on, but {failure}"));
         recording.failure.get_or_insert(failure);
     }

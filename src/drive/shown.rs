@@ -7,10 +7,10 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
-use super::{Health, Machine};
+use super::{Health, Machine, Sideshow};
 use crate::net::{Activity, Moment, Stepped};
 use crate::replay::Roster;
-use crate::sim::{Event, EventKind, Phase, Seat, Setup, State, TICKS_PER_SECOND, Tick};
+use crate::sim::{Cue, Event, EventKind, Phase, Seat, Setup, State, TICKS_PER_SECOND, Tick};
 
 /// The ticks that are kept: the deepest rollback, plus the most that one slow frame can play.
 const KEPT_TICKS: usize = 64;
@@ -34,6 +34,8 @@ pub struct Shown {
     pub confirmed: State,
     /// What is new on this frame. Each event is here once, however often its tick is played.
     pub events: Vec<Event>,
+    /// What this frame's ticks meant for a time trial.
+    pub cues: Vec<Cue>,
     /// The most ticks that one rollback played again on this frame.
     pub rollback: u32,
 
@@ -67,11 +69,35 @@ impl Shown {
             local: Vec::new(),
             confirmed: start.state,
             events: Vec::new(),
+            cues: Vec::new(),
             rollback: 0,
             ticks: VecDeque::from([Stepped::at(start)]),
             played_from: None,
             told: Vec::new(),
         }
+    }
+
+    /// For a [`Sideshow`], which is none of this machine's matches.
+    pub(super) fn apart(setup: Setup, roster: Roster, start: Moment) -> Self {
+        Self {
+            roster,
+            ..Self::new(0, setup, start)
+        }
+    }
+
+    /// Forgets what was new on the last frame.
+    pub(super) fn start_frame(&mut self) {
+        self.events.clear();
+        self.cues.clear();
+        self.rollback = 0;
+    }
+
+    /// Adds a tick that no rollback can change, and passes on all that happened on it.
+    pub(super) fn push_confirmed(&mut self, stepped: Stepped) {
+        self.events.extend(&stepped.events);
+        self.cues.extend(stepped.events.cue());
+        self.confirmed = stepped.after.state;
+        self.push(stepped);
     }
 
     /// The newest state, which may be a prediction.
@@ -155,6 +181,9 @@ pub(super) fn open(world: &mut World) {
     let Some(game) = machine.current() else {
         return;
     };
+    if world.contains_resource::<Sideshow>() {
+        return;
+    }
     let number = machine.matches();
     let plan = game
         .session()
@@ -187,8 +216,7 @@ pub(super) fn open(world: &mut World) {
         shown.roster = roster;
     }
     shown.local = local;
-    shown.events.clear();
-    shown.rollback = 0;
+    shown.start_frame();
 }
 
 pub(super) fn refresh(machine: Res<Machine>, mut shown: If<ResMut<Shown>>) {

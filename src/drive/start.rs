@@ -30,6 +30,7 @@ pub struct Backdrop;
 
 /// Plays with no network.
 pub fn start_alone(world: &mut World, node: Node) {
+    super::Sideshow::end(world);
     if world.remove_resource::<Backdrop>().is_some() {
         world.remove_resource::<Pilot>();
     }

@@ -322,6 +322,19 @@ mod tests {
     }
 
     #[test]
+    fn endless_pauses_neither_spoil_a_file_nor_crowd_out_an_edit() {
+        let (mut replay, pause) = (short_match(), Note::Paused { milliseconds: 1 });
+        (0..MAX_NOTES).for_each(|_| replay.note(pause.clone()));
+        replay.note(Note::ToolAssisted);
+        replay.note(pause);
+        assert!(
+            !Replay::from_bytes(&replay.to_bytes())
+                .unwrap()
+                .is_standard()
+        );
+    }
+
+    #[test]
     fn an_absurd_length_is_refused_before_anything_is_inflated() {
         let start = Replay::new(short_match().setup).to_bytes();
         for checks in [vec![(u32::MAX, [0; 8])], vec![(120, [0; 8]); 31], vec![]] {

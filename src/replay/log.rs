@@ -160,10 +160,12 @@ impl Replay {
     }
 
     /// Adds a note at the tick that the rows have reached. Once there are as many as a file may
-    /// hold, it takes the place of the last.
+    /// hold, only the mark of an edit or a script gets in, in place of the last.
     pub fn note(&mut self, note: Note) {
-        self.notes.truncate(MAX_NOTES - 1);
-        self.notes.push((self.end(), note));
+        if self.notes.len() < MAX_NOTES || note.is_alteration() {
+            self.notes.truncate(MAX_NOTES - 1);
+            self.notes.push((self.end(), note));
+        }
     }
 
     /// Simulates the match, showing `each` every tick, and returns the last state.

@@ -2,7 +2,7 @@
 
 use super::Medal;
 use crate::replay::{PlayError, ReadError, Replay};
-use crate::sim::{Input, State, Ticks, Trial};
+use crate::sim::{State, Ticks, Trial};
 
 /// Why a replay gives no result or no record.
 #[derive(Debug, thiserror::Error)]
@@ -42,13 +42,10 @@ impl RunResult {
         let trial = replay.setup().trial().ok_or(RunError::Match)?;
         let end = replay.verify()?;
         let splits = end.run(replay.setup()).map(|run| run.splits().to_vec());
-        // The driver marks a seat that has been idle as a bot's. That bot presses nothing.
-        let is_bot_press = |input: Input| input.is_bot() && input != Input::BOT;
-        let has_bot = (replay.rows().iter()).any(|row| is_bot_press(row[Trial::RUNNER]));
         let result = Self {
             trial,
             splits: splits.unwrap_or_default(),
-            is_standard: replay.is_standard() && !has_bot,
+            is_standard: replay.is_standard(),
         };
         Ok((result, end))
     }
@@ -79,7 +76,7 @@ impl RunResult {
         Medal::earned(self.trial, self.time()?)
     }
 
-    /// Whether it may count as a record: [`Replay::is_standard`], and with no press by a bot.
+    /// Whether it may count as a record: see [`Replay::is_standard`].
     pub fn is_standard(&self) -> bool {
         self.is_standard
     }

@@ -6,11 +6,13 @@ use bevy::prelude::*;
 
 use super::UiSystems;
 use super::screens::Trouble;
-use crate::drive::{self, Backdrop, Machine, Room, Shown};
+use crate::drive::{self, Backdrop, Machine, Room, Shown, Sideshow, Solo};
 use crate::net::{Ending, Match};
 
 /// How long the last moment of a match stays up. Buttons are still being mashed.
 const WHISTLE_PAUSE: Duration = Duration::from_secs(2);
+/// The same after a run, where the next try is wanted sooner.
+const FINISH_PAUSE: Duration = Duration::from_millis(1200);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Screen {
@@ -31,6 +33,16 @@ pub enum Screen {
     Help,
     Typing,
     Trouble,
+    Replays,
+    /// What to do with one of them.
+    Replay,
+    Delete,
+    Viewer,
+    ViewerMenu,
+    TakeOver,
+    Trials,
+    /// After a time trial or a take-over.
+    Finish,
 }
 
 /// While this is present, leaving a room leads to the title screen and not out of the program.
@@ -46,6 +58,8 @@ pub struct Flow {
     base: Screen,
     opened: Vec<Screen>,
     playing_at: Duration,
+    /// What was up before the sideshow.
+    beneath: (Screen, Vec<Screen>),
 }
 
 impl Flow {
@@ -61,6 +75,44 @@ impl Flow {
 /// A run condition.
 pub fn showing(screen: Screen) -> impl Fn(Res<Flow>) -> bool {
     move |flow| flow.screen == screen
+}
+
+/// A run condition: whether play alone, of the kind that `R` stands for, is paused or over.
+pub fn pausing<R: Resource>(
+    flow: Res<Flow>,
+    kind: Option<Res<R>>,
+    solo: Option<Res<Solo>>,
+) -> bool {
+    kind.is_some() && solo.is_some() && matches!(flow.screen, Screen::Pause | Screen::Finish)
+}
+
+/// Call this before a sideshow begins. It closes any menus, and remembers the first to go back to.
+pub fn begin_sideshow(world: &mut World) {
+    super::trial::count(world);
+    forget_solo(world);
+    let is_first = !world.contains_resource::<Sideshow>();
+    let mut flow = world.resource_mut::<Flow>();
+    let before = (flow.base, std::mem::take(&mut flow.opened));
+    if is_first {
+        flow.beneath = before;
+    }
+}
+
+/// Goes back to the screen that was up before the sideshow.
+pub fn end_sideshow(world: &mut World) {
+    Sideshow::end(world);
+    let (base, opened) = std::mem::take(&mut world.resource_mut::<Flow>().beneath);
+    if base == Screen::Title {
+        show_title(world);
+    }
+    let mut flow = world.resource_mut::<Flow>();
+    (flow.base, flow.opened) = (base, opened);
+}
+
+fn forget_solo(world: &mut World) {
+    world.remove_resource::<super::trial::Attempt>();
+    world.remove_resource::<super::viewer::TakenOver>();
+    world.insert_resource(crate::view::Ghosts::default());
 }
 
 /// Puts up the title screen, with bots playing behind it.
@@ -94,6 +146,7 @@ pub fn plugin(app: &mut App) {
                 .before(super::menu::read)
                 .in_set(UiSystems::Read),
         )
+        .add_systems(Last, forget_solo.run_if(resource_removed::<Solo>))
         .add_systems(First, return_to_title);
 }
 
@@ -101,11 +154,12 @@ fn decide(
     mut flow: ResMut<Flow>,
     (machine, room, backdrop): (Res<Machine>, Option<Res<Room>>, Option<Res<Backdrop>>),
     shown: Option<Res<Shown>>,
+    (sideshow, solo): (Option<Res<Sideshow>>, Option<Res<Solo>>),
     (mut game_time, time): (ResMut<Time<Virtual>>, Res<Time<Real>>),
 ) {
     let ending = machine.current().map(Match::ending);
     // A spectator's picture is still on its way to the whistle when the match ends.
-    let is_showing = shown.is_some_and(|shown| !shown.confirmed.is_over());
+    let is_showing = sideshow.is_none() && shown.is_some_and(|shown| !shown.confirmed.is_over());
     if ending == Some(None) || is_showing && matches!(ending, Some(Some(Ending::Whistle(_)))) {
         (flow.playing_at, flow.is_past_results) = (time.elapsed(), false);
     }
@@ -114,6 +168,11 @@ fn decide(
     let base = match ending {
         _ if backdrop.is_some() => Screen::Title,
         _ if machine.is_leaving() => Screen::Match,
+        _ if sideshow.is_some() => match solo.map(|solo| solo.over_for()) {
+            Some(over_for) if over_for > Some(FINISH_PAUSE) => Screen::Finish,
+            Some(_) => Screen::Match,
+            None => Screen::Viewer,
+        },
         _ if !is_connected => Screen::Connecting,
         Some(_) if time.elapsed() - flow.playing_at < WHISTLE_PAUSE => Screen::Match,
         Some(_) if !flow.is_past_results => Screen::Results,
@@ -124,7 +183,8 @@ fn decide(
     }
     flow.screen = flow.opened.last().copied().unwrap_or(base);
 
-    if room.is_none() && base == Screen::Match && flow.screen != Screen::Match {
+    let is_alone = room.is_none() || sideshow.is_some();
+    if is_alone && base == Screen::Match && flow.screen != Screen::Match {
         game_time.pause();
     } else {
         game_time.unpause();

@@ -157,9 +157,13 @@ fn moves(shown: &Shown, seat: Seat) -> Vec<(Move, Option<Control>, &'static str)
             "Call for it",
         ),
     ];
+    // On a course there is nobody to tackle or to strike.
+    let is_of_use = |made| {
+        has_ball || shown.setup.trial().is_none() || matches!(made, Move::Run | Move::Sprint)
+    };
     let open = all
         .into_iter()
-        .filter(|open| open.0 && state.player(seat).action() != Action::Down);
+        .filter(|open| open.0 && is_of_use(open.1) && state.player(seat).action() != Action::Down);
     open.map(|(_, made, control, words)| (made, control, words))
         .collect()
 }

@@ -20,6 +20,8 @@ const BANNER_SECONDS: f32 = 1.5;
 /// News stays for this long, and as long again for each 60 characters.
 const NEWS_TIME: Duration = Duration::from_secs(3);
 const NEWS_LINES: usize = 3;
+/// What a take-over says until it has begun.
+pub const READY: &str = "It plays on with your first press";
 
 struct Banner {
     words: &'static str,
@@ -38,13 +40,18 @@ pub fn plugin(app: &mut App) {
 fn describe(
     (machine, shown, stage): (Res<Machine>, Option<Res<Shown>>, Res<Stage>),
     time: Res<Time>,
+    solo: Option<Res<crate::drive::Solo>>,
     mut layers: ResMut<Layers>,
     mut banner: Local<Option<Banner>>,
 ) {
+    if shown.as_ref().is_some_and(|it| it.setup.trial().is_some()) {
+        return;
+    }
     let mut hud = El::screen().gap(8.0).pad(12.0, 12.0);
     let mut status = machine
         .current()
         .and_then(|game| status(game, shown.as_deref()));
+    status = status.or(solo.filter(|it| !it.has_begun()).map(|_| READY.into()));
     if let Some(shown) = &shown {
         banner.take_if(|banner| {
             banner.seconds_left -= time.delta_secs();
@@ -59,25 +66,25 @@ fn describe(
         hud = hud.child(scoreboard(shown));
         status = status.or(stage.is_replay.then(|| "Replay".into()));
     }
-    let pill = |words| {
-        El::text(words, 18.0, ACCENT)
-            .pad(14.0, 5.0)
-            .round(8.0)
-            .ground(PANEL)
-    };
     let banner = banner
         .as_ref()
         .zip(shown.as_deref())
         .map(|(banner, shown)| banner.describe(shown));
-    let menu = (El::text("Menu", 14.0, DIM)
-        .pad(10.0, 6.0)
-        .round(8.0)
-        .ground(PANEL)
-        .target(Target::Pause))
-    .with(|node| {
+    let menu = menu_button().with(|node| {
         (node.position_type, node.left, node.top) = (PositionType::Absolute, px(12), px(12))
     });
     layers.hud = Some(hud.child(menu).children(status.map(pill)).children(banner));
+}
+
+/// A line of status.
+pub fn pill(words: String) -> El {
+    let pill = El::text(words, 18.0, ACCENT).pad(14.0, 5.0);
+    pill.round(8.0).ground(PANEL)
+}
+
+pub fn menu_button() -> El {
+    let button = El::text("Menu", 14.0, DIM).pad(10.0, 6.0);
+    button.round(8.0).ground(PANEL).target(Target::Pause)
 }
 
 /// The teams' colours and the score, as the results screen shows them too.
@@ -102,7 +109,7 @@ pub fn score(shown: &Shown) -> El {
     ])
 }
 
-fn scoreboard(shown: &Shown) -> El {
+pub fn scoreboard(shown: &Shown) -> El {
     let seconds = shown
         .state()
         .clock_ticks(&shown.setup)
@@ -230,6 +237,7 @@ fn news(
     // Under a menu there is room for one long line, and over a match for a few in the corner.
     let (count, width, margin, side) = match flow.screen {
         Screen::Match => (NEWS_LINES, 280.0, 100.0, AlignItems::End),
+        Screen::Viewer => (NEWS_LINES, 280.0, 128.0, AlignItems::End),
         _ => (1, 900.0, 4.0, AlignItems::Center),
     };
     let line = |(words, _): &(String, _)| {

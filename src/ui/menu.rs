@@ -14,6 +14,7 @@ use super::devices::Devices;
 use super::flow::{Flow, Screen};
 use super::page::{Item, Page};
 use super::tree::{El, Layers};
+use super::viewer::Order;
 use crate::view::sound::Sound;
 
 /// Something that the player did to a menu.
@@ -33,6 +34,10 @@ pub enum Press {
     Type(String),
     Erase,
     Paste,
+    /// A click on a time trial's button.
+    Restart,
+    /// A click on one of the replay viewer's.
+    Viewer(Order),
 }
 
 /// What a click on a node means.
@@ -44,6 +49,11 @@ pub enum Target {
     ScrollUp,
     ScrollDown,
     Pause,
+    Restart,
+    Viewer(Order),
+    Timeline,
+    /// It only keeps a click from reaching the pitch.
+    Backing,
 }
 
 #[derive(Resource, Default)]
@@ -109,6 +119,12 @@ impl Menu {
         self.entry(label, "")
     }
 
+    /// Puts a disc of `colour` on the item that was just added.
+    pub fn badge(&mut self, colour: Color) {
+        let item = self.page.as_mut().and_then(|page| page.items.last_mut());
+        item.into_iter().for_each(|item| item.badge = Some(colour));
+    }
+
     /// Adds the last item, which Escape and B choose too.
     pub fn exit(&mut self, label: &str) -> bool {
         self.button(label) || self.is_dismissed()
@@ -149,6 +165,7 @@ impl Menu {
         if screen != self.screen {
             self.remembered.insert(self.screen, self.selected);
             let keeps_place = matches!(screen, Screen::Title | Screen::Settings | Screen::Host)
+                || matches!(screen, Screen::Replays | Screen::Trials)
                 || screen == Screen::Lobby
                     && matches!(
                         self.screen,
@@ -160,10 +177,16 @@ impl Menu {
             return None;
         }
         if screen == Screen::Match {
-            self.press = self.waiting.drain(..).find(|press| *press == Press::Escape);
+            self.press = self
+                .waiting
+                .drain(..)
+                .find(|press| matches!(press, Press::Escape | Press::Restart));
             return None;
         }
         self.press = self.waiting.pop_front();
+        if screen == Screen::Viewer {
+            return None;
+        }
         let (count, columns) = (self.shape.0.max(1), self.shape.1.max(1));
         let slots = count.next_multiple_of(columns);
         let moved = match self.press.as_ref()? {
@@ -244,7 +267,7 @@ fn read_gamepads(
     let stick: Vec2 = gamepads.iter().map(Gamepad::left_stick).sum();
     if stick.length() < 0.35 {
         *leaning = None;
-    } else if stick.length() > 0.65 && leaning.is_none() {
+    } else if stick.length() > 0.65 && leaning.is_none() && menu.screen != Screen::Viewer {
         *leaning = Some(
             match (stick.x.abs() > stick.y.abs(), stick.x > 0.0, stick.y > 0.0) {
                 (true, true, _) => Press::Right,
@@ -267,7 +290,8 @@ fn read_mouse(
         moves.read().count() > 0,
         buttons.just_pressed(MouseButton::Left),
     );
-    if scroll.delta.y != 0.0 && menu.waiting.is_empty() {
+    // In the viewer the wheel zooms, as the stick pans.
+    if scroll.delta.y != 0.0 && menu.waiting.is_empty() && menu.screen != Screen::Viewer {
         menu.waiting.push_back(if scroll.delta.y > 0.0 {
             Press::Up
         } else {
@@ -282,6 +306,9 @@ fn read_mouse(
             Target::ScrollUp => (None, Press::Point(menu.first_visible.saturating_sub(1))),
             Target::ScrollDown => (None, Press::Point(menu.first_visible + Page::VISIBLE_ITEMS)),
             Target::Pause => (None, Press::Escape),
+            Target::Restart => (None, Press::Restart),
+            Target::Viewer(order) => (None, Press::Viewer(order)),
+            Target::Timeline | Target::Backing => continue,
         };
         let is_pointing = has_clicked || has_moved && menu.waiting.is_empty();
         menu.waiting

@@ -9,16 +9,21 @@ mod network_panel;
 mod page;
 mod screens;
 mod settings;
+mod statistics;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod tree;
+mod trial;
+mod viewer;
 mod window;
 
 use bevy::prelude::*;
 
 pub use flow::{Stays, show_title};
 pub use settings::Settings;
+pub use trial::{Finished, offer_trials, start_trial};
+pub use viewer::{watch, watch_replay};
 pub use window::{WindowError, window_app};
 
 use crate::view::ViewSystems;
@@ -56,5 +61,7 @@ fn plugin(app: &mut App) {
         hud::plugin,
         hints::plugin,
         network_panel::plugin,
+        viewer::plugin,
+        trial::plugin,
     ));
 }

@@ -16,7 +16,9 @@ use crate::view::typeface::legible;
 const RECENT: Duration = Duration::from_secs(2);
 
 pub fn plugin(app: &mut App) {
-    let describe = describe.run_if(is_switched_on.and_then(showing(Screen::Match)));
+    let has_network = not(resource_exists::<crate::drive::Sideshow>);
+    let is_wanted = has_network.and_then(is_switched_on);
+    let describe = describe.run_if(is_wanted.and_then(showing(Screen::Match)));
     app.add_systems(Update, describe.in_set(UiSystems::Describe));
 }
 

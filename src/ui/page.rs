@@ -28,6 +28,8 @@ pub struct Item {
     label: String,
     value: String,
     has_arrows: bool,
+    /// The colour of a disc before its label.
+    pub badge: Option<Color>,
 }
 
 impl Item {
@@ -36,6 +38,7 @@ impl Item {
             label,
             value,
             has_arrows,
+            badge: None,
         }
     }
 }
@@ -169,6 +172,15 @@ fn row(item: Item, index: usize, is_selected: bool) -> El {
         item.has_arrows
             .then(|| El::text(words, 19.0, ink).pad(9.0, 3.0).target(target))
     };
+    let badge = item.badge.map(|colour| {
+        let rim = El::default()
+            .width(20.0)
+            .height(20.0)
+            .pad(2.0, 2.0)
+            .round(10.0);
+        let rim = rim.with(|node| node.margin.right = px(8)).ground(DARK);
+        rim.child(El::spring().round(8.0).ground(colour))
+    });
     (El::row()
         .height(31.0)
         .round(7.0)
@@ -182,6 +194,7 @@ fn row(item: Item, index: usize, is_selected: bool) -> El {
             px(0),
         )
     })
+    .children(badge)
     .child(El::text(item.label, 18.0, ink))
     .child(El::spring())
     .children(arrow("←", Target::Previous(index)))
@@ -210,7 +223,7 @@ fn title(items: impl Iterator<Item = (String, usize, bool)>, prompts: El) -> El 
     let entry = |(label, index, is_selected): (String, _, _)| {
         let (ground, ink) = colours(is_selected, Color::NONE);
         let entry = El::row()
-            .height(46.0)
+            .height(42.0)
             .pad(16.0, 0.0)
             .round(9.0)
             .ground(ground);

@@ -1,5 +1,7 @@
 //! The screens and the couch, worked by simulated gamepads and keys, with nothing rendered.
 
+mod sideshows;
+
 use std::sync::{Mutex, mpsc};
 
 use bevy::input::gamepad::{
@@ -145,7 +147,7 @@ fn a_gamepad_alone_works_every_screen_under_the_title() {
     couch.press(pad, &[A], Screen::Typing);
     couch.press(pad, &[B, B, DOWN, A], Screen::Join);
     couch.press(pad, &[DOWN, A], Screen::Typing);
-    couch.press(pad, &[B, B, DOWN, A], Screen::Help);
+    couch.press(pad, &[B, B, DOWN, DOWN, DOWN, A], Screen::Help);
     couch.press(pad, &[B, DOWN, A], Screen::Settings);
 
     // Clear the name, and spell "ed".

@@ -7,6 +7,8 @@ use super::tree::El;
 pub const TEXT: Color = Color::srgb(0.95, 0.96, 0.98);
 pub const DIM: Color = Color::srgb(0.66, 0.73, 0.82);
 pub const ACCENT: Color = Color::srgb(1.0, 0.84, 0.2);
+pub const GOOD: Color = Color::srgb(0.35, 0.9, 0.5);
+pub const BAD: Color = Color::srgb(1.0, 0.45, 0.42);
 pub const DARK: Color = Color::srgb(0.05, 0.07, 0.12);
 pub const PANEL: Color = Color::srgb(0.08, 0.11, 0.19);
 pub const RAISED: Color = Color::srgb(0.14, 0.19, 0.3);

@@ -53,6 +53,11 @@ impl El {
         })
     }
 
+    /// The whole window, with its children one under another in a top corner.
+    pub fn corner(side: AlignItems) -> Self {
+        (Self::screen().gap(6.0).pad(12.0, 12.0)).with(|node| node.align_items = side)
+    }
+
     /// Takes up whatever room is left.
     pub fn spring() -> Self {
         Self::default().with(|node| node.flex_grow = 1.0)

@@ -17,6 +17,8 @@ pub fn ground(point: sim::Vec2) -> Vec3 {
 
 pub struct Brush<'w, 's, 'l> {
     pub lens: Lens,
+    /// While this is set, shapes are faint and take its colour.
+    pub tint: Option<Color>,
     painter: ShapePainter<'w, 's>,
     labels: &'l mut Labels,
     depth: f32,
@@ -26,6 +28,7 @@ impl<'w, 's, 'l> Brush<'w, 's, 'l> {
     pub fn new(painter: ShapePainter<'w, 's>, lens: Lens, labels: &'l mut Labels) -> Self {
         Self {
             lens,
+            tint: None,
             painter,
             labels,
             depth: 0.0,
@@ -37,7 +40,8 @@ impl<'w, 's, 'l> Brush<'w, 's, 'l> {
     fn begin(&mut self, at: Vec2, colour: Color, width: Option<f32>) -> &mut ShapePainter<'w, 's> {
         self.depth += 0.01;
         self.painter.transform = Transform::from_translation(at.extend(self.depth));
-        self.painter.color = colour;
+        let faint = |tint| colour.mix(&tint, 0.7).with_alpha(0.28 * colour.alpha());
+        self.painter.color = self.tint.map_or(colour, faint);
         self.painter.hollow = width.is_some();
         self.painter.thickness = width.unwrap_or_default();
         self.painter.cap = Cap::Round;

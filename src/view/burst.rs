@@ -7,7 +7,7 @@ use super::motion::Motion;
 use super::palette::{HEALTH, POWER, SKILL, STAMINA};
 use super::props::pickup_colour;
 use crate::replay::metres;
-use crate::sim::{Character, Contact, Event, PickupKind, Surface};
+use crate::sim::{Character, Contact, Cue, Event, PickupKind, Surface};
 
 /// How an event looks.
 #[derive(Clone, Copy)]
@@ -20,6 +20,21 @@ pub struct Burst {
 }
 
 impl Burst {
+    pub fn of_cue(cue: Cue, motion: &Motion) -> Self {
+        let (size, colour, word) = match cue {
+            Cue::Checkpoint | Cue::NextCourse => (1.6, POWER, None),
+            Cue::Finish => (5.0, Color::WHITE, None),
+            Cue::Miss => (1.0, HEALTH, Some("MISS")),
+            Cue::NewBall => (1.0, STAMINA, None),
+        };
+        Self {
+            at: motion.ball(),
+            colour,
+            size,
+            word,
+        }
+    }
+
     pub fn of(event: &Event, stage: &Stage, motion: &Motion) -> Option<Self> {
         let (ball, white) = (motion.ball(), Color::WHITE);
         let actor = event.actor().map_or(ball, |actor| motion.actor(actor));

@@ -7,7 +7,8 @@ use bevy::prelude::*;
 use super::brush::ground;
 use super::effects::Effects;
 use super::motion::Motion;
-use super::{Preferences, Stage};
+use super::{Overlays, Preferences, Stage};
+use crate::drive::Viewer;
 use crate::replay::metres;
 use crate::sim::Fx;
 
@@ -21,6 +22,42 @@ const VIEW: Vec2 = Vec2::new(31.0, 21.0);
 const OVERSCAN: Vec3 = Vec3::new(6.0, 3.0, 12.0);
 /// The camera looks at where the ball will be in this long.
 const LEAD_SECONDS: f32 = 0.35;
+
+/// The metres in front of the pitch that the viewer's controls may cover.
+const CONTROLS_M: f32 = 4.5;
+/// The free camera's widest and closest zoom.
+const FREE_ZOOM: [f32; 2] = [0.4, 4.0];
+
+/// What the viewer's camera looks at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Angle {
+    /// The ball, and the player who is singled out.
+    #[default]
+    Follow,
+    /// The whole pitch.
+    Pitch,
+    /// Wherever it is put.
+    Free,
+}
+
+/// The viewer's hold on the camera.
+#[derive(Resource, Clone, Copy, Debug, Default)]
+pub struct Framing {
+    /// What it looks at.
+    pub angle: Angle,
+    /// What the next frame adds to the free camera: pixels right and up, and doublings of its zoom.
+    nudge: Vec3,
+}
+
+impl Framing {
+    /// Frees the camera, moves it by `pixels`, and doubles its zoom `doublings` times.
+    pub fn nudge(&mut self, pixels: Vec2, doublings: f32) {
+        if pixels.extend(doublings) != Vec3::ZERO {
+            self.nudge += pixels.extend(doublings);
+            self.angle = Angle::Free;
+        }
+    }
+}
 
 /// How the pitch is seen on this frame.
 #[derive(Resource, Clone, Copy, Default)]
@@ -70,6 +107,7 @@ pub fn follow(
         Res<Effects>,
         Res<Preferences>,
     ),
+    (viewer, mut framing, overlays): (Option<Res<Viewer>>, ResMut<Framing>, Res<Overlays>),
     time: Res<Time>,
 ) {
     let lens = &mut *lens;
@@ -80,29 +118,57 @@ pub fn follow(
     lens.half_window = window.size() / 2.0;
     let full_scale = (window.size() / VIEW).min_element().max(1.0);
 
-    let (mut centre, zoom) = aim(&stage, &motion, lens.half_window / full_scale);
+    let angle = match (&viewer, stage.setup.trial()) {
+        (Some(_), _) if overlays.map.is_some() => Angle::Pitch,
+        (Some(_), _) => framing.angle,
+        // A runner needs to see the whole course, and to have it hold still.
+        (None, Some(_)) => Angle::Pitch,
+        (None, None) => Angle::Follow,
+    };
+    let (half_view, nudge) = (
+        lens.half_window / full_scale,
+        std::mem::take(&mut framing.nudge),
+    );
+    let (mut centre, zoom) = match angle {
+        Angle::Follow => aim(&stage, &motion, half_view),
+        Angle::Pitch => whole_pitch(lens.corner, half_view, viewer.is_some()),
+        Angle::Free => {
+            let moved = nudge.xy() / Vec2::new(1.0, TILT.x) / lens.pixels_per_metre.max(1.0);
+            lens.centre = (lens.centre + moved).clamp(-lens.corner, lens.corner);
+            lens.zoom = (lens.zoom * nudge.z.exp2()).clamp(FREE_ZOOM[0], FREE_ZOOM[1]);
+            (lens.centre, lens.zoom)
+        }
+    };
+    // It keeps up with fast-forward, and still moves when the play is stopped.
+    let seconds = time.delta_secs().max(stage.elapsed);
     if stage.is_cut || lens.zoom == 0.0 {
         lens.zoom = zoom;
     }
-    lens.zoom.smooth_nudge(&zoom, 2.0, time.delta_secs());
+    let haste = if angle == Angle::Pitch { 6.0 } else { 2.0 };
+    lens.zoom.smooth_nudge(&zoom, haste, seconds);
     lens.pixels_per_metre = full_scale * lens.zoom;
 
-    // Perspective shows more of the far side than of the near.
-    let half_view = lens.half_window / lens.pixels_per_metre;
-    let [near, far] =
-        [1.0, -1.0].map(|side| half_view.y / (TILT.x + side * half_view.y * PERSPECTIVE));
-    let low = Vec2::new(half_view.x - OVERSCAN.x, near - OVERSCAN.y) - lens.corner;
-    let high = lens.corner + Vec2::new(OVERSCAN.x - half_view.x, OVERSCAN.z - far);
-    let middle = low.midpoint(high);
-    centre = centre.clamp(low.min(middle), high.max(middle));
-    if stage.is_backdrop {
-        // The title screen covers the left of the window.
-        centre.x -= 0.25 * half_view.x;
+    if angle == Angle::Follow {
+        // Perspective shows more of the far side than of the near.
+        let half_view = lens.half_window / lens.pixels_per_metre;
+        let [near, far] =
+            [1.0, -1.0].map(|side| half_view.y / (TILT.x + side * half_view.y * PERSPECTIVE));
+        let covered = if viewer.is_some() { CONTROLS_M } else { 0.0 };
+        let low = Vec2::new(half_view.x - OVERSCAN.x, near - OVERSCAN.y - covered) - lens.corner;
+        let high = lens.corner + Vec2::new(OVERSCAN.x - half_view.x, OVERSCAN.z - far);
+        let middle = low.midpoint(high);
+        centre.y -= covered / 3.0;
+        centre = centre.clamp(low.min(middle), high.max(middle));
+        if stage.is_backdrop {
+            // The title screen covers the left of the window.
+            centre.x -= 0.25 * half_view.x;
+        }
     }
     if stage.is_cut {
         lens.centre = centre;
     }
-    lens.centre.smooth_nudge(&centre, 3.5, time.delta_secs());
+    lens.centre
+        .smooth_nudge(&centre, 3.5_f32.max(haste), seconds);
 
     let jolt = if preferences.is_calm {
         0.0
@@ -111,6 +177,14 @@ pub fn follow(
     };
     let wobble = Vec2::new((stage.seconds * 71.0).sin(), (stage.seconds * 93.0).cos());
     lens.shake = wobble * jolt * 0.3 * lens.pixels_per_metre;
+}
+
+/// Where to look and how closely, to have the pitch and its goals in view under the scoreboard.
+fn whole_pitch(corner: Vec2, half_view: Vec2, has_controls: bool) -> (Vec2, f32) {
+    let centre = Vec2::Y * if has_controls { 0.0 } else { 1.8 };
+    let near_side = corner.x / (1.0 - (corner.y + centre.y) * PERSPECTIVE) + 0.5;
+    let needed = Vec2::new(near_side.max(corner.x + 3.5), corner.y * TILT.x * 1.75);
+    (centre, (half_view / needed).min_element())
 }
 
 /// Where to look and how closely, to keep the ball and the people here in view.

@@ -13,7 +13,7 @@ use super::{Preferences, Stage};
 use crate::drive::{Noticed, Shown};
 use crate::net::{Notice, Phrase};
 use crate::replay::metres;
-use crate::sim::{Action, Event, Seat};
+use crate::sim::{Action, Cue, Event, Seat, Team};
 
 const RING_SECONDS: f32 = 0.35;
 const WORD_SECONDS: f32 = 0.9;
@@ -160,14 +160,16 @@ impl Effects {
 pub fn update(
     mut effects: ResMut<Effects>,
     (stage, shown, motion): (Res<Stage>, Option<Res<Shown>>, Res<Motion>),
-    (time, preferences): (Res<Time>, Res<Preferences>),
+    preferences: Res<Preferences>,
     mut noticed: MessageReader<Noticed>,
 ) {
     if stage.is_cut {
         *effects = default();
     }
-    effects.age(time.delta_secs());
-    effects.raise_dust(&stage, &motion, time.delta_secs());
+    effects.age(stage.elapsed);
+    // A picture that has been stopped must hold still.
+    effects.shake *= f32::from(stage.elapsed > 0.0);
+    effects.raise_dust(&stage, &motion, stage.elapsed);
     for Noticed(notice) in noticed.read() {
         if let Notice::Said(seat, phrase) = *notice {
             effects.speech.push((0.0, seat, phrase));
@@ -180,14 +182,21 @@ pub fn update(
         effects.ripples[usize::from(ball.x > 0.0)] = Some((0.0, ball.y));
     }
 
-    for event in shown
-        .iter()
-        .filter(|_| !stage.is_replay)
-        .flat_map(|shown| &shown.events)
-    {
-        let Some(burst) = Burst::of(event, &stage, &motion) else {
-            continue;
+    let Some(shown) = shown.filter(|_| !stage.is_replay) else {
+        return;
+    };
+    let events = shown.events.iter().filter_map(|event| {
+        let scorers = match *event {
+            Event::Goal { team, .. } => Some(team),
+            _ => None,
         };
+        Some((Burst::of(event, &stage, &motion)?, scorers))
+    });
+    let cues = shown.cues.iter().map(|&cue| {
+        let finisher = (cue == Cue::Finish).then_some(Team::Home);
+        (Burst::of_cue(cue, &motion), finisher)
+    });
+    for (burst, celebrants) in events.chain(cues) {
         effects.bursts.push((0.0, burst));
         effects.shake = effects.shake.max((burst.size - 1.0) / 2.0).min(1.0);
         let specks = if preferences.is_calm {
@@ -201,7 +210,7 @@ pub fn update(
             burst.colour
         };
         effects.scatter(burst.at, specks as usize, 2.5 * burst.size.min(3.0), colour);
-        if let (Event::Goal { team, .. }, false) = (*event, preferences.is_calm) {
+        if let (Some(team), false) = (celebrants, preferences.is_calm) {
             for colour in [
                 stage.strip(team).shirt,
                 stage.strip(team).trim,

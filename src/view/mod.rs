@@ -1,14 +1,17 @@
 //! The picture and sound of a match. It reads the driver's [`Shown`](crate::drive::Shown), and
 //! never writes to it.
 
+mod analysis;
 mod ball;
 mod brush;
 mod burst;
 mod camera;
+mod course;
 mod crowd;
 mod effects;
 mod figure;
 mod gauges;
+mod ghosts;
 mod goals;
 mod labels;
 mod motion;
@@ -25,8 +28,12 @@ pub mod typeface;
 use bevy::prelude::*;
 use bevy_vector_shapes::prelude::*;
 
+pub use analysis::{Map, Overlays, heat_colour};
+pub use camera::{Angle, Framing};
+pub use ghosts::Ghosts;
 pub use stage::Stage;
 
+use crate::drive::Viewer;
 use crate::replay::MachineId;
 use crate::sim::{Actor, Team};
 use brush::Brush;
@@ -82,6 +89,9 @@ pub(crate) fn direction(app: &mut App) {
         .init_resource::<slow_motion::SlowMotion>()
         .init_resource::<Motion>()
         .init_resource::<Effects>()
+        .init_resource::<Ghosts>()
+        .init_resource::<Framing>()
+        .init_resource::<Overlays>()
         .add_message::<sound::Sound>()
         .configure_sets(Update, (ViewSystems::Direct, ViewSystems::Paint).chain())
         .add_systems(
@@ -90,6 +100,7 @@ pub(crate) fn direction(app: &mut App) {
                 slow_motion::run,
                 stage::set,
                 motion::follow,
+                ghosts::follow,
                 effects::update,
                 sound::cue,
             )
@@ -98,35 +109,60 @@ pub(crate) fn direction(app: &mut App) {
         );
 }
 
+/// Something upright, which hides what is behind it.
+enum Body {
+    Actor(Actor),
+    Ball,
+    Piece(course::Piece),
+}
+
 /// Paints the scene from back to front.
 fn paint(
     painter: ShapePainter,
     mut labels: ResMut<Labels>,
     (lens, stage, motion, effects): (Res<Lens>, Res<Stage>, Res<Motion>, Res<Effects>),
+    (viewer, overlays, ghosts): (Option<Res<Viewer>>, Res<Overlays>, Res<Ghosts>),
 ) {
     let brush = &mut Brush::new(painter, *lens, &mut labels);
     crowd::paint(brush, &stage);
     pitch::paint(brush);
     goals::paint_backs(brush, &effects);
+    if let (Some(viewer), Some(map)) = (&viewer, overlays.map) {
+        goals::paint_fronts(brush, &effects);
+        pitch::paint_near_boards(brush);
+        return map.paint(brush, &stage, viewer);
+    }
     props::paint_pickup(brush, &stage);
+    course::paint_on_grass(brush, &stage);
 
     let seats = stage.setup.seats().map(Actor::Seat);
-    let actors = seats.chain(Team::ALL.map(Actor::Keeper));
-    // `None` is the ball.
-    let mut bodies: Vec<_> = actors.map(Some).chain([None]).collect();
-    let spot = |body: &Option<Actor>| body.map_or(motion.ball(), |actor| motion.actor(actor));
+    let actors = (seats.chain(Team::ALL.map(Actor::Keeper))).chain(course::defenders(&stage));
+    let pieces = course::pieces(&stage).into_iter().map(Body::Piece);
+    let mut bodies = Vec::from_iter(actors.map(Body::Actor).chain([Body::Ball]).chain(pieces));
+    let spot = |body: &Body| match body {
+        Body::Actor(actor) => motion.actor(*actor),
+        Body::Ball => motion.ball(),
+        Body::Piece(piece) => piece.spot(),
+    };
     bodies.retain(|body| brush.lens.sees(spot(body), 4.0));
     bodies.sort_by(|a, b| spot(b).y.total_cmp(&spot(a).y));
-    for &actor in bodies.iter().flatten() {
-        gauges::paint_underfoot(brush, &stage, motion.actor(actor), actor);
+    for body in &bodies {
+        if let Body::Actor(actor) = *body {
+            gauges::paint_underfoot(brush, &stage, motion.actor(actor), actor);
+        }
+    }
+    if let Some(viewer) = &viewer {
+        overlays.paint(brush, &stage, &motion, viewer);
     }
     ball::paint_shadow(brush, motion.ball());
     effects.paint_on_grass(brush);
     props::paint_walls(brush, &stage);
+    ghosts.paint(brush);
     for body in bodies {
         match body {
-            Some(actor) => figure::paint(brush, &stage, &motion, actor),
-            None => ball::paint(brush, &stage, &motion),
+            Body::Actor(actor) => figure::paint(brush, &stage, &motion, actor),
+            Body::Ball => ball::paint(brush, &stage, &motion),
+            Body::Piece(piece) => piece.paint(brush),
         }
     }
 
@@ -138,5 +174,6 @@ fn paint(
             gauges::paint_overhead(brush, &stage, &effects, motion.actor(seat.into()), seat);
         }
     }
+    course::paint_on_top(brush, &stage);
     effects.paint_in_air(brush);
 }

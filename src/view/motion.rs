@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::Stage;
 use super::brush::ground;
 use super::slow_motion::{self, SlowMotion};
-use crate::drive::Shown;
+use crate::drive::{Shown, Viewer};
 use crate::replay::metres;
 use crate::sim::{Actor, MAX_SEATS, Seat, State, TICKS_PER_SECOND, Team, Tick};
 
@@ -83,6 +83,28 @@ impl Motion {
             .map(|&(age, spot)| (1.0 - age / TRAIL_SECONDS, spot))
     }
 
+    /// How far the picture is behind the newest tick, from 0 to 1.
+    pub fn lag(&self) -> f32 {
+        self.lag
+    }
+
+    /// Puts everything exactly `lag` of the way back from one tick to the one before. For a
+    /// recording, in which nothing is ever corrected.
+    pub fn place(&mut self, ticks: [&State; 2], lag: f32, seconds: f32) {
+        let ([before, now], ball) = (ticks.map(spots), self.ball());
+        for body in 0..BODIES {
+            let has_teleported = before[body].distance(now[body]) > TELEPORT_M;
+            let drawn = now[body].lerp(before[body], if has_teleported { 0.0 } else { lag });
+            self.draw(body, drawn);
+        }
+        self.roll_ball(ball, seconds);
+    }
+
+    fn draw(&mut self, body: usize, at: Vec3) {
+        self.travelled[body] += at.distance(self.drawn[body]).min(TELEPORT_M);
+        self.drawn[body] = at;
+    }
+
     fn roll_ball(&mut self, from: Vec3, seconds: f32) {
         let moved = self.ball() - from;
         // Well under its true rate, which would strobe.
@@ -118,19 +140,23 @@ impl Motion {
                 self.error[body] = error * (-seconds / EASE_SECONDS).exp();
                 now[body].lerp(before[body], self.lag) + self.error[body]
             };
-            self.travelled[body] += drawn.distance(self.drawn[body]).min(TELEPORT_M);
-            self.drawn[body] = drawn;
+            self.draw(body, drawn);
         }
     }
 }
 
 pub fn follow(
     (stage, shown, slow_motion): (Res<Stage>, Option<Res<Shown>>, Res<SlowMotion>),
-    time: Res<Time>,
+    viewer: Option<Res<Viewer>>,
     mut motion: ResMut<Motion>,
 ) {
     if stage.is_cut {
         *motion = default();
+    }
+    if let (Some(viewer), Some(shown)) = (viewer, &shown) {
+        let before = shown.stepped(Tick(stage.state.tick.0.saturating_sub(1)));
+        let before = before.map_or(&stage.state, |stepped| &stepped.after.state);
+        return motion.place([before, &stage.state], viewer.frame().lag, stage.elapsed);
     }
     let at = |tick| match &shown {
         _ if stage.is_replay => slow_motion.at(tick).map(spots),
@@ -142,7 +168,7 @@ pub fn follow(
     } else {
         1.0
     };
-    let (ball, seconds) = (motion.ball(), time.delta_secs() * speed);
+    let (ball, seconds) = (motion.ball(), stage.elapsed * speed);
     motion.advance(stage.state.tick, at, seconds);
     motion.roll_ball(ball, seconds);
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::drive::{Backdrop, Machine, Shown};
+use crate::drive::{Backdrop, Machine, Shown, Sideshow};
 use crate::sim::{Event, Phase, State, Tick, Ticks, step};
 
 /// The share of true speed.
@@ -37,9 +37,11 @@ impl SlowMotion {
 pub fn run(
     mut slow: ResMut<SlowMotion>,
     (machine, shown, backdrop): (Res<Machine>, Option<Res<Shown>>, Option<Res<Backdrop>>),
+    sideshow: Option<Res<Sideshow>>,
 ) {
     let slow = &mut *slow;
-    let (Some(game), Some(shown), None) = (machine.current(), &shown, backdrop) else {
+    let (Some(game), Some(shown), None, None) = (machine.current(), &shown, backdrop, sideshow)
+    else {
         return *slow = default();
     };
     let (setup, rows) = (game.history().setup(), game.history().replay().rows());

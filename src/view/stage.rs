@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::Preferences;
 use super::palette::{self, Strip};
 use super::slow_motion::SlowMotion;
-use crate::drive::{Backdrop, Machine, Shown};
+use crate::drive::{Backdrop, Machine, Shown, Viewer};
 use crate::replay::{Roster, metres};
 use crate::sim::{Options, Phase, Row, Seat, Setup, State, Team};
 
@@ -34,6 +34,8 @@ pub struct Stage {
     pub(super) is_cut: bool,
     /// A clock for what moves by itself.
     pub(super) seconds: f32,
+    /// The seconds of play since the last frame, which in the viewer may be many or none.
+    pub(super) elapsed: f32,
 }
 
 impl Default for Stage {
@@ -53,6 +55,7 @@ impl Default for Stage {
             excitement: 0.0,
             is_cut: true,
             seconds: 0.0,
+            elapsed: 0.0,
         }
     }
 }
@@ -86,12 +89,16 @@ pub(super) fn set(
     mut stage: ResMut<Stage>,
     (machine, shown, backdrop): (Res<Machine>, Option<Res<Shown>>, Option<Res<Backdrop>>),
     (slow_motion, preferences, time): (Res<SlowMotion>, Res<Preferences>, Res<Time>),
+    viewer: Option<Res<Viewer>>,
 ) {
     let stage = &mut *stage;
     let again = slow_motion.showing();
     let was_replay = std::mem::replace(&mut stage.is_replay, again.is_some());
     stage.is_cut = was_replay != stage.is_replay || shown.as_ref().is_some_and(Res::is_added);
     stage.seconds = time.elapsed_secs_wrapped();
+    let frame = viewer.map(|viewer| viewer.frame());
+    stage.is_cut |= frame.is_some_and(|frame| frame.is_cut);
+    stage.elapsed = frame.map_or(time.delta_secs(), |frame| frame.seconds);
     stage.is_backdrop = backdrop.is_some();
     stage.marks_people = backdrop.is_none() && shown.is_some() && again.is_none();
     stage.scorers = None;
@@ -109,7 +116,10 @@ pub(super) fn set(
             _ if stage.is_replay => None,
             Phase::Goal if shown.confirmed.ball.position.x > default() => Some(Team::Home),
             Phase::Goal => Some(Team::Away),
-            Phase::Over => shown.confirmed.leader(),
+            Phase::Over => match shown.confirmed.run(&shown.setup) {
+                Some(run) => run.time().map(|_| Team::Home),
+                None => shown.confirmed.leader(),
+            },
             Phase::KickOff | Phase::Play => None,
         };
     } else if let Some(line_up) = machine.lobby().line_up() {

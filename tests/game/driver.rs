@@ -159,3 +159,19 @@ fn with_no_display_there_is_one_line_that_says_so() {
         Home::new().run(line).assert_fails_with("no display");
     }
 }
+
+#[test]
+fn a_game_killed_in_mid_match_leaves_all_but_its_last_two_seconds() {
+    let home = Home::new();
+    let line = "play --headless --seconds 3600 --record a --trace trace";
+    let game = crate::support::Running::start(home.command(line));
+    let has_played = || std::fs::metadata(home.path("trace")).is_ok_and(|it| it.len() > 500_000);
+    crate::support::wait_for("some play", || has_played().then_some(()));
+    drop(game);
+    let shown = home.lines("trace").pop().unwrap()["tick"].as_u64().unwrap();
+    let verified = home.run("replay verify a --json").json();
+    assert_eq!(verified["complete"], false);
+    // The newest tick on show is confirmed on the frame after.
+    let kept = verified["ticks"].as_u64().unwrap();
+    assert!(kept + 120 >= shown - 1, "{kept} of {shown}");
+}

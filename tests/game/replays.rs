@@ -174,3 +174,42 @@ fn stats_map_each_shot() {
     assert!(mapped > 0 && mapped == shots(0) + shots(1));
     assert_eq!(stats["player_heat"].as_array().unwrap().len(), 4);
 }
+
+#[test]
+fn a_runs_time_and_splits_are_verified_and_exported_for_livesplit() {
+    let home = Home::new();
+    let ghost = include_bytes!("../../assets/ghosts/slalom.dragback");
+    fs::write(home.path("run"), ghost).unwrap();
+    let verified = home.run("replay verify run --json").json();
+    let splits = verified["split_ticks"].as_array().unwrap();
+    assert_eq!(splits.last(), Some(&verified["time_ticks"]));
+    assert!(
+        verified["trial"] == "slalom" && verified["medal"].is_null(),
+        "it is a script's"
+    );
+
+    let lss = home.run("replay export run --to lss").stdout;
+    let run = livesplit_core::run::parser::livesplit::parse(&lss).unwrap();
+    let ticks = |segment: &livesplit_core::Segment| {
+        let time = segment.personal_best_split_time().game_time.unwrap();
+        json!((time.total_seconds() * 60.0).round() as u64)
+    };
+    assert_eq!(&Vec::from_iter(run.segments().iter().map(ticks)), splits);
+
+    recorded(&home);
+    home.run("replay export a --to lss")
+        .assert_fails_with("a: a match, not a run");
+}
+
+#[test]
+fn the_list_names_each_trial() {
+    let listed = Home::new().run("trial --list --json").stdout;
+    let name = |line| serde_json::from_str::<Value>(line).unwrap()["name"].clone();
+    assert_eq!(
+        Vec::from_iter(listed.lines().map(name)),
+        [
+            "slalom", "walls", "targets", "curl", "keeper", "gauntlet", "tour"
+        ]
+    );
+    assert_eq!(Home::new().run("trial marathon").status, Some(2));
+}

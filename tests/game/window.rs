@@ -165,7 +165,7 @@ fn the_mouse_alone_starts_a_match_and_pauses_it() {
     let display = Display::new();
     let game = display.open(Home::new(), |home| home.command(""));
     // Play, Kick off, and the Menu button. A click before the first frame would land on nothing.
-    for (x, y, screen) in [(60, 145, "Lobby"), (150, 104, "Match"), (20, 14, "Pause")] {
+    for (x, y, screen) in [(60, 121, "Lobby"), (150, 104, "Match"), (20, 14, "Pause")] {
         wait_for(screen, || {
             game.xdotool(&format!(
                 "mousemove --window {} {x} {y} sleep 0.3 click 1 sleep 1",
@@ -227,6 +227,41 @@ fn losing_focus_lets_go_of_the_keys() {
     let replay = Replay::open(&game.home.files_in("data/replays")[0]).unwrap();
     let is_held = |row: &dragback::sim::Row| row[FIRST].direction().is_some();
     assert!(replay.rows().iter().any(is_held) && !is_held(replay.rows().last().unwrap()));
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn keys_seek_step_back_take_over_and_save_in_the_viewer() {
+    let (display, home) = (Display::new(), Home::new());
+    home.run("sim --size 2 --seconds 600 --overtime 0 --record a --json")
+        .json();
+    let game = display.open(home, |home| home.command("watch a"));
+    game.reach("Viewer");
+    // Stop; go to half way, back 5 s and back two ticks; and pick the second seat.
+    game.press("space 5 j Left Left f f t", "TakeOver");
+    game.press("Return", "Match");
+    // Down and up until a frame has seen it, for the first press is what starts the play.
+    let file = wait_for("the new replay", || {
+        game.xdotool("keydown d sleep 0.5 keyup d sleep 0.2");
+        game.home.files_in("data/replays").pop()
+    });
+    game.press("Escape", "Pause");
+    game.press("Down Return", "Viewer");
+
+    let line = format!("replay verify --json {}", file.display());
+    let verified = game.home.run(&line).json();
+    let edit = serde_json::json!([{"tick": 17_698, "seat": 1}]);
+    assert_eq!(
+        (&verified["edits"], &verified["standard"]),
+        (&edit, &false.into())
+    );
+    let [original, saved] = [game.home.path("a"), file].map(|it| Replay::open(&it).unwrap());
+    let (before, after) = saved.rows().split_at(17_698);
+    assert!(original.rows().starts_with(before));
+    assert_eq!(
+        after[0].0[1].direction(),
+        Some(dragback::sim::Direction::new(0))
+    );
 }
 
 #[cfg(feature = "server")]

@@ -74,6 +74,14 @@ impl Match {
         }
     }
 
+    /// Adds a note to this machine's log, if the match has begun and not ended.
+    pub fn note_in_play(&mut self, note: Note) {
+        let state = self.history.state();
+        if self.ending.is_none() && state.tick.0 > 0 && !state.is_over() {
+            self.history.note(note);
+        }
+    }
+
     /// Ends the match here, unless it has ended already.
     pub(in crate::net) fn end(&mut self, ending: Ending) {
         self.running = false;

@@ -9,6 +9,7 @@ mod lobby;
 mod options;
 mod pause;
 mod players;
+mod replays;
 mod results;
 mod settings;
 mod title;
@@ -26,6 +27,14 @@ use super::{Settings, UiSystems};
 use crate::net::{Card, Terms};
 
 pub fn plugin(app: &mut App) {
+    let browser = (
+        replays::forget,
+        replays::list.run_if(showing(Screen::Replays)),
+        replays::choose.run_if(showing(Screen::Replay)),
+        replays::confirm_delete.run_if(showing(Screen::Delete)),
+    );
+    app.init_resource::<replays::Library>()
+        .add_systems(Update, browser.in_set(UiSystems::Screens));
     let screens = (
         pause::offer.run_if(showing(Screen::Match)),
         title::run.run_if(showing(Screen::Title)),
@@ -35,7 +44,8 @@ pub fn plugin(app: &mut App) {
         lobby::run.run_if(showing(Screen::Lobby)),
         options::run.run_if(showing(Screen::Options)),
         players::run.run_if(showing(Screen::Players)),
-        pause::run.run_if(showing(Screen::Pause)),
+        pause::run
+            .run_if(showing(Screen::Pause).and_then(not(resource_exists::<crate::drive::Solo>))),
         results::run.run_if(showing(Screen::Results)),
         settings::run.run_if(showing(Screen::Settings)),
         controls::run.run_if(showing(Screen::Controls)),

@@ -5,15 +5,15 @@ use bevy::prelude::*;
 use super::lobby::{ready_item, waiting_for};
 use crate::drive::{Machine, Room, Shown};
 use crate::net::{Ending, Mark, Match};
-use crate::replay::{Stats, Tally};
-use crate::sim::Team;
+use crate::replay::Stats;
 use crate::ui::flow::{self, Flow};
 use crate::ui::hud::{player_name, score};
 use crate::ui::menu::Menu;
-use crate::ui::page::{ASIDE_WIDTH, Page};
-use crate::ui::theme::{DIM, RAISED, TEXT, capitalised};
+use crate::ui::page::Page;
+use crate::ui::statistics::{players, teams};
+use crate::ui::theme::capitalised;
 use crate::ui::tree::El;
-use crate::view::palette;
+use crate::ui::viewer::watch_replay;
 
 /// How many of the best players are listed.
 const BEST: usize = 3;
@@ -45,6 +45,9 @@ pub fn run(
     if !lobby.cards().is_empty() {
         ready_item(&mut menu, lobby, "Rematch");
     }
+    if menu.button("Watch the replay") {
+        commands.queue(watch);
+    }
     flow.is_past_results |= menu.exit("Change teams or options");
     if menu.button(if room.is_some() {
         "Leave the room"
@@ -58,8 +61,15 @@ pub fn run(
         menu.aside(El::column().gap(12.0).children([
             score,
             teams(&shown, &counted.1),
-            players(&shown, &counted.1),
+            players(&shown, &counted.1, BEST, player_name),
         ]));
+    }
+}
+
+fn watch(world: &mut World) {
+    if let Some(game) = world.resource::<Machine>().current() {
+        let replay = game.history().replay().clone();
+        watch_replay(world, "The last match", replay);
     }
 }
 
@@ -91,127 +101,4 @@ fn verdict(game: &Match) -> (String, String) {
             game.ending().map(capitalised).unwrap_or_default()
         ),
     )
-}
-
-fn teams(shown: &Shown, stats: &Stats) -> El {
-    let [home, away] = Team::ALL.map(|team| stats.of_team(&shown.setup, team));
-    let share = |part: u64, whole: u64| (100 * part + whole / 2) / whole.max(1);
-    let live = home.possession_ticks + away.possession_ticks;
-    let both = |count: &dyn Fn(&Tally) -> u64| [count(&home), count(&away)];
-    let lines = [
-        (
-            "Possession",
-            "%",
-            both(&|t| share(t.possession_ticks, live)),
-        ),
-        ("Shots", "", both(&|t| t.shots)),
-        ("On target", "", both(&|t| t.shots_on_target)),
-        ("Passes", "", both(&|t| t.passes)),
-        (
-            "Completed",
-            "%",
-            both(&|t| share(t.passes_completed, t.passes)),
-        ),
-        ("Tackles", "", both(&|t| t.tackles)),
-        ("Saves", "", both(&|t| t.saves)),
-        ("Knockouts", "", both(&|t| t.knockouts)),
-    ];
-    let line = |(name, unit, counts): (&str, &str, [u64; 2])| {
-        let side = |team: Team, from| {
-            let (count, shirt) = (
-                counts[team.index()],
-                palette::strip(shown.roster.kits[team.index()]).shirt,
-            );
-            let length = 130.0 * count as f32 / (counts[0] + counts[1]).max(1) as f32;
-            let bar = El::default()
-                .width(length)
-                .height(10.0)
-                .round(5.0)
-                .ground(on_panel(shirt));
-            (El::row()
-                .gap(8.0)
-                .width(185.0)
-                .with(|node| node.flex_direction = from))
-            .children([bar, El::text(format!("{count}{unit}"), 16.0, TEXT)])
-        };
-        let name = El::row()
-            .width(ASIDE_WIDTH - 370.0)
-            .justify(JustifyContent::Center)
-            .child(El::text(name, 15.0, DIM));
-        El::row().height(24.0).children([
-            side(Team::Home, FlexDirection::RowReverse),
-            name,
-            side(Team::Away, FlexDirection::Row),
-        ])
-    };
-    let lines = lines
-        .into_iter()
-        .filter(|line| line.0 != "Knockouts" || shown.setup.is_brawl());
-    El::column().children(lines.map(line))
-}
-
-/// The best few, and then the people here if they are not among them.
-fn players(shown: &Shown, stats: &Stats) -> El {
-    let mut seats = Vec::from_iter(shown.setup.seats());
-    let counts = |seat: crate::sim::Seat| {
-        let tally = stats.of(seat.into());
-        [
-            tally.goals,
-            tally.assists,
-            tally.tackles,
-            tally.passes_completed,
-        ]
-    };
-    seats.sort_by_key(|&seat| std::cmp::Reverse(counts(seat)));
-    let listed = seats
-        .iter()
-        .enumerate()
-        .filter(|(rank, seat)| *rank < BEST || shown.local.contains(seat));
-    let line = |swatch: Color, name: String, cells: [String; 4], colour| {
-        let cell = |words| {
-            El::row()
-                .width(58.0)
-                .justify(JustifyContent::End)
-                .child(El::text(words, 14.0, colour))
-        };
-        let swatch = El::default()
-            .width(10.0)
-            .height(10.0)
-            .round(5.0)
-            .ground(swatch);
-        let start = El::row()
-            .gap(8.0)
-            .children([swatch, El::text(name, 15.0, colour)]);
-        El::row()
-            .height(22.0)
-            .children([start, El::spring()])
-            .children(cells.map(cell))
-    };
-    let lines = listed.take(BEST + 2).map(|(_, &seat)| {
-        let shirt = palette::strip(shown.roster.kits[shown.setup.team(seat).index()]).shirt;
-        line(
-            on_panel(shirt),
-            player_name(shown, seat, 16),
-            counts(seat).map(|count| count.to_string()),
-            TEXT,
-        )
-    });
-    let head = line(
-        Color::NONE,
-        String::new(),
-        ["Goals", "Assists", "Tackles", "Passes"].map(String::from),
-        DIM,
-    );
-    El::column()
-        .pad(10.0, 6.0)
-        .round(8.0)
-        .ground(RAISED)
-        .child(head)
-        .children(lines)
-}
-
-/// A kit's colour, lightened if it would be lost on the panel.
-fn on_panel(shirt: Color) -> Color {
-    let shirt = Oklcha::from(shirt);
-    shirt.with_lightness(shirt.lightness.max(0.58)).into()
 }

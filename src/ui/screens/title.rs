@@ -27,6 +27,8 @@ pub fn run(
     for (label, screen) in [
         ("Host a room", Screen::Host),
         ("Join a room", Screen::Join),
+        ("Time trials", Screen::Trials),
+        ("Replays", Screen::Replays),
         ("How to play", Screen::Help),
         ("Settings", Screen::Settings),
     ] {

@@ -39,6 +39,8 @@ pub struct Settings {
     pub(super) interface_percent: u8,
     pub(super) shake_and_flashes: bool,
     pub(super) chat: bool,
+    pub(super) own_ghost: bool,
+    pub(super) author_ghost: bool,
     pub(super) volume: Levels,
     #[serde(rename = "match")]
     game: LastMatch,
@@ -76,6 +78,8 @@ impl Default for Settings {
             interface_percent: 100,
             shake_and_flashes: true,
             chat: true,
+            own_ghost: true,
+            author_ghost: true,
             volume: default(),
             game: default(),
             controls: default(),

@@ -7,8 +7,8 @@ use bevy::audio::Volume;
 use bevy::prelude::*;
 
 use super::{Stage, ViewSystems};
-use crate::drive::{Backdrop, Machine, Shown};
-use crate::sim::{Event, Surface};
+use crate::drive::{Backdrop, Machine, Shown, Sideshow};
+use crate::sim::{Cue, Event, Surface};
 
 /// A sound to play once.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,6 +132,11 @@ pub(super) fn cue(
 ) {
     if backdrop.is_none() {
         sounds.write_batch(shown.events.iter().flat_map(Sound::of).copied());
+        sounds.write_batch(shown.cues.iter().map(|cue| match cue {
+            Cue::Checkpoint | Cue::NextCourse | Cue::Finish => Sound::Pickup,
+            Cue::Miss => Sound::Gasp,
+            Cue::NewBall => Sound::Touch,
+        }));
     }
 }
 
@@ -167,11 +172,13 @@ fn mix(
     mut loops: Query<(&Loop, &mut AudioSink)>,
     (stage, volumes, time): (Res<Stage>, Res<Volumes>, Res<Time<Real>>),
     (machine, backdrop): (Res<Machine>, Option<Res<Backdrop>>),
+    sideshow: Option<Res<Sideshow>>,
 ) {
-    let is_playing = backdrop.is_none()
-        && machine
-            .current()
-            .is_some_and(|game| game.ending().is_none());
+    let is_playing = sideshow.is_some()
+        || backdrop.is_none()
+            && machine
+                .current()
+                .is_some_and(|game| game.ending().is_none());
     for (kind, mut sink) in &mut loops {
         let wanted = match (kind, is_playing) {
             (Loop::Crowd, true) => volumes.crowd * (0.3 + 0.7 * stage.excitement),

@@ -1,0 +1,170 @@
+//! Over a run: the timer, the splits, and what to do.
+
+use bevy::prelude::*;
+
+use super::{Attempt, restart_key};
+use crate::drive::Shown;
+use crate::replay::Replay;
+use crate::sim::{Run, RunStatus, Ticks};
+use crate::trial::{Bests, Clock, Gap, Medal, Split};
+use crate::ui::Settings;
+use crate::ui::devices::Devices;
+use crate::ui::hud::{menu_button, pill};
+use crate::ui::menu::Target;
+use crate::ui::theme::{ACCENT, BAD, DARK, DIM, GOOD, PANEL, RAISED, TEXT, capitalised, prompt};
+use crate::ui::tree::{El, Layers};
+
+/// The most splits that are listed during a run. More would cover the course.
+const LIVE_SPLITS: usize = 5;
+const WIDTH: f32 = 236.0;
+
+pub fn describe(
+    (shown, solo, attempt): (Res<Shown>, Res<crate::drive::Solo>, Option<Res<Attempt>>),
+    (settings, devices): (Res<Settings>, Res<Devices>),
+    mut layers: ResMut<Layers>,
+) {
+    let Some(run) = shown.state().run(&shown.setup) else {
+        return;
+    };
+    let nothing = Bests::new(run.trial());
+    let target = attempt.as_ref().map_or(&nothing, |attempt| &attempt.target);
+    let key = match restart_key(&settings) {
+        _ if devices.is_gamepad_in_use() => "Select",
+        KeyCode::KeyR => "R",
+        _ => "Backspace",
+    };
+    let restart = prompt(key, "Restart", 1.0).pad(8.0, 4.0).round(8.0);
+    let restart = restart.ground(PANEL).target(Target::Restart);
+    let buttons = El::row().gap(6.0).child(menu_button());
+    let left = El::corner(AlignItems::Start)
+        .child(buttons.children(attempt.is_some().then_some(restart)))
+        .children(attempt.as_ref().map(|attempt| standing(attempt, &run)));
+    let right = El::corner(AlignItems::End).child(splits(target, &run));
+
+    let course = run.course();
+    let advice = match run.status() {
+        _ if !solo.has_begun() => Some(crate::ui::hud::READY.into()),
+        RunStatus::Waiting => Some(format!("{}: the clock starts when you do", course.title)),
+        _ => None,
+    };
+    let instruction = (run.passed_on_course() == 0).then(|| {
+        let words = El::text(course.instruction, 17.0, TEXT).pad(14.0, 6.0);
+        words.round(8.0).ground(DARK)
+    });
+    let middle = (El::screen().gap(8.0))
+        .with(|node| node.padding = UiRect::vertical(px(12)).with_bottom(px(68)))
+        .child(timer(&run, target.gap(&run)))
+        .children(advice.map(pill))
+        .children(pauses(solo.replay()).map(pill))
+        .child(El::spring())
+        .children(instruction);
+    layers.hud = Some(El::screen().children([left, right, middle]));
+}
+
+/// The clock, and how it stands against another run's.
+pub fn timer(run: &Run, gap: Option<Gap>) -> El {
+    let ink = if run.time().is_some() { ACCENT } else { TEXT };
+    // Each digit has a box of its own, so that the clock does not jitter.
+    let time = Clock(run.elapsed()).to_string();
+    let digits = time.chars().map(|digit| {
+        let width = if digit.is_ascii_digit() { 28.0 } else { 13.0 };
+        let cell = El::row().width(width).justify(JustifyContent::Center);
+        cell.child(El::heading(&digit.to_string(), 44.0, ink))
+    });
+    let gap = gap.map(|gap| El::text(gap.to_string(), 20.0, gap_colour(gap)).width(66.0));
+    (El::row().gap(14.0).height(54.0).pad(18.0, 0.0).round(13.0))
+        .ground(DARK)
+        .child(El::row().children(digits))
+        .children(gap)
+}
+
+fn gap_colour(gap: Gap) -> Color {
+    if gap.is_ahead { GOOD } else { BAD }
+}
+
+/// The splits around the next checkpoint.
+pub fn splits(target: &Bests, run: &Run) -> El {
+    let (table, next) = (target.table(run.splits()), run.splits().len());
+    let first = (next + 2).min(table.len()).saturating_sub(LIVE_SPLITS);
+    let lines = table.iter().enumerate().skip(first).take(LIVE_SPLITS);
+    let lines = lines.map(|(index, split)| {
+        split_line(&split.name, split).ground(if index == next { RAISED } else { PANEL })
+    });
+    let count = format!("{next} / {}", table.len());
+    panel()
+        .child(figure(run.course().title, count, DIM))
+        .children(lines)
+}
+
+/// A checkpoint's time, or until there is one the time to beat. A best segment is in gold.
+pub fn split_line(name: &str, split: &Split) -> El {
+    let cell = |words: String, ink| {
+        let cell = El::row().width(58.0).justify(JustifyContent::End);
+        cell.child(El::text(words, 15.0, ink))
+    };
+    let ink = if split.time.is_some() { TEXT } else { DIM };
+    let gap_ink = match split.gap {
+        _ if split.is_best_segment => ACCENT,
+        gap => gap.map_or(DIM, gap_colour),
+    };
+    El::row().height(22.0).pad(6.0, 0.0).round(5.0).children([
+        El::text(name, 15.0, ink),
+        El::spring(),
+        cell(
+            split.gap.map(|it| it.to_string()).unwrap_or_default(),
+            gap_ink,
+        ),
+        cell(time(split.time.or(split.best)), ink),
+    ])
+}
+
+/// The times to aim at.
+fn standing(attempt: &Attempt, run: &Run) -> El {
+    let (trial, bests) = (attempt.trial, attempt.records.bests());
+    let rival = (attempt.rival.as_ref())
+        .map(|(ghost, name)| figure(name, time(ghost.result().time()), super::RIVAL_GHOST));
+    let medal = Medal::next(trial, bests.time()).map(|medal| {
+        let due = time(Some(medal.time(trial)));
+        figure(&capitalised(medal), due, medal_colour(medal))
+    });
+    panel()
+        .width(190.0)
+        .children(rival)
+        .child(figure("Your best", time(bests.time()), TEXT))
+        .child(figure("Sum of best", time(bests.sum_of_best()), DIM))
+        .child(figure("Best possible", time(bests.best_possible(run)), DIM))
+        .children(medal)
+}
+
+fn panel() -> El {
+    let panel = El::column().width(WIDTH).pad(6.0, 6.0);
+    panel.round(10.0).ground(PANEL)
+}
+
+/// A line with a name at one end and a value at the other.
+pub fn figure(name: &str, value: String, ink: Color) -> El {
+    let [name, value] = [name.into(), value].map(|words| El::text(words, 15.0, ink));
+    (El::row().height(22.0).pad(6.0, 0.0)).children([name, El::spring(), value])
+}
+
+pub fn time(time: Option<Ticks>) -> String {
+    time.map_or("–".into(), |time| Clock(time).to_string())
+}
+
+pub fn medal_colour(medal: Medal) -> Color {
+    match medal {
+        Medal::Bronze => Color::srgb(0.87, 0.56, 0.33),
+        Medal::Silver => Color::srgb(0.8, 0.85, 0.92),
+        Medal::Gold => ACCENT,
+    }
+}
+
+/// How often and how long `replay` was paused, if it was.
+pub fn pauses(replay: &Replay) -> Option<String> {
+    let seconds: f32 = replay.pauses().map(|it| it.1 as f32 / 1000.0).sum();
+    match replay.pauses().count() {
+        0 => None,
+        1 => Some(format!("1 pause, {seconds:.1} s")),
+        count => Some(format!("{count} pauses, {seconds:.1} s")),
+    }
+}

@@ -1,0 +1,191 @@
+//! Time trials: starting and restarting a run, and counting it when it ends.
+
+mod courses;
+mod hud;
+mod menus;
+
+use bevy::prelude::*;
+
+pub use hud::{pauses, splits, timer};
+
+use super::flow::{self, Flow, Screen, showing};
+use super::menu::{Menu, Press};
+use super::settings::Control;
+use super::{Settings, UiSystems};
+use crate::drive::{Announcement, DataDir, Machine, Recording, Sideshow, Solo};
+use crate::replay::{Name, Replay};
+use crate::sim::Trial;
+use crate::trial::{Bests, Ghost, Records};
+use crate::view::Ghosts;
+use crate::view::typeface::legible;
+
+const OWN_GHOST: Color = Color::srgb(0.55, 0.95, 1.0);
+const AUTHOR_GHOST: Color = Color::srgb(1.0, 0.9, 0.55);
+const RIVAL_GHOST: Color = Color::srgb(1.0, 0.6, 0.9);
+
+/// A run of a time trial that has reached its finish.
+#[derive(Message)]
+pub struct Finished(pub Replay);
+
+/// The run in hand, and what it is up against.
+#[derive(Resource)]
+pub struct Attempt {
+    trial: Trial,
+    runner: Name,
+    records: Records,
+    /// A replay that is being raced, and whose it is.
+    rival: Option<(Ghost, String)>,
+    /// What the splits are compared with: the rival, or the records as they stood at the start.
+    target: Bests,
+    /// Whether it is a personal best, once it has been counted.
+    is_best: Option<bool>,
+}
+
+pub fn plugin(app: &mut App) {
+    let is_running = |flow: Res<Flow>| matches!(flow.screen, Screen::Match | Screen::Finish);
+    let screens = (
+        courses::run.run_if(showing(Screen::Trials)),
+        menus::run.run_if(flow::pausing::<Attempt>),
+        heed_restart.run_if(resource_exists::<Attempt>.and_then(is_running)),
+    );
+    let has_ended = |solo: Option<Res<Solo>>, machine: Res<Machine>| {
+        solo.is_some_and(|solo| solo.state().is_over() || machine.is_leaving())
+    };
+    app.add_message::<Finished>()
+        .init_resource::<courses::Standings>()
+        .add_systems(First, count.run_if(has_ended))
+        .add_systems(Update, screens.chain().in_set(UiSystems::Screens))
+        .add_systems(
+            Update,
+            (
+                hud::describe.run_if(showing(Screen::Match).and_then(resource_exists::<Solo>)),
+                courses::forget.run_if(not(showing(Screen::Trials))),
+            )
+                .in_set(UiSystems::Describe),
+        );
+}
+
+/// Puts up the list of time trials, over the title.
+pub fn offer_trials(world: &mut World) {
+    flow::show_title(world);
+    world.resource_mut::<Flow>().open(Screen::Trials);
+}
+
+/// Starts a run of `trial`, beside `rival` if there is one. Without a `runner`, the name is the one
+/// in the settings.
+pub fn start_trial(world: &mut World, trial: Trial, runner: Option<Name>, rival: Option<Ghost>) {
+    if !Sideshow::is_possible(world) {
+        return;
+    }
+    count(world);
+    let records = Records::open(world.resource::<DataDir>(), trial);
+    let skipped = records.skipped().iter();
+    world.write_message_batch(skipped.map(|it| Announcement(format!("Not a record: {it}"))));
+    let named = |ghost: Ghost| {
+        let roster = ghost.replay().roster_at(ghost.replay().end());
+        let name = roster.occupant(Trial::RUNNER).person();
+        (
+            ghost,
+            name.map_or("Rival".into(), |it| legible(&it.name, 16)),
+        )
+    };
+    let attempt = Attempt {
+        trial,
+        runner: runner.unwrap_or_else(|| world.resource::<Settings>().name.clone()),
+        records,
+        rival: rival.map(named),
+        target: Bests::new(trial),
+        is_best: None,
+    };
+    begin(world, attempt);
+}
+
+fn begin(world: &mut World, mut attempt: Attempt) {
+    attempt.is_best = None;
+    attempt.target = match &attempt.rival {
+        Some((rival, _)) => Bests::of(rival.result()),
+        None => attempt.records.bests().clone(),
+    };
+    flow::begin_sideshow(world);
+    Sideshow::play(world, Solo::run(attempt.trial, attempt.runner.clone()));
+    world.insert_resource(attempt.ghosts(world.resource::<Settings>()));
+    world.insert_resource(attempt);
+}
+
+impl Attempt {
+    fn ghosts(&self, settings: &Settings) -> Ghosts {
+        let own = self.records.best_run().filter(|_| settings.own_ghost);
+        let own = own.and_then(|replay| Ghost::new(replay.clone()).ok());
+        let author = (settings.author_ghost).then(|| Ghost::author(self.trial).ok());
+        let all = [
+            (self.rival.clone(), RIVAL_GHOST),
+            (own.map(|it| (it, "Your best".into())), OWN_GHOST),
+            (
+                author.flatten().map(|it| (it, "Author".into())),
+                AUTHOR_GHOST,
+            ),
+        ];
+        let mut ghosts = Ghosts::default();
+        for ((ghost, name), colour) in all.into_iter().filter_map(|it| Some((it.0?, it.1))) {
+            ghosts.add(ghost, name, colour);
+        }
+        ghosts
+    }
+}
+
+fn restart(world: &mut World) {
+    count(world);
+    if let Some(attempt) = world.remove_resource::<Attempt>() {
+        begin(world, attempt);
+    }
+}
+
+/// Offers the run in hand to the records, once. One that is given up may hold a best segment.
+pub(super) fn count(world: &mut World) {
+    let is_due = |attempt: &Attempt| attempt.is_best.is_none();
+    let attempt = world.get_resource::<Attempt>().filter(|it| is_due(it));
+    let Some(solo) = world.get_resource::<Solo>().filter(|_| attempt.is_some()) else {
+        return;
+    };
+    let replay = solo.replay().clone();
+    let mut attempt = world.resource_mut::<Attempt>();
+    let submitted = attempt.records.submit(&replay);
+    attempt.is_best = Some((submitted.as_ref()).is_ok_and(|it| it.improvement.is_personal_best));
+    let (is_finished, trouble) = match submitted {
+        Ok(it) => (
+            it.result.time().is_some(),
+            it.unsaved.map(|it| it.to_string()),
+        ),
+        Err(error) => (false, Some(error.to_string())),
+    };
+    let trouble = trouble.map(|cause| format!("Your records could not be saved: {cause}"));
+    world.write_message_batch(trouble.map(Announcement));
+    if is_finished {
+        let news = world.get_resource_mut::<Recording>();
+        let news = news.map(|mut recording| recording.keep(&replay));
+        world.write_message_batch(news.unwrap_or_default());
+        world.write_message(Finished(replay));
+    }
+}
+
+/// R, unless the player has bound it to something, and then Backspace, which always works too.
+fn restart_key(settings: &Settings) -> KeyCode {
+    let is_r = |control| (0..2).any(|half| settings.controls.key(half, control) == KeyCode::KeyR);
+    match Control::all().any(is_r) {
+        true => KeyCode::Backspace,
+        false => KeyCode::KeyR,
+    }
+}
+
+fn heed_restart(
+    mut commands: Commands,
+    (keys, gamepads): (Res<ButtonInput<KeyCode>>, Query<&Gamepad>),
+    (menu, settings): (Res<Menu>, Res<Settings>),
+) {
+    if keys.any_just_pressed([restart_key(&settings), KeyCode::Backspace])
+        || (gamepads.iter()).any(|pad| pad.just_pressed(GamepadButton::Select))
+        || menu.press() == Some(&Press::Restart)
+    {
+        commands.queue(restart);
+    }
+}

@@ -1,0 +1,200 @@
+//! The viewer's keys and buttons, and the bar that names them and can be clicked.
+
+use bevy::input::mouse::AccumulatedMouseScroll;
+use bevy::prelude::*;
+
+use super::orders::{Desk, Order};
+use crate::drive::Repeat;
+use crate::sim::TICKS_PER_SECOND;
+use crate::ui::menu::{Menu, Press, Target};
+use crate::ui::theme::{ACCENT, DARK, RAISED, TEXT};
+use crate::ui::tree::El;
+
+/// How fast keys and sticks move the free camera: pixels, and doublings of its zoom, in a second.
+const PAN_RATE: f32 = 700.0;
+const ZOOM_RATE: f32 = 1.5;
+/// A trigger that is fully down winds at this multiple of true speed.
+const WIND_SPEED: f32 = 20.0;
+
+/// Letters go by what they type. None is one that pans on QWERTY or AZERTY.
+const LETTERS: [(char, Order); 20] = [
+    (' ', Order::Play),
+    ('j', Order::Skip(-1)),
+    ('l', Order::Skip(1)),
+    ('p', Order::Highlight(-1)),
+    ('n', Order::Highlight(1)),
+    (',', Order::Contest(-1)),
+    ('.', Order::Contest(1)),
+    ('r', Order::Reverse),
+    ('o', Order::Loop),
+    ('c', Order::Camera),
+    ('-', Order::Zoom(-1)),
+    ('+', Order::Zoom(1)),
+    ('=', Order::Zoom(1)),
+    ('f', Order::NextPlayer),
+    ('e', Order::Reach),
+    ('b', Order::Path),
+    ('i', Order::Inputs),
+    ('m', Order::Statistics),
+    ('h', Order::Hide),
+    ('t', Order::TakeOver),
+];
+
+/// A menu's own presses, with their keys and their gamepad buttons.
+const PRESSES: [(Press, Order, [&str; 2]); 6] = [
+    (Press::Choose, Order::Play, ["Space", "A"]),
+    (Press::Left, Order::Step(-1), ["←"; 2]),
+    (Press::Right, Order::Step(1), ["→"; 2]),
+    (Press::Down, Order::Speed(-1), ["↓"; 2]),
+    (Press::Up, Order::Speed(1), ["↑"; 2]),
+    (Press::Escape, Order::Menu, ["Esc", "Start"]),
+];
+
+const BUTTONS: [(GamepadButton, Order, &str); 7] = [
+    (GamepadButton::LeftTrigger, Order::Highlight(-1), "LB"),
+    (GamepadButton::RightTrigger, Order::Highlight(1), "RB"),
+    (GamepadButton::West, Order::Reverse, "X"),
+    (GamepadButton::North, Order::Camera, "Y"),
+    (GamepadButton::Select, Order::Statistics, "Select"),
+    (GamepadButton::LeftThumb, Order::Loop, "LS"),
+    (GamepadButton::RightThumb, Order::NextPlayer, "RS"),
+];
+
+fn order_of(letter: char) -> Option<Order> {
+    let named = LETTERS
+        .iter()
+        .find(|it| it.0 == letter.to_ascii_lowercase());
+    (named.map(|it| it.1)).or(letter.to_digit(10).map(Order::Tenths))
+}
+
+pub fn read(
+    (menu, mut desk, time): (Res<Menu>, Desk, Res<Time<Real>>),
+    (keys, gamepads): (Res<ButtonInput<KeyCode>>, Query<&Gamepad>),
+    (mouse, scroll): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseScroll>),
+    (mut moves, targets): (MessageReader<CursorMoved>, Query<&Interaction>),
+) {
+    let mut orders = match menu.press() {
+        Some(Press::Type(letters)) => letters.chars().filter_map(order_of).collect(),
+        Some(Press::Viewer(order)) => vec![*order],
+        Some(Press::Back) => vec![Order::Menu],
+        press => Vec::from_iter((PRESSES.iter().filter(|it| Some(&it.0) == press)).map(|it| it.1)),
+    };
+    let is_pressed = |button| gamepads.iter().any(|pad| pad.just_pressed(button));
+    orders.extend(BUTTONS.iter().filter(|it| is_pressed(it.0)).map(|it| it.1));
+    orders.into_iter().for_each(|order| desk.obey(order));
+
+    let pulled = |trigger| {
+        gamepads
+            .iter()
+            .filter_map(|pad| pad.get(trigger))
+            .sum::<f32>()
+    };
+    let wind = pulled(GamepadButton::RightTrigger2) - pulled(GamepadButton::LeftTrigger2);
+    let ticks = wind.powi(3) * WIND_SPEED * TICKS_PER_SECOND as f32 * time.delta_secs();
+    if wind.abs() > 0.1 {
+        desk.viewer.skip(ticks.abs().ceil().copysign(wind) as i32);
+    }
+
+    let held = |plus, minus| f32::from(keys.pressed(plus)) - f32::from(keys.pressed(minus));
+    let leaning = |stick: fn(&Gamepad) -> Vec2| {
+        let sticks = gamepads.iter().map(stick);
+        sticks.filter(|stick| stick.length() > 0.3).sum::<Vec2>()
+    };
+    let steered = vec2(
+        held(KeyCode::KeyD, KeyCode::KeyA),
+        held(KeyCode::KeyW, KeyCode::KeyS),
+    );
+    let is_on_grass = targets.iter().all(|it| *it == Interaction::None);
+    let is_dragging = mouse.pressed(MouseButton::Left) && !mouse.just_pressed(MouseButton::Left);
+    let dragged: Vec2 = moves.read().filter_map(|moved| moved.delta).sum();
+    desk.framing.nudge(
+        (steered + leaning(Gamepad::left_stick)) * PAN_RATE * time.delta_secs()
+            + dragged * vec2(-1.0, 1.0) * f32::from(is_dragging && is_on_grass),
+        leaning(Gamepad::right_stick).y * ZOOM_RATE * time.delta_secs()
+            + scroll.delta.y.clamp(-1.0, 1.0) / 5.0,
+    );
+}
+
+/// What is written on the key or button for `order`.
+fn cap(order: Order, is_gamepad: bool) -> Option<String> {
+    let press = PRESSES.iter().find(|it| it.1 == order);
+    let press = press.map(|it| it.2[usize::from(is_gamepad)].into());
+    press.or_else(|| match order {
+        Order::Skip(way) if is_gamepad => Some(if way < 0 { "LT" } else { "RT" }.into()),
+        _ if is_gamepad => BUTTONS
+            .iter()
+            .find(|it| it.1 == order)
+            .map(|it| it.2.into()),
+        _ => (LETTERS.iter().find(|it| it.1 == order)).map(|it| it.0.to_uppercase().collect()),
+    })
+}
+
+/// Two rows: time, and then the picture. On a gamepad, the rest is in the menu.
+pub fn bar(desk: &Desk, is_gamepad: bool) -> [El; 2] {
+    let viewer = &desk.viewer;
+    let chip = |orders: &[Order], words: &str, width: f32| {
+        let order = orders[orders.len() - 1];
+        let (ground, ink) = match desk.is_on(order) {
+            true => (ACCENT, DARK),
+            false => (RAISED, TEXT),
+        };
+        let key = |&order: &Order| {
+            let key = El::text(cap(order, is_gamepad)?, 13.0, DARK).pad(6.0, 1.0);
+            Some(key.round(4.0).ground(TEXT).target(Target::Viewer(order)))
+        };
+        let keys: Vec<_> = orders.iter().map(key).collect::<Option<_>>()?;
+        // A steady width keeps the rest of the row under the mouse as the words change.
+        let words = El::text(words, 14.0, ink).with(|node| node.min_width = px(width));
+        let chip = El::row().gap(4.0).pad(6.0, 4.0).round(7.0).ground(ground);
+        Some(
+            chip.target(Target::Viewer(order))
+                .children(keys)
+                .child(words),
+        )
+    };
+    let both = |order: fn(i8) -> Order| [order(-1), order(1)];
+    let repeat = match viewer.repeat() {
+        Repeat::Off => "Loop from",
+        Repeat::From(_) => "Loop to",
+        Repeat::Between(..) => "Looping",
+    };
+    let play = if viewer.is_playing() { "Pause" } else { "Play" };
+    let time = [
+        chip(&[Order::Play], play, 42.0),
+        chip(&both(Order::Speed), &format!("{}×", viewer.speed()), 40.0),
+        chip(&[Order::Reverse], "Reverse", 0.0),
+        chip(&both(Order::Step), "Tick", 0.0),
+        chip(
+            &both(Order::Skip),
+            if is_gamepad { "Wind" } else { "5 s" },
+            0.0,
+        ),
+        chip(&both(Order::Highlight), "Highlight", 0.0),
+        chip(&both(Order::Contest), "Contest", 0.0),
+        chip(&[Order::Loop], repeat, 70.0),
+    ];
+    let camera = format!("Camera: {:?}", desk.framing.angle);
+    let picture = [
+        chip(&[Order::Camera], &camera, 106.0),
+        chip(&[Order::NextPlayer], &desk.focus_name(), 84.0),
+        chip(&[Order::Reach], "Reach", 0.0),
+        chip(&[Order::Path], "Path", 0.0),
+        chip(&[Order::Inputs], "Buttons", 0.0),
+        chip(&[Order::Statistics], "Statistics", 0.0),
+        chip(&[Order::Hide], "Hide", 0.0),
+        chip(&[Order::TakeOver], "Take over", 0.0),
+        chip(
+            &[Order::Menu],
+            if is_gamepad {
+                "Take over, and more"
+            } else {
+                "Menu"
+            },
+            0.0,
+        ),
+    ];
+    [Vec::from(time), Vec::from(picture)].map(|chips| {
+        let row = El::row().gap(6.0).justify(JustifyContent::Center);
+        row.children(chips.into_iter().flatten())
+    })
+}

@@ -1,0 +1,63 @@
+//! What each player is holding on the tick on show.
+
+use bevy::prelude::*;
+
+use super::{Order, seat_name};
+use crate::drive::Shown;
+use crate::replay::metres;
+use crate::sim::{Button, Input, Team};
+use crate::ui::menu::Target;
+use crate::ui::statistics::team_colour;
+use crate::ui::theme::{ACCENT, DARK, DIM, PANEL, RAISED, TEXT};
+use crate::ui::tree::El;
+
+const STICK: f32 = 20.0;
+const KNOB: f32 = 8.0;
+
+/// A line for each of the team's seats, unless it has none. A click singles that player out.
+pub fn describe(shown: &Shown, team: Team) -> Option<El> {
+    let row = shown.stepped(shown.state().tick)?.row;
+    let mut seats = shown.setup.seats_of(team).peekable();
+    seats.peek()?;
+    let lines = seats.map(|seat| {
+        let ink = if shown.local.contains(&seat) {
+            ACCENT
+        } else {
+            TEXT
+        };
+        let name = El::text(seat_name(shown, seat, 11), 13.0, ink).width(84.0);
+        let buttons = Button::ALL.map(|button| {
+            let (ground, ink) = match row[seat].holds(button) {
+                true => (ACCENT, DARK),
+                false => (RAISED, DIM),
+            };
+            let word = El::text(format!("{button:?}"), 10.0, ink);
+            word.pad(4.0, 3.0).round(4.0).ground(ground)
+        });
+        (El::row()
+            .gap(3.0)
+            .target(Target::Viewer(Order::Player(seat))))
+        .children([
+            name.with(|node| node.overflow = Overflow::clip()),
+            stick(row[seat]),
+        ])
+        .children(buttons)
+    });
+    let stripe = El::default().width(4.0).round(2.0);
+    let panel = El::default().gap(7.0).pad(7.0, 6.0).round(9.0);
+    Some(panel.ground(PANEL).children([
+        stripe.ground(team_colour(shown, team)),
+        El::column().gap(2.0).children(lines),
+    ]))
+}
+
+fn stick(input: Input) -> El {
+    let leaning = input.stick().map(|it| vec2(metres(it.x), -metres(it.y)));
+    let at = (leaning.unwrap_or_default() + 1.0) * (STICK - KNOB) / 2.0;
+    let disc = |size: f32, colour| {
+        let disc = El::default().width(size).height(size);
+        disc.round(size / 2.0).ground(colour)
+    };
+    let knob = disc(KNOB, leaning.map_or(DIM.darker(0.25), |_| ACCENT));
+    disc(STICK, RAISED).child(knob.with(|node| (node.left, node.top) = (px(at.x), px(at.y))))
+}

@@ -1,0 +1,172 @@
+//! The replay viewer: opening it, its controls, what it shows over the pitch, and taking over.
+
+mod contest;
+mod controls;
+mod hud;
+mod inputs;
+mod orders;
+mod take_over;
+mod timeline;
+
+use std::path::Path;
+
+use bevy::prelude::*;
+use bevy::window::FileDragAndDrop;
+
+pub use orders::Order;
+pub use take_over::TakenOver;
+
+use super::UiSystems;
+use super::flow::{self, Screen, showing};
+use super::menu::Menu;
+use super::page::Page;
+use super::screens::Trouble;
+use crate::drive::{Announcement, Shown, Sideshow, Viewer};
+use crate::replay::{MAX_FILE_BYTES, Replay, Study};
+use crate::sim::Seat;
+use crate::view::typeface::legible;
+use crate::view::{Framing, Overlays};
+use orders::Desk;
+
+/// The longest name that is shown for a replay.
+const NAME_CHARS: usize = 34;
+
+/// What the viewer shows beside the picture.
+#[derive(Resource, Default)]
+struct Panels {
+    inputs: bool,
+    table: bool,
+    is_hidden: bool,
+}
+
+pub fn plugin(app: &mut App) {
+    let screens = (
+        (controls::read, timeline::scrub).run_if(showing(Screen::Viewer)),
+        menu.run_if(showing(Screen::ViewerMenu)),
+        take_over::choose.run_if(showing(Screen::TakeOver)),
+    );
+    let describe = hud::describe.run_if(showing(Screen::Viewer));
+    app.init_resource::<Panels>()
+        .add_message::<FileDragAndDrop>()
+        .add_systems(First, open_dropped)
+        .add_systems(
+            Update,
+            (
+                screens.run_if(resource_exists::<Viewer>),
+                take_over::pause.run_if(flow::pausing::<TakenOver>),
+            )
+                .in_set(UiSystems::Screens),
+        )
+        .add_systems(
+            Update,
+            (describe.run_if(resource_exists::<Viewer>)).in_set(UiSystems::Describe),
+        );
+}
+
+/// Opens the viewer on the bytes of a file called `name`, or shows why it cannot. A match that is
+/// under way is never interrupted.
+pub fn watch(world: &mut World, name: &str, bytes: &[u8]) {
+    open(world, name, || Ok(Replay::from_bytes(bytes)?));
+}
+
+/// As [`watch`], for a stored file.
+pub fn watch_file(world: &mut World, path: &Path) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    match crate::store::read(path, MAX_FILE_BYTES + 1) {
+        Ok(bytes) => watch(world, &name, &bytes),
+        Err(error) => open(world, &name, || Err(error.into())),
+    }
+}
+
+/// As [`watch`], for a replay in hand.
+pub fn watch_replay(world: &mut World, name: &str, replay: Replay) {
+    open(world, name, || Ok(replay));
+}
+
+fn open(world: &mut World, name: &str, read: impl FnOnce() -> anyhow::Result<Replay>) {
+    let name = title_of(name);
+    if !Sideshow::is_possible(world) {
+        let refusal = format!("Finish or leave this match to watch {name}");
+        world.write_message(Announcement(refusal));
+        return;
+    }
+    match read().and_then(|replay| Ok(Study::new(replay)?)) {
+        Ok(study) => {
+            world.resource_mut::<Overlays>().map = None;
+            *world.resource_mut::<Framing>() = default();
+            let mut panels = world.resource_mut::<Panels>();
+            (panels.table, panels.is_hidden) = (false, false);
+            show(world, Viewer::new(name, study));
+        }
+        Err(error) => {
+            let advice = "Only a replay that passes its checks can be watched.";
+            Trouble::new(format_args!("cannot watch {name}: {error}"), advice).show(world);
+        }
+    }
+}
+
+fn show(world: &mut World, viewer: Viewer) {
+    flow::begin_sideshow(world);
+    Sideshow::watch(world, viewer);
+}
+
+/// A file's name as one short line, without the ending that every replay has.
+pub fn title_of(name: &str) -> String {
+    let stem = name.strip_suffix(".dragback").unwrap_or(name);
+    legible(stem.replace(char::is_control, " "), NAME_CHARS)
+}
+
+fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut commands: Commands) {
+    let dropped = drops.read().filter_map(|drop| match drop {
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),
+        _ => None,
+    });
+    if let Some(path) = dropped.last() {
+        commands.queue(move |world: &mut World| watch_file(world, &path));
+    }
+}
+
+/// What to call `seat`, where two bots of a kind must be told apart.
+fn seat_name(shown: &Shown, seat: Seat, limit: usize) -> String {
+    match shown.roster.occupant(seat).person() {
+        Some(person) => legible(&person.name, limit),
+        None => format!(
+            "{} {seat}",
+            super::theme::capitalised(shown.setup.character(seat))
+        ),
+    }
+}
+
+/// Whatever a gamepad has no button for, and the way out.
+fn menu(mut commands: Commands, mut menu: ResMut<Menu>, mut desk: Desk) {
+    desk.viewer.pause();
+    menu.open(Page::new("Replay", desk.viewer.name.clone()));
+    if menu.exit("Back to the replay") {
+        desk.flow.back();
+    }
+    for (label, order, leaves_menu) in [
+        ("Take over from here", Order::TakeOver, true),
+        ("Next contested ball", Order::Contest(1), true),
+        ("Previous contested ball", Order::Contest(-1), true),
+        ("Player", Order::NextPlayer, false),
+        ("Reach circles", Order::Reach, false),
+        ("The ball's path", Order::Path, false),
+        ("Everyone's buttons", Order::Inputs, false),
+        ("Hide the controls", Order::Hide, true),
+    ] {
+        let value = match (desk.is_on(order), order) {
+            (_, Order::NextPlayer) => desk.focus_name(),
+            (true, _) => "On".into(),
+            (false, _) => if leaves_menu { "" } else { "Off" }.into(),
+        };
+        if menu.entry(label, value) {
+            if leaves_menu {
+                desk.flow.back();
+            }
+            desk.obey(order);
+        }
+    }
+    if menu.button("Close the replay") {
+        commands.queue(flow::end_sideshow);
+    }
+}
