@@ -6,6 +6,9 @@
 //! `--no-default-features`.
 
 pub mod bot;
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
 pub mod cli;
 #[cfg(feature = "game")]
 pub mod drive;
@@ -20,3 +23,5 @@ pub mod trial;
 pub mod ui;
 #[cfg(feature = "game")]
 pub mod view;
+#[cfg(target_family = "wasm")]
+pub mod web;

@@ -4,6 +4,7 @@ use anyhow::{Context, bail};
 
 use super::Globals;
 use super::launch::{Launch, MachineArgs};
+use crate::drive::Entry;
 use crate::net::{Invite, ServerUrl};
 
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     } else {
         launch.cards(&args.machine)
     };
-    launch.run_in_room(invite, cards, None)
+    launch.run_in_room(invite, cards, Entry::Join)
 }
 
 fn read_invite(args: &Args) -> anyhow::Result<Invite> {

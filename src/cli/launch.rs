@@ -13,7 +13,7 @@ use clap::value_parser;
 
 use super::Globals;
 use super::supervise::{self, Supervisor};
-use crate::drive::{self, DataDir, Pilot, Recording, Trace, Wire};
+use crate::drive::{self, DataDir, Entry, Pilot, Queue, Recording, Trace, Wire};
 use crate::net::{Card, Invite, MAX_LOCAL_PLAYERS, Node, TICK, Terms};
 use crate::replay::Name;
 use crate::sim::Level;
@@ -155,22 +155,25 @@ impl Launch {
         self.run()
     }
 
-    /// Plays in the room of `invite`. With `terms`, this machine opens it and prints the invite.
+    /// Plays in the room of `invite`. The machine that opens it prints the invite.
     pub fn run_in_room(
         mut self,
         invite: Invite,
         cards: Vec<Card>,
-        terms: Option<Terms>,
+        entry: Entry,
     ) -> anyhow::Result<()> {
-        drive::start_in_room(self.app.world_mut(), invite, cards, terms)?;
-        self.app.insert_resource(TimeUpdateStrategy::Automatic);
+        drive::start_in_room(self.app.world_mut(), invite, cards, entry);
         self.run()
     }
 
     /// Runs whatever has been started.
     pub fn run(mut self) -> anyhow::Result<()> {
         if self.headless {
-            let is_online = self.app.world().contains_resource::<Wire>();
+            let world = self.app.world_mut();
+            let is_online = world.contains_resource::<Wire>() || world.contains_resource::<Queue>();
+            if is_online {
+                world.insert_resource(TimeUpdateStrategy::Automatic);
+            }
             let frame = if is_online { TICK } else { Duration::ZERO };
             self.app.add_plugins(ScheduleRunnerPlugin::run_loop(frame));
         }

@@ -17,6 +17,10 @@ mod netlab;
 mod output;
 #[cfg(feature = "game")]
 mod play;
+#[cfg(feature = "game")]
+mod quick;
+#[cfg(feature = "game")]
+mod rooms;
 #[cfg(feature = "server")]
 mod serve;
 mod sim;
@@ -84,7 +88,13 @@ enum Command {
     /// Join a room by its invite
     #[cfg(feature = "game")]
     Join(join::Args),
-    /// Run a signalling server for rooms
+    /// Find a match on a server, and play the bots while you wait
+    #[cfg(feature = "game")]
+    Quick(quick::Args),
+    /// List a server's public rooms
+    #[cfg(feature = "game")]
+    Rooms(rooms::Args),
+    /// Run a server: rooms, the quick-match queue and the web page
     #[cfg(feature = "server")]
     Serve(serve::Args),
     /// Play in a ggrs sync-test session, which fails if a rollback changes anything
@@ -143,6 +153,10 @@ pub fn main() -> ExitCode {
         Command::Host(args) => host::run(&args, &globals),
         #[cfg(feature = "game")]
         Command::Join(args) => join::run(&args, &globals),
+        #[cfg(feature = "game")]
+        Command::Quick(args) => quick::run(&args, &globals),
+        #[cfg(feature = "game")]
+        Command::Rooms(args) => rooms::run(&args, output),
         #[cfg(feature = "server")]
         Command::Serve(args) => serve::run(&args),
         #[cfg(feature = "game")]

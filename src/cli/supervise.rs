@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::output::{Output, tell};
-use crate::drive::{Announcement, Backdrop, Machine, Noticed, Recording, Room, SyncTest, Trace};
+use crate::drive::{Announcement, Machine, Noticed, Recording, Room, SyncTest, Trace, counts};
 use crate::net::{Ending, Match, Notice};
 use crate::replay::Summary;
 use crate::ui::Stays;
@@ -71,7 +71,13 @@ pub fn run(mut app: App, supervisor: Supervisor) -> anyhow::Result<()> {
     app.insert_resource(supervisor)
         .add_systems(
             Last,
-            (print_news, print_result, leave_when_done, exit).chain(),
+            (
+                print_news,
+                print_result.run_if(counts),
+                leave_when_done,
+                exit,
+            )
+                .chain(),
         )
         .run();
     (verdicts.try_recv()).unwrap_or_else(|_| Err(anyhow!("the window was lost")))
@@ -91,14 +97,9 @@ fn print_news(
     announcements.read().for_each(|line| tell(&line.0));
 }
 
-fn print_result(
-    machine: Res<Machine>,
-    supervisor: Res<Supervisor>,
-    backdrop: Option<Res<Backdrop>>,
-    mut had_ended: Local<bool>,
-) {
+fn print_result(machine: Res<Machine>, supervisor: Res<Supervisor>, mut had_ended: Local<bool>) {
     let ended = machine.current().filter(|game| game.ending().is_some());
-    let is_news = !std::mem::replace(&mut *had_ended, ended.is_some()) && backdrop.is_none();
+    let is_news = !std::mem::replace(&mut *had_ended, ended.is_some());
     let (Some(game), Some(output), true) = (ended, supervisor.output, is_news) else {
         return;
     };

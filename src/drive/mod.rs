@@ -7,7 +7,9 @@
 
 mod headless;
 mod input;
+#[cfg(not(target_family = "wasm"))]
 pub mod netlab;
+mod online;
 mod pauses;
 mod playback;
 mod record;
@@ -18,22 +20,23 @@ mod solo;
 mod start;
 mod trace;
 mod viewer;
-mod webrtc;
 
 use bevy::prelude::*;
 use bevy_ggrs::RunGgrsSystems;
 
 pub use headless::headless_app;
 pub use input::{Pads, Pilot};
+pub use online::{Line, Queue};
 pub use record::Recording;
 pub use rollback::{Health, Live, StepSystems, SyncTest};
 pub use shown::Shown;
 pub use sideshow::Sideshow;
 pub use solo::{Others, Solo};
-pub use start::{Backdrop, DataDir, Room, start_alone, start_backdrop, start_in_room};
+pub use start::{
+    Backdrop, DataDir, Entry, Room, counts, start_alone, start_backdrop, start_in_room,
+};
 pub use trace::Trace;
 pub use viewer::{Repeat, Viewer};
-pub use webrtc::WebRtc;
 
 use crate::net::{Node, Notice, Transport};
 
@@ -103,6 +106,7 @@ pub fn plugin(app: &mut App) {
         .add_plugins((
             rollback::plugin,
             input::plugin,
+            online::plugin,
             record::plugin,
             trace::plugin,
         ));
@@ -142,6 +146,8 @@ fn announce(
             Notice::Dropped(id, offence) => format!("{} was dropped: it {offence}", name_of(*id)),
             Notice::VotedOut(id) => format!("{} was removed by vote", name_of(*id)),
             Notice::Desync(_) => "The machines' checksums differ".into(),
+            Notice::Hindered(step) => format!("Could not connect to someone in the room: {step}"),
+            Notice::ServerLost => "The server has gone. Play goes on, but nobody can join".into(),
             Notice::Admitted | Notice::Said(..) => continue,
         }));
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::{Announcement, Backdrop, DriveSystems, Machine, Noticed};
+use super::{Announcement, DriveSystems, Machine, Noticed};
 use crate::net::{Activity, Ending, Match, Notice};
 use crate::replay::{Recorder, Replay};
 
@@ -123,7 +123,7 @@ pub(super) fn plugin(app: &mut App) {
         PreUpdate,
         (record, report_desyncs)
             .chain()
-            .run_if(not(resource_exists::<Backdrop>))
+            .run_if(super::counts)
             .in_set(DriveSystems::Send),
     );
 }

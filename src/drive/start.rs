@@ -1,14 +1,18 @@
 //! Giving the driver a machine to run, in place of whatever it was running.
 
-use std::io;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_ggrs::Session;
 
+use super::online::{Line, Mesh};
 use super::rollback::{Config, Running};
-use super::{Machine, Pads, Pilot, Recording, Shown, WebRtc, Wire};
-use crate::net::{Card, Identity, Invite, Node, Terms};
+use super::{Machine, Pads, Pilot, Queue, Recording, Shown, Wire};
+use crate::net::signalling::{Start, Want};
+use crate::net::{
+    Card, Failure, Identity, Invite, Node, QuickMatch, RoomCode, ServerUrl, Shard, Terms,
+};
+use crate::replay::Name;
 use crate::sim::{Input, Options};
 
 /// Where this machine keeps replays, settings and keys.
@@ -22,11 +26,39 @@ pub struct Room {
     pub invite: Invite,
     /// Whether this machine opened it.
     pub is_ours: bool,
+    /// What this machine queued for, if the queue sent it here.
+    pub quick: Option<QuickMatch>,
+}
+
+/// How a machine comes into a room.
+pub enum Entry {
+    /// By an invite or from the public list.
+    Join,
+    /// It opens the room. With a title, the room is public.
+    Open(Box<Terms>, Option<Name>),
+    /// The queue sent it, to begin a match or to a bot's seat.
+    Quick(QuickMatch, Option<Start>),
+}
+
+impl Entry {
+    /// The invite to a new room on `server`, and the entry that opens it.
+    pub fn new_room(server: ServerUrl, terms: Terms, title: Option<Name>) -> (Invite, Self) {
+        let room = match title {
+            Some(_) => RoomCode::random_on(Shard::PUBLIC),
+            None => RoomCode::random(),
+        };
+        (Invite { server, room }, Self::Open(terms.into(), title))
+    }
 }
 
 /// The match is only scenery. Nothing of it is recorded, traced or reported.
 #[derive(Resource)]
 pub struct Backdrop;
+
+/// A run condition: whether the match is more than scenery or a warm-up.
+pub fn counts(backdrop: Option<Res<Backdrop>>, queue: Option<Res<Queue>>) -> bool {
+    backdrop.is_none() && queue.is_none()
+}
 
 /// Plays with no network.
 pub fn start_alone(world: &mut World, node: Node) {
@@ -39,6 +71,7 @@ pub fn start_alone(world: &mut World, node: Node) {
     world.remove_resource::<Shown>();
     world.remove_resource::<Wire>();
     world.remove_resource::<Room>();
+    world.remove_resource::<Queue>();
     if let Some(mut recording) = world.get_resource_mut::<Recording>() {
         recording.start_afresh();
     }
@@ -54,26 +87,37 @@ pub fn start_backdrop(world: &mut World, seed: u64) {
     world.insert_resource(Pilot::new(|_, _, _| Input::BOT));
 }
 
-/// Enters the room of `invite`, or with `terms` opens it. It needs a [`DataDir`].
-///
-/// # Errors
-/// If this machine's key cannot be read or made.
-pub fn start_in_room(
-    world: &mut World,
-    invite: Invite,
-    cards: Vec<Card>,
-    terms: Option<Terms>,
-) -> io::Result<()> {
-    let keys = world.resource::<DataDir>().join("keys");
-    let identity = Identity::for_room(&keys, &invite.room).map_err(|error| {
-        io::Error::other(format!(
-            "cannot keep this machine's key in {}: {error}",
-            keys.display()
-        ))
-    })?;
-    let is_ours = terms.is_some();
-    start_alone(world, Node::new(identity, cards, terms));
-    world.insert_resource(Wire(Box::new(WebRtc::connect(&invite, is_ours))));
-    world.insert_resource(Room { invite, is_ours });
-    Ok(())
+/// Enters the room of `invite`. It needs a [`DataDir`].
+pub fn start_in_room(world: &mut World, invite: Invite, cards: Vec<Card>, entry: Entry) {
+    let (keys, room) = (
+        world.resource::<DataDir>().join("keys"),
+        invite.room.clone(),
+    );
+    let identity = match Identity::for_room(&keys, &room) {
+        Ok(identity) => identity,
+        Err(error) => {
+            let mut node = Node::local(cards, Terms::new(Options::default(), 0));
+            node.fail(Failure::NoKey(format!("{}: {error}", keys.display())));
+            return start_alone(world, node);
+        }
+    };
+    let (players, is_ours) = (cards.len(), matches!(entry, Entry::Open(..)));
+    let node = |terms| Node::new(identity, cards, terms);
+    let (node, want, quick) = match entry {
+        Entry::Join => (node(None), Want::Join(room), None),
+        Entry::Open(terms, title) => (node(Some(*terms)), Want::Open { room, title }, None),
+        Entry::Quick(wanted, None) => (node(None), Want::Join(room), Some(wanted)),
+        Entry::Quick(wanted, Some(start)) => {
+            let node = node(Some(wanted.terms(start))).in_a_hurry();
+            (node, Want::Join(room), Some(wanted))
+        }
+    };
+    let line = Line::open(&invite.server, invite.room.shard(), players, want);
+    start_alone(world, node);
+    world.insert_resource(Wire(Box::new(Mesh::new(line))));
+    world.insert_resource(Room {
+        invite,
+        is_ours,
+        quick,
+    });
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bevy::prelude::*;
 
-use super::{Backdrop, DriveSystems, Shown, Sideshow};
+use super::{DriveSystems, Shown, Sideshow};
 use crate::replay::Frame;
 
 /// Insert this to write a line of JSON for each frame of a match.
@@ -41,7 +41,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         PreUpdate,
         write
-            .run_if(not(resource_exists::<Backdrop>))
+            .run_if(super::counts)
             .run_if(not(resource_exists::<Sideshow>))
             .in_set(DriveSystems::Send),
     );

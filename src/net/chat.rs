@@ -5,11 +5,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Allowance, Rate};
 use crate::sim::{MAX_SEATS, Seat};
 
-/// A seat may say one thing in this long, on average, and this many in a row.
-const INTERVAL: Duration = Duration::from_secs(3);
-const BURST: u32 = 2;
+/// For each seat.
+const RATE: Rate = Rate {
+    interval: Duration::from_secs(3),
+    burst: 2,
+};
 
 /// Something that a player can say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -37,18 +40,13 @@ impl fmt::Display for Phrase {
     }
 }
 
-/// When each seat will have paid for what it has said. Senders and receivers both keep one.
+/// What each seat has said lately. Senders and receivers both keep one.
 #[derive(Default)]
-pub(super) struct Allowance([Duration; MAX_SEATS]);
+pub(super) struct Talk([Allowance; MAX_SEATS]);
 
-impl Allowance {
+impl Talk {
     /// Whether `seat` may speak now. If so, that is counted.
     pub fn spend(&mut self, seat: Seat, now: Duration) -> bool {
-        let paid_at = self.0[seat.index()].max(now) + INTERVAL;
-        let is_allowed = paid_at <= now + BURST * INTERVAL;
-        if is_allowed {
-            self.0[seat.index()] = paid_at;
-        }
-        is_allowed
+        self.0[seat.index()].spend(RATE, now)
     }
 }

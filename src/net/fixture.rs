@@ -30,8 +30,9 @@ impl Fixture {
         FixtureId(fingerprint(self))
     }
 
+    /// Whether a peer may offer this. A time trial is for one machine.
     pub(super) fn is_valid(&self) -> bool {
-        self.setup.validate().is_ok() && self.fits(&self.roster)
+        self.setup.validate().is_ok() && self.setup.trial().is_none() && self.fits(&self.roster)
     }
 
     /// Whether `roster` has people only in seats that this match has.
@@ -92,5 +93,23 @@ impl Plan {
     /// The plan's name.
     pub fn id(&self) -> PlanId {
         PlanId(fingerprint(self))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::{Options, Trial};
+
+    #[test]
+    fn a_peer_cannot_offer_a_time_trial() {
+        let offer = |setup| Fixture {
+            number: 0,
+            setup,
+            roster: Roster::default(),
+            delay: None,
+        };
+        assert!(offer(Setup::new(Options::default(), 0).unwrap()).is_valid());
+        assert!(!offer(Setup::for_trial(Trial::ALL[0])).is_valid());
     }
 }

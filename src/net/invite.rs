@@ -1,8 +1,10 @@
-//! Finding a room: server addresses, room codes, invites, and the server's reasons to say no.
+//! Finding a room: server addresses, room codes and invites.
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::moment::Moment;
@@ -22,7 +24,8 @@ pub enum AddressError {
 }
 
 /// Names a room. It is the only secret that guards one, so it is too long to guess.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String")]
 pub struct RoomCode(String);
 
 impl RoomCode {
@@ -35,8 +38,60 @@ impl RoomCode {
     pub fn random() -> Self {
         let mut bytes = [0; Self::LENGTH];
         getrandom::fill(&mut bytes).expect("the system has a source of randomness");
-        let symbol = |byte: u8| char::from(Self::ALPHABET[usize::from(byte % 32)]);
-        Self(bytes.into_iter().map(symbol).collect())
+        Self(bytes.into_iter().map(symbol).map(char::from).collect())
+    }
+
+    /// A code for a new room on `shard`.
+    pub fn random_on(shard: Shard) -> Self {
+        Self(format!("{shard}{}", &Self::random().0[shard.0.len()..]))
+    }
+
+    /// The shard that has the room.
+    pub fn shard(&self) -> Shard {
+        Shard(self.0.as_bytes().as_chunks().0[0])
+    }
+}
+
+fn symbol(byte: u8) -> u8 {
+    RoomCode::ALPHABET[usize::from(byte % 32)]
+}
+
+impl TryFrom<String> for RoomCode {
+    type Error = AddressError;
+
+    fn try_from(text: String) -> Result<Self, AddressError> {
+        text.parse()
+    }
+}
+
+/// The first two symbols of a room's code. They are all of it that a websocket's address shows, and
+/// all that a proxy needs to send a room's machines to one process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shard([u8; 2]);
+
+impl Shard {
+    /// Where every public room is, so that one process has the whole list.
+    pub const PUBLIC: Self = Self(*b"P0");
+
+    /// The shard that `number` picks.
+    pub fn of(number: u32) -> Self {
+        Self([number as u8, (number >> 8) as u8].map(symbol))
+    }
+}
+
+impl FromStr for Shard {
+    type Err = AddressError;
+
+    fn from_str(text: &str) -> Result<Self, AddressError> {
+        let symbols = <[u8; 2]>::try_from(text.as_bytes()).ok();
+        let symbols = symbols.filter(|s| s.iter().all(|s| RoomCode::ALPHABET.contains(s)));
+        symbols.map(Self).ok_or(AddressError::Code)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.0.escape_ascii())
     }
 }
 
@@ -62,6 +117,13 @@ impl fmt::Display for RoomCode {
 /// A signalling server's address, as `http://` or `https://` with no slash at the end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ServerUrl(String);
+
+impl ServerUrl {
+    /// The websocket that leads to `shard`.
+    pub fn socket(&self, shard: Shard) -> String {
+        format!("ws{}/socket/{shard}", &self.0["http".len()..])
+    }
+}
 
 impl FromStr for ServerUrl {
     type Err = AddressError;
@@ -99,15 +161,6 @@ pub struct Invite {
     pub room: RoomCode,
 }
 
-impl Invite {
-    /// The websocket address that enters the room, or that opens it if `create`.
-    pub fn socket_url(&self, create: bool) -> String {
-        let rest = self.server.0.trim_start_matches("http");
-        let create = if create { "&create" } else { "" };
-        format!("ws{rest}/{}?version={}{create}", self.room, version())
-    }
-}
-
 impl FromStr for Invite {
     type Err = AddressError;
 
@@ -129,36 +182,14 @@ impl fmt::Display for Invite {
     }
 }
 
-/// Why a server does not let a machine into a room. It travels as an HTTP status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages say it")]
-pub enum Refusal {
-    #[error("the server has no such room: the invite is wrong, or everyone has left")]
-    NoSuchRoom = 410,
-    #[error("the room runs another version of Dragback: everyone needs the same one")]
-    OtherVersion = 412,
-    #[error("the room is full")]
-    RoomFull = 423,
-    #[error("the server has too many rooms open: try again later")]
-    ServerFull = 507,
-}
-
-impl Refusal {
-    /// The refusal that `status` stands for.
-    pub fn from_status(status: u16) -> Option<Self> {
-        let all = [
-            Self::NoSuchRoom,
-            Self::OtherVersion,
-            Self::RoomFull,
-            Self::ServerFull,
-        ];
-        all.into_iter().find(|&refusal| refusal as u16 == status)
-    }
-}
-
 /// What two builds must share to play together. It includes the outcome of a few seconds between
 /// bots, so a change to the rules, the tuning or the bots rarely goes unnoticed until a desync.
-pub fn version() -> String {
+pub fn version() -> &'static str {
+    static VERSION: LazyLock<String> = LazyLock::new(work_out_version);
+    &VERSION
+}
+
+fn work_out_version() -> String {
     let setup = Setup::new(Options::default(), 0).expect("the default options are valid");
     let mut moment = Moment::new(&setup);
     for _ in 0..1200 {
@@ -204,7 +235,7 @@ mod tests {
     #[test]
     fn a_secure_server_under_a_path_keeps_both() {
         let invite: Invite = "https://example.org/play/join/AB0D2341EF".parse().unwrap();
-        let url = invite.socket_url(false);
-        assert!(url.starts_with("wss://example.org/play/AB0D2341EF?version="));
+        let url = invite.server.socket(invite.room.shard());
+        assert_eq!(url, "wss://example.org/play/socket/AB");
     }
 }

@@ -327,8 +327,8 @@ impl Lobby {
     }
 
     /// Agrees to `fixture`, the present line-up, if it is ready to kick off. Returns whether every
-    /// machine in it has agreed too.
-    pub(super) fn agree(&mut self, fixture: &Fixture) -> bool {
+    /// machine in it has agreed too. Once it `is_late`, those who are here will do.
+    pub(super) fn agree(&mut self, fixture: &Fixture, is_late: bool) -> bool {
         let machines = fixture.roster.machines();
         let others = || machines.iter().filter(|&&machine| machine != self.me);
         let wanted = self.terms().and_then(|terms| terms.machines);
@@ -336,7 +336,7 @@ impl Lobby {
             // Machines with several people can fill the seats sooner.
             Some(wanted) => {
                 let is_full = fixture.roster.present().count() == fixture.setup.seats().count();
-                machines.len() >= usize::from(wanted) || is_full
+                machines.len() >= usize::from(wanted) || is_full || is_late
             }
             None => self.own.ready && others().all(|machine| self.others[machine].ready),
         };

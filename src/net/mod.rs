@@ -2,6 +2,7 @@
 //! the time, and gives bytes back. `docs/netcode.md` describes it.
 
 mod agreement;
+mod allowance;
 mod chat;
 mod fixture;
 mod ggrs_socket;
@@ -15,7 +16,9 @@ mod matchplay;
 mod moment;
 mod node;
 mod peer;
+mod quick;
 mod session;
+pub mod signalling;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -23,19 +26,21 @@ mod wire;
 
 use std::time::Duration;
 
+pub use allowance::{Allowance, Rate};
 pub use chat::Phrase;
 pub use fixture::{Fixture, Plan, PlanId};
 pub use ggrs_socket::LinkSocket;
 pub use history::History;
 pub use identity::Identity;
-pub use invite::{AddressError, Invite, Refusal, RoomCode, ServerUrl, version};
+pub use invite::{AddressError, Invite, RoomCode, ServerUrl, Shard, version};
 pub use link::{InputDelay, PREDICTION_WINDOW};
 pub use lobby::{Card, Lobby, MAX_LOCAL_PLAYERS, Member, Terms};
 pub use matchplay::{Activity, Ending, Match};
 pub use moment::{Mark, Moment, Stepped};
 pub use node::{Failure, Node, Notice};
+pub use quick::QuickMatch;
 pub use session::Session;
-pub use transport::{Channel, Incoming, PeerId, Transport, TransportError};
+pub use transport::{Channel, Hindrance, Incoming, PeerId, Transport, TransportError};
 pub use wire::Offence;
 
 /// How long a tick lasts.

@@ -1,9 +1,11 @@
 //! What the protocol needs from a network. WebRTC and the simulated network both provide it.
 
-use super::Refusal;
+use serde::{Deserialize, Serialize};
+
+use super::signalling::Refusal;
 
 /// One connection to a room. A machine that reconnects gets a new one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PeerId(pub u128);
 
 /// The two ways to send to a peer.
@@ -29,6 +31,34 @@ pub enum Incoming {
     Message(PeerId, Channel, Vec<u8>),
     /// We never got into the room.
     Failed(TransportError),
+    /// A connection to someone in the room is not coming up.
+    Hindered(Hindrance),
+    /// The server has gone. Connections that are up do not need it.
+    ServerLost(TransportError),
+}
+
+/// The step at which a connection between two machines in a room failed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Hindrance {
+    #[default]
+    #[error("the other machine did not answer")]
+    NoAnswer,
+    #[error(
+        "the TURN relay gave this machine no address: a firewall blocks it, or the server has the \
+         wrong secret"
+    )]
+    OwnRelay,
+    #[error("the other machine has no address at the server's TURN relay")]
+    TheirRelay,
+    #[error("the STUN server did not answer, so this machine does not know its public address")]
+    Stun,
+    #[error(
+        "a firewall or NAT blocks UDP between the machines, and the server offers no TURN relay"
+    )]
+    NoDirectPath,
+    #[error("both machines reached the TURN relay, but nothing came through it")]
+    NoRelayedPath,
 }
 
 /// Why a room could not be entered.

@@ -1,35 +1,80 @@
-//! The signalling server. It introduces the machines of a room to each other, never sees a match,
-//! and stores nothing.
+//! The server. It introduces machines to each other and hands out the web page. It never sees a
+//! match, and stores nothing. `docs/server.md` is its manual.
+//!
+//! [`hub`] and what it holds make every decision, with no sockets and no clock. [`socket`] carries
+//! messages to and from it.
 
+mod gate;
+mod hub;
+mod lan;
+mod listen;
+mod metrics;
+mod page;
+mod queue;
 mod relay;
 mod rooms;
-mod signal;
+mod routes;
+mod socket;
+#[cfg(test)]
+mod tests;
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 
-use axum::http::StatusCode;
-use axum::response::IntoResponse;
-use axum::routing::get;
-use matchbox_signaling::{SignalingServer, SignalingServerBuilder};
+use tokio::sync::oneshot;
 
-use relay::Relay;
-use rooms::Rooms;
+pub use page::Page;
+pub use relay::{Relay, Traversal};
 
 /// The port that a server listens on unless told otherwise.
 pub const DEFAULT_PORT: u16 = 3536;
 
-/// A server that has its port.
-pub struct Server {
-    server: SignalingServer,
-    address: SocketAddr,
+/// What an operator chooses.
+#[derive(Default)]
+pub struct Config {
+    /// How much it takes on.
+    pub limits: Limits,
+    /// Proxies whose word on a client's address is believed.
+    pub proxies: Vec<IpAddr>,
+    /// What it tells machines about getting through NAT.
+    pub traversal: Traversal,
+    /// The game for browsers.
+    pub page: Option<Page>,
 }
 
-/// A server inside a player's process. Dropping this closes its port.
+/// How much a server takes on.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Machines at once.
+    pub connections: u32,
+    /// The same from one address. A campus or a mobile network puts many players behind one.
+    pub per_address: u32,
+    /// Rooms at once.
+    pub rooms: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            connections: 20_000,
+            per_address: 256,
+            rooms: 10_000,
+        }
+    }
+}
+
+/// A server that has its port.
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    config: Config,
+}
+
+/// A server inside another program. Dropping this shuts it down.
 pub struct Embedded {
     /// Where another machine on this network can reach it.
     pub address: SocketAddr,
-    _stop: tokio::sync::oneshot::Sender<()>,
+    _stop: oneshot::Sender<()>,
 }
 
 impl Server {
@@ -37,106 +82,56 @@ impl Server {
     ///
     /// # Errors
     /// If the port is in use, or the address is not this machine's.
-    pub fn bind(address: SocketAddr) -> io::Result<Self> {
-        let rooms = Rooms::default();
-        let gate = rooms.clone();
-        #[allow(
-            clippy::result_large_err,
-            reason = "matchbox chose the callback's type"
-        )]
-        let builder = SignalingServerBuilder::new(address, Relay, rooms).on_connection_request(
-            move |request| {
-                let version = request
-                    .query_params
-                    .get("version")
-                    .map_or("", String::as_str);
-                let create = request.query_params.contains_key("create");
-                let room = request.path.unwrap_or_default();
-                gate.admit(&room, version, create)
-                    .map(|()| true)
-                    .map_err(|refusal| {
-                        let status =
-                            StatusCode::from_u16(refusal as u16).unwrap_or(StatusCode::FORBIDDEN);
-                        (status, refusal.to_string()).into_response()
-                    })
-            },
-        );
-        let mut server = builder.build_with(|router| {
-            let how_to_join = "To play, run: dragback join, followed by this link.\n";
-            router
-                .route("/health", get(async || "ok\n"))
-                .route("/join/{room}", get(async move || how_to_join))
-        });
-        match server.bind() {
-            Ok(address) => Ok(Self { server, address }),
-            Err(matchbox_signaling::Error::Bind(error)) => Err(error),
-            Err(error) => Err(io::Error::other(error)),
-        }
-    }
-
-    /// Where it listens.
-    pub fn address(&self) -> SocketAddr {
-        self.address
+    pub fn bind(address: SocketAddr, config: Config) -> io::Result<Self> {
+        let listener = TcpListener::bind(address)?;
+        listener.set_nonblocking(true)?;
+        Ok(Self {
+            address: listener.local_addr()?,
+            listener,
+            config,
+        })
     }
 
     /// Where another machine on this network can reach it.
     pub fn reachable_address(&self) -> SocketAddr {
         let mut address = self.address;
         if address.ip().is_unspecified() {
-            address.set_ip(lan_address().unwrap_or(Ipv4Addr::LOCALHOST.into()));
+            address.set_ip(lan::address().unwrap_or(Ipv4Addr::LOCALHOST.into()));
         }
         address
     }
 
     /// Serves on another thread, until the result is dropped.
     pub fn spawn(self) -> Embedded {
-        let (stop, stopped) = tokio::sync::oneshot::channel::<()>();
+        let (stop, stopped) = oneshot::channel::<()>();
         let address = self.reachable_address();
-        std::thread::spawn(|| self.run_until(async { _ = stopped.await }));
+        std::thread::spawn(|| self.run_until(|| Ok(async { _ = stopped.await })));
         Embedded {
             address,
             _stop: stop,
         }
     }
 
-    /// Serves on this thread until the process ends.
+    /// Serves on this thread until the process is asked to end, and then tells its clients.
+    /// `ready` is called as soon as such a request would be handled.
     ///
     /// # Errors
-    /// If the system takes the port away.
-    pub fn run(self) -> io::Result<()> {
-        self.run_until(std::future::pending())
+    /// If `ready` fails, or the system will not provide for the network or for signals.
+    pub fn run(self, ready: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+        self.run_until(|| {
+            let stop = listen::request_to_end()?;
+            ready().map(|()| stop)
+        })
     }
 
-    fn run_until(self, stop: impl Future<Output = ()>) -> io::Result<()> {
+    fn run_until<F: Future>(self, stop: impl FnOnce() -> io::Result<F>) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
         runtime.block_on(async {
-            tokio::select! {
-                served = self.server.serve() => served.map_err(io::Error::other),
-                () = stop => Ok(()),
-            }
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            listen::serve(listener, self.config, stop()?).await;
+            Ok(())
         })
     }
-}
-
-/// This machine's address on its local network. Container bridges and tunnels come last.
-fn lan_address() -> Option<IpAddr> {
-    let is_virtual = |name: &str| {
-        let kinds = [
-            "docker",
-            "br-",
-            "virbr",
-            "veth",
-            "tun",
-            "utun",
-            "wg",
-            "vEthernet",
-        ];
-        kinds.iter().any(|kind| name.starts_with(kind))
-    };
-    let interfaces = if_addrs::get_if_addrs().ok()?.into_iter();
-    let usable = interfaces.filter(|i| i.ip().is_ipv4() && !i.is_loopback() && !i.is_link_local());
-    let best = usable.min_by_key(|i| (!i.is_oper_up(), is_virtual(&i.name)))?;
-    Some(best.ip())
 }

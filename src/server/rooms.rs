@@ -1,135 +1,178 @@
-//! Which connections are in which room, and who may come in.
+//! Which machines are in which room, and who may come in.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::time::Duration;
 
-use axum::extract::ws::Message;
-use matchbox_protocol::{JsonPeerEvent, PeerId};
-use matchbox_signaling::SignalingState;
-use matchbox_signaling::common_logic::SignalingChannel;
+use super::gate::Origin;
+use crate::net::signalling::{Listing, Refusal};
+use crate::net::{MAX_ROOM_MACHINES, PeerId, RoomCode};
+use crate::replay::Name;
 
-use crate::net::{MAX_ROOM_MACHINES, Refusal, RoomCode};
+/// How long a quick match's room is kept for those who were sent to it.
+const HOLD: Duration = Duration::from_secs(15);
+const MAX_PUBLIC: usize = 1000;
+const MAX_PUBLIC_PER_ORIGIN: usize = 8;
+/// The longest list that is sent.
+const MAX_LISTED: usize = 100;
 
-const MAX_ROOMS: usize = 10_000;
-const MAX_VERSION_BYTES: usize = 64;
-/// How long a new room is kept for its creator's websocket to open.
-const OPENING_TIME: Duration = Duration::from_secs(10);
+/// Who can find a room.
+pub enum Audience {
+    /// Those who are given its code.
+    Invited,
+    /// Anyone, on the list under this title. Its creator was here.
+    Public(Name, Origin),
+    /// Those whom the queue sends.
+    Quick,
+}
 
-/// Every open room. A room closes when its last connection does.
-#[derive(Clone, Default)]
-pub(super) struct Rooms(Arc<Mutex<HashMap<RoomCode, Room>>>);
-
-impl SignalingState for Rooms {}
-
-struct Room {
+pub struct Room {
     /// Its creator's, which everyone must share.
     version: String,
-    opened: Instant,
-    connections: HashMap<PeerId, SignalingChannel>,
+    pub audience: Audience,
+    /// Each connection, and how many people play there.
+    members: Vec<(PeerId, u8)>,
+    is_held: bool,
+    has_been_entered: bool,
 }
 
 impl Room {
-    fn tell(&self, to: &PeerId, event: &JsonPeerEvent) {
-        if let Some(connection) = self.connections.get(to) {
-            // A connection that has closed is about to be removed.
-            _ = connection.send(Ok(Message::text(event.to_string())));
-        }
+    pub fn members(&self) -> impl Iterator<Item = PeerId> {
+        self.members.iter().map(|&(peer, _)| peer)
     }
 
-    fn tell_all(&self, event: &JsonPeerEvent) {
-        self.connections.keys().for_each(|to| self.tell(to, event));
+    /// Whether a newcomer would have a place, and find someone there or on the way.
+    pub fn is_lively(&self) -> bool {
+        (1..MAX_ROOM_MACHINES).contains(&self.members.len()) || !self.has_been_entered
     }
+}
+
+/// Every open room. One closes when its last connection does.
+pub struct Rooms {
+    max: usize,
+    open: HashMap<RoomCode, Room>,
+    public: BTreeSet<RoomCode>,
+    /// When each room that is held stops being so, soonest first.
+    holds: VecDeque<(Duration, RoomCode)>,
 }
 
 impl Rooms {
-    fn lock(&self) -> MutexGuard<'_, HashMap<RoomCode, Room>> {
-        self.0.lock().expect("no panic while the rooms are held")
+    pub fn new(max: u32) -> Self {
+        Self {
+            max: max as usize,
+            open: HashMap::new(),
+            public: BTreeSet::new(),
+            holds: VecDeque::new(),
+        }
     }
 
-    /// Decides a request to enter the room `code`, which `create` opens if it is not there.
-    pub fn admit(&self, code: &str, version: &str, create: bool) -> Result<(), Refusal> {
-        let code: RoomCode = code.parse().map_err(|_| Refusal::NoSuchRoom)?;
-        let mut rooms = self.lock();
-        match rooms.get(&code) {
-            _ if version.len() > MAX_VERSION_BYTES => Err(Refusal::OtherVersion),
-            Some(room) if room.version != version => Err(Refusal::OtherVersion),
-            Some(room) if room.connections.len() >= MAX_ROOM_MACHINES => Err(Refusal::RoomFull),
-            Some(_) => Ok(()),
-            None if !create => Err(Refusal::NoSuchRoom),
-            None => {
-                if rooms.len() >= MAX_ROOMS {
-                    rooms.retain(|_, r| {
-                        !r.connections.is_empty() || r.opened.elapsed() < OPENING_TIME
-                    });
-                }
-                if rooms.len() >= MAX_ROOMS {
-                    return Err(Refusal::ServerFull);
-                }
-                let room = Room {
-                    version: version.into(),
-                    opened: Instant::now(),
-                    connections: HashMap::new(),
-                };
-                rooms.insert(code, room);
-                Ok(())
+    pub fn get(&self, code: &RoomCode) -> Option<&Room> {
+        self.open.get(code)
+    }
+
+    pub fn count(&self) -> usize {
+        self.open.len()
+    }
+
+    /// Opens a room. Unless it is for a quick match, its creator must enter it at once.
+    pub fn open(
+        &mut self,
+        code: &RoomCode,
+        version: &str,
+        audience: Audience,
+        now: Duration,
+    ) -> Result<(), Refusal> {
+        if self.open.contains_key(code) {
+            return Err(Refusal::CodeInUse);
+        }
+        if self.open.len() >= self.max {
+            return Err(Refusal::ServerFull);
+        }
+        match audience {
+            Audience::Invited => {}
+            Audience::Public(_, origin) => self.publish(code, origin)?,
+            Audience::Quick => self.holds.push_back((now + HOLD, code.clone())),
+        }
+        let room = Room {
+            version: version.into(),
+            is_held: matches!(audience, Audience::Quick),
+            audience,
+            members: Vec::new(),
+            has_been_entered: false,
+        };
+        self.open.insert(code.clone(), room);
+        Ok(())
+    }
+
+    fn publish(&mut self, code: &RoomCode, origin: Origin) -> Result<(), Refusal> {
+        let is_theirs =
+            |code| matches!(self.open[code].audience, Audience::Public(_, o) if o == origin);
+        if self.public.len() >= MAX_PUBLIC {
+            return Err(Refusal::ServerFull);
+        }
+        if self.public.iter().filter(|code| is_theirs(*code)).count() >= MAX_PUBLIC_PER_ORIGIN {
+            return Err(Refusal::TooMany);
+        }
+        self.public.insert(code.clone());
+        Ok(())
+    }
+
+    pub fn enter(
+        &mut self,
+        code: &RoomCode,
+        version: &str,
+        peer: PeerId,
+        players: u8,
+    ) -> Result<&Room, Refusal> {
+        let room = self.open.get_mut(code).ok_or(Refusal::NoSuchRoom)?;
+        if room.version != version {
+            return Err(Refusal::OtherVersion);
+        }
+        if room.members.len() >= MAX_ROOM_MACHINES {
+            return Err(Refusal::RoomFull);
+        }
+        room.members.push((peer, players));
+        room.has_been_entered = true;
+        Ok(room)
+    }
+
+    pub fn leave(&mut self, code: &RoomCode, peer: PeerId) {
+        self.change(code, |room| room.members.retain(|member| member.0 != peer));
+    }
+
+    /// Closes the rooms that were held for machines that never came.
+    pub fn tick(&mut self, now: Duration) {
+        while let Some((_, code)) = self.holds.pop_front_if(|(until, _)| *until <= now) {
+            self.change(&code, |room| room.is_held = false);
+        }
+    }
+
+    fn change(&mut self, code: &RoomCode, change: impl FnOnce(&mut Room)) {
+        if let Some(room) = self.open.get_mut(code) {
+            change(room);
+            if room.members.is_empty() && !room.is_held {
+                self.open.remove(code);
+                self.public.remove(code);
             }
         }
     }
 
-    /// Adds an admitted connection and introduces it, unless the room has closed or filled since.
-    pub fn enter(&self, code: &RoomCode, peer: PeerId, connection: SignalingChannel) -> Option<()> {
-        let mut rooms = self.lock();
-        let room = rooms
-            .get_mut(code)
-            .filter(|r| r.connections.len() < MAX_ROOM_MACHINES)?;
-        room.tell_all(&JsonPeerEvent::NewPeer(peer));
-        room.connections.insert(peer, connection);
-        Some(())
-    }
-
-    /// Passes `event` to one connection of a room.
-    pub fn pass_on(&self, code: &RoomCode, to: PeerId, event: &JsonPeerEvent) {
-        if let Some(room) = self.lock().get(code) {
-            room.tell(&to, event);
-        }
-    }
-
-    pub fn leave(&self, code: &RoomCode, peer: PeerId) {
-        let mut rooms = self.lock();
-        if let Some(room) = rooms.get_mut(code) {
-            room.connections.remove(&peer);
-            room.tell_all(&JsonPeerEvent::PeerLeft(peer));
-            if room.connections.is_empty() {
-                rooms.remove(code);
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn peer(number: usize) -> PeerId {
-        serde_json::from_str(&format!("\"{number:032x}\"")).unwrap()
-    }
-
-    #[test]
-    fn a_room_admits_its_own_version_until_it_is_full_and_closes_when_empty() {
-        let (rooms, code) = (Rooms::default(), RoomCode::random());
-        let admit = |version, create| rooms.admit(&code.to_string(), version, create);
-        assert_eq!(admit("1", false), Err(Refusal::NoSuchRoom));
-        assert_eq!(admit("1", true), Ok(()));
-        assert_eq!(admit("2", false), Err(Refusal::OtherVersion));
-
-        for number in 0..MAX_ROOM_MACHINES {
-            assert_eq!(admit("1", false), Ok(()));
-            let (connection, _) = tokio::sync::mpsc::unbounded_channel();
-            rooms.enter(&code, peer(number), connection).unwrap();
-        }
-        assert_eq!(admit("1", false), Err(Refusal::RoomFull));
-        (0..MAX_ROOM_MACHINES).for_each(|number| rooms.leave(&code, peer(number)));
-        assert_eq!(admit("1", false), Err(Refusal::NoSuchRoom));
+    /// The fullest public rooms, of one version or of all.
+    pub fn list(&self, version: Option<&str>) -> Vec<Listing> {
+        let listing = |code: &RoomCode| {
+            let room = &self.open[code];
+            let Audience::Public(title, _) = &room.audience else {
+                return None;
+            };
+            version.is_none_or(|v| v == room.version).then(|| Listing {
+                room: code.clone(),
+                title: title.clone(),
+                players: room.members.iter().map(|member| u16::from(member.1)).sum(),
+                version: room.version.clone(),
+            })
+        };
+        let mut list = Vec::from_iter(self.public.iter().filter_map(listing));
+        list.sort_by_key(|listing| std::cmp::Reverse(listing.players));
+        list.truncate(MAX_LISTED);
+        list
     }
 }

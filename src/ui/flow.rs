@@ -20,8 +20,10 @@ pub enum Screen {
     #[default]
     Match,
     Title,
+    Quick,
     Host,
     Join,
+    Rooms,
     Connecting,
     Lobby,
     Options,
@@ -125,11 +127,20 @@ pub fn show_title(world: &mut World) {
     (flow.base, flow.opened) = (Screen::Title, Vec::new());
 }
 
+/// Puts up the screen that asks for a quick match, over the title.
+pub fn offer_quick_match(world: &mut World) {
+    show_title(world);
+    world.resource_mut::<Flow>().open(Screen::Quick);
+}
+
 /// Leaves the room or the match for the title screen.
 pub fn leave(world: &mut World) {
     world.insert_resource(Stays);
     world.resource_mut::<Machine>().leave();
 }
+
+/// Whether the program can be left. A page is left by closing it.
+pub const CAN_QUIT: bool = !cfg!(target_family = "wasm");
 
 /// Leaves the program, once the goodbye has been said.
 pub fn quit(world: &mut World) {

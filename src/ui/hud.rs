@@ -10,7 +10,7 @@ use super::flow::{Flow, Screen, showing};
 use super::menu::Target;
 use super::theme::{ACCENT, DARK, DIM, PANEL, TEXT, capitalised, clock};
 use super::tree::{El, Layers};
-use crate::drive::{Announcement, Machine, Shown};
+use crate::drive::{Announcement, Machine, Queue, Shown};
 use crate::net::{Activity, Match};
 use crate::sim::{Actor, Event, Phase, Seat, TICKS_PER_SECOND, Team};
 use crate::view::typeface::legible;
@@ -39,7 +39,7 @@ pub fn plugin(app: &mut App) {
 
 fn describe(
     (machine, shown, stage): (Res<Machine>, Option<Res<Shown>>, Res<Stage>),
-    time: Res<Time>,
+    (time, queue): (Res<Time>, Option<Res<Queue>>),
     solo: Option<Res<crate::drive::Solo>>,
     mut layers: ResMut<Layers>,
     mut banner: Local<Option<Banner>>,
@@ -66,6 +66,7 @@ fn describe(
         hud = hud.child(scoreboard(shown));
         status = status.or(stage.is_replay.then(|| "Replay".into()));
     }
+    let waiting = queue.as_deref().map(super::screens::queue_progress);
     let banner = banner
         .as_ref()
         .zip(shown.as_deref())
@@ -73,7 +74,11 @@ fn describe(
     let menu = menu_button().with(|node| {
         (node.position_type, node.left, node.top) = (PositionType::Absolute, px(12), px(12))
     });
-    layers.hud = Some(hud.child(menu).children(status.map(pill)).children(banner));
+    layers.hud = Some(
+        hud.child(menu)
+            .children(waiting.into_iter().chain(status).map(pill))
+            .children(banner),
+    );
 }
 
 /// A line of status.

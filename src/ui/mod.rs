@@ -1,5 +1,6 @@
 //! The window, the controls, the settings, and the screens around a match.
 
+mod clipboard;
 mod devices;
 mod flow;
 mod hints;
@@ -20,7 +21,7 @@ mod window;
 
 use bevy::prelude::*;
 
-pub use flow::{Stays, show_title};
+pub use flow::{Stays, offer_quick_match, show_title};
 pub use settings::Settings;
 pub use trial::{Finished, offer_trials, start_trial};
 pub use viewer::{watch, watch_replay};

@@ -13,7 +13,9 @@ use super::flow::{Flow, Screen};
 use super::screens::Trouble;
 use super::settings::Control;
 use super::{Settings, show_title};
-use crate::drive::{DataDir, Machine, Shown, Wire, headless_app, start_alone, start_in_room};
+use crate::drive::{
+    DataDir, Entry, Machine, Shown, Wire, headless_app, start_alone, start_in_room,
+};
 use crate::net::{
     Card, Channel, Failure, Identity, Incoming, Invite, Node, PeerId, RoomCode, TICK, Terms,
     Transport,
@@ -142,11 +144,14 @@ fn a_gamepad_alone_goes_from_the_title_through_a_match_to_a_rematch_and_back() {
 fn a_gamepad_alone_works_every_screen_under_the_title() {
     let mut couch = Couch::new();
     let pad = couch.plug_in();
-    couch.press(pad, &[DOWN, A], Screen::Host);
+    couch.press(pad, &[DOWN, A], Screen::Quick);
+    couch.press(pad, &[A], Screen::Typing);
+    couch.press(pad, &[B, B, DOWN, A], Screen::Host);
     couch.press(pad, &[UP, UP, A], Screen::Typing);
     couch.press(pad, &[A], Screen::Typing);
     couch.press(pad, &[B, B, DOWN, A], Screen::Join);
     couch.press(pad, &[DOWN, A], Screen::Typing);
+    couch.press(pad, &[B, UP, UP, A], Screen::Rooms);
     couch.press(pad, &[B, B, DOWN, DOWN, DOWN, A], Screen::Help);
     couch.press(pad, &[B, DOWN, A], Screen::Settings);
 
@@ -219,7 +224,12 @@ fn a_gamepad_alone_cancels_a_wait_reads_a_failure_and_votes() {
         server: mute.local_addr().unwrap().into(),
         room: RoomCode::random(),
     };
-    start_in_room(couch.app.world_mut(), invite, vec![Card::default()], None).unwrap();
+    start_in_room(
+        couch.app.world_mut(),
+        invite,
+        vec![Card::default()],
+        Entry::Join,
+    );
     couch.press(pad, &[DOWN], Screen::Connecting);
     couch.press(pad, &[A, DOWN], Screen::Title);
     Trouble::from(Failure::Full).show(couch.app.world_mut());

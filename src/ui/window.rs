@@ -2,7 +2,7 @@
 
 use std::panic;
 
-use bevy::app::{PanicHandlerPlugin, TerminalCtrlCHandlerPlugin};
+use bevy::app::PanicHandlerPlugin;
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
@@ -59,6 +59,10 @@ fn engine() -> App {
             title: "Dragback".into(),
             name: Some("dragback".into()),
             resolution: (1280, 720).into(),
+            // In a page, which leaves the browser its own shortcuts.
+            canvas: Some("#game".into()),
+            fit_canvas_to_parent: true,
+            prevent_default_event_handling: false,
             ..default()
         }),
         close_when_requested: false,
@@ -76,9 +80,9 @@ fn engine() -> App {
         synchronous_pipeline_compilation: true,
         ..default()
     };
-    let plugins = (DefaultPlugins.set(window).set(log).set(render))
-        .disable::<PanicHandlerPlugin>()
-        .disable::<TerminalCtrlCHandlerPlugin>();
+    let plugins = (DefaultPlugins.set(window).set(log).set(render)).disable::<PanicHandlerPlugin>();
+    #[cfg(not(target_family = "wasm"))]
+    let plugins = plugins.disable::<bevy::app::TerminalCtrlCHandlerPlugin>();
     // With no sound device the game plays on, and ALSA's dozen lines about it would bury ours.
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();

@@ -1,15 +1,26 @@
 //! Tests of the whole program. They are one target, for each would link Bevy again.
 //!
-//! The ones in `webrtc`, `window` and `release` are ignored by default, and run by `tools/test`.
+//! Those that need more than Rust are ignored by default. `tools/test-hosting` runs the ones in
+//! `hosting`, and `tools/test` the rest.
 
+#[cfg(feature = "server")]
+mod client;
 #[cfg(feature = "game")]
 mod driver;
+#[cfg(all(feature = "game", feature = "server", target_os = "linux"))]
+mod hosting;
 #[cfg(feature = "game")]
 mod netlab;
+#[cfg(all(feature = "game", feature = "server", target_os = "linux"))]
+mod player;
+#[cfg(all(feature = "game", feature = "server", target_os = "linux"))]
+mod quick;
 #[cfg(all(feature = "game", feature = "server"))]
 mod refusals;
 mod release;
 mod replays;
+#[cfg(feature = "server")]
+mod serve;
 mod support;
 #[cfg(all(feature = "game", feature = "server", target_os = "linux"))]
 mod webrtc;

@@ -1,57 +1,21 @@
 //! Failing to get into a room. These get no further than a server on loopback.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 
-use dragback::net::{MAX_ROOM_MACHINES, version};
+use dragback::net::signalling::Want;
+use dragback::net::{MAX_ROOM_MACHINES, RoomCode};
 
-use crate::support::{Home, Running};
+use crate::client::Server;
+use crate::support::Home;
 
 const CODE: &str = "ABCD2345EF";
 
-/// A server, and its host and port.
-fn serve(home: &Home) -> (Running, String) {
-    let mut server = Running::start(home.command("serve --bind 127.0.0.1:0"));
-    let address = server.line().replace("http://", "");
-    (server, address)
-}
-
-/// Sends a GET, and returns the connection and the answer's first line.
-fn get(address: &str, path: &str, headers: &str) -> (BufReader<TcpStream>, String) {
-    let mut stream = TcpStream::connect(address).unwrap();
-    write!(
-        stream,
-        "GET {path} HTTP/1.1\r\nHost: {address}\r\n{headers}\r\n"
-    )
-    .unwrap();
-    let (mut reader, mut status) = (BufReader::new(stream), String::new());
-    reader.read_line(&mut status).unwrap();
-    (reader, status)
-}
-
-/// Sits in the room as a client of `version`, and says nothing.
-fn occupy(address: &str, version: &str) -> BufReader<TcpStream> {
-    let upgrade = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n\
-                   Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
-    let (mut reader, status) = get(
-        address,
-        &format!("/{CODE}?version={version}&create"),
-        upgrade,
-    );
-    assert!(status.contains("101"), "{status}");
-    // The server's first message ends in a brace, and comes as the connection enters the room.
-    reader.read_until(b'}', &mut Vec::new()).unwrap();
-    reader
+fn room() -> RoomCode {
+    CODE.parse().unwrap()
 }
 
 fn join(home: &Home, address: &str) -> crate::support::Finished {
     home.run(&format!("join --headless http://{address}/join/{CODE}"))
-}
-
-#[test]
-fn the_server_says_that_it_is_healthy() {
-    let (_server, address) = serve(&Home::new());
-    assert!(get(&address, "/health", "").1.contains("200"));
 }
 
 #[test]
@@ -61,8 +25,9 @@ fn a_wrong_invite() {
         .assert_fails_with("wrong invite");
     home.run(&format!("join --headless {CODE}"))
         .assert_fails_with("needs --server");
-    let (_server, address) = serve(&home);
-    join(&home, &address).assert_fails_with("no such room");
+    let server = Server::start(&home, "");
+    let address = &server.address;
+    join(&home, address).assert_fails_with("no such room");
     let by_code = format!("join --headless {CODE} --server ws://{address}");
     home.run(&by_code).assert_fails_with("no such room");
 }
@@ -82,19 +47,46 @@ fn a_server_that_is_not_there_or_never_answers() {
 #[test]
 fn another_version() {
     let home = Home::new();
-    let (_server, address) = serve(&home);
-    let _creator = occupy(&address, "0.0.1-00000000");
-    join(&home, &address).assert_fails_with("another version");
+    let server = Server::start(&home, "");
+    let (mut creator, room, title) = (server.connect(""), room(), None);
+    creator.hello("0.0.1-00000000", Want::Open { room, title });
+    creator.reply();
+    join(&home, &server.address).assert_fails_with("another version");
 }
 
 #[test]
 fn a_room_with_no_place_even_to_watch() {
-    let (home, version) = (Home::new(), version());
-    let (_server, address) = serve(&home);
-    let _crowd: Vec<_> = (0..MAX_ROOM_MACHINES)
-        .map(|_| occupy(&address, &version))
-        .collect();
-    join(&home, &address).assert_fails_with("the room is full");
+    let home = Home::new();
+    let server = Server::start(&home, "");
+    let mut crowd = [(); MAX_ROOM_MACHINES].map(|()| server.connect(""));
+    crowd[0].open(&room()).unwrap();
+    for client in &mut crowd[1..] {
+        client.join(&room()).unwrap();
+    }
+    join(&home, &server.address).assert_fails_with("the room is full");
+}
+
+#[test]
+fn a_quick_match_needs_a_server_and_takes_the_one_in_the_settings() {
+    let home = Home::new();
+    home.run("quick --headless")
+        .assert_fails_with("no public server");
+    let gone = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
+    std::fs::create_dir_all(home.path("data")).unwrap();
+    std::fs::write(
+        home.path("data/settings.toml"),
+        format!("server = 'ws://{gone}'"),
+    )
+    .unwrap();
+    let quick = home.run("quick --headless --json --record match");
+    quick.assert_fails_with(&format!("cannot reach a Dragback server at http://{gone}"));
+    assert!(
+        quick.stdout.is_empty() && !home.path("match").exists(),
+        "a warm-up is no match"
+    );
 }
 
 #[test]

@@ -150,22 +150,47 @@ pub struct Namespace(Running);
 impl Namespace {
     pub fn new() -> Self {
         let mut unshare = Command::new("unshare");
-        unshare.args([
-            "-rn",
-            "sh",
-            "-c",
-            "ip link set lo up && echo up && exec sleep 600",
-        ]);
+        unshare.arg("-r");
+        Self::hold(unshare)
+    }
+
+    /// Another network, which can be wired to this one.
+    pub fn within(&self) -> Self {
+        Self::hold(self.program("unshare"))
+    }
+
+    fn hold(mut unshare: Command) -> Self {
+        let script = "ip link set lo up && echo up && exec sleep 600";
+        unshare.args(["-n", "sh", "-c", script]);
         let mut holder = Running::start(unshare);
         assert_eq!(holder.line(), "up");
         Self(holder)
     }
 
+    /// The process that `ip` and `nsenter` know it by.
+    pub fn id(&self) -> u32 {
+        self.0.child.id()
+    }
+
+    /// `program`, inside this network.
+    pub fn program(&self, program: &str) -> Command {
+        let mut enter = Command::new("nsenter");
+        enter.args(["--target", &self.id().to_string()]);
+        enter.args(["--user", "--net", "--preserve-credentials", program]);
+        enter
+    }
+
+    /// Runs a script that must succeed, and returns what it printed.
+    pub fn shell(&self, script: &str) -> String {
+        let mut shell = self.program("sh");
+        shell.args(["-ec", script]);
+        let finished = Running::start(shell).finish();
+        assert_eq!(finished.status, Some(0), "{script}: {finished:?}");
+        finished.stdout
+    }
+
     /// As [`Home::command`], inside this network.
     pub fn command(&self, home: &Home, line: &str) -> Command {
-        let mut enter = Command::new("nsenter");
-        enter.args(["--target", &self.0.child.id().to_string()]);
-        enter.args(["--user", "--net", "--preserve-credentials", DRAGBACK]);
-        home.prepare(enter, line)
+        home.prepare(self.program(DRAGBACK), line)
     }
 }

@@ -1,23 +1,9 @@
 //! Real processes over real WebRTC, in a network namespace that nothing can leave.
 
-use serde_json::Value;
-
-use crate::support::{Home, Namespace, Running, wait_for};
+use crate::player::{Player, assert_one_hash};
+use crate::support::{Home, Namespace, Running};
 
 impl Namespace {
-    /// A machine with a folder of its own, which records and traces.
-    fn machine(&self, line: &str) -> Player {
-        self.restart(Home::new(), line)
-    }
-
-    fn restart(&self, home: Home, line: &str) -> Player {
-        let line = format!("{line} --headless --json --record match --trace trace");
-        Player {
-            process: Running::start(self.command(&home, &line)),
-            home,
-        }
-    }
-
     /// A room that kicks off with `machines`. The creator is first.
     fn room(&self, machines: usize, options: &str) -> (Vec<Player>, String) {
         let mut creator = self.machine(&format!(
@@ -27,47 +13,6 @@ impl Namespace {
         let guests = (1..machines).map(|_| self.machine(&format!("join {invite}")));
         (std::iter::once(creator).chain(guests).collect(), invite)
     }
-}
-
-struct Player {
-    process: Running,
-    home: Home,
-}
-
-impl Player {
-    /// Waits until its screen has shown `tick`, and returns its seats then.
-    fn reach(&self, tick: u64) -> Value {
-        let reached = |frame: &Value| frame["tick"].as_u64() >= Some(tick);
-        let frame = wait_for("a tick", || {
-            std::thread::sleep(std::time::Duration::from_millis(200));
-            self.home.lines("trace").pop().filter(reached)
-        });
-        frame["local"].clone()
-    }
-
-    fn kill(self) -> Home {
-        self.home
-    }
-
-    /// Its summary, once its own replay has been checked against it.
-    fn finish(self) -> Value {
-        let summary = self.process.finish().json();
-        assert_eq!(summary["complete"], true);
-        assert_eq!(
-            self.home.run("replay verify match --json").json()["hash"],
-            summary["hash"]
-        );
-        summary
-    }
-}
-
-fn assert_one_hash(players: impl IntoIterator<Item = Player>) -> Vec<Value> {
-    let summaries: Vec<_> = players.into_iter().map(Player::finish).collect();
-    assert!(
-        summaries.iter().all(|s| s["hash"] == summaries[0]["hash"]),
-        "{summaries:#?}"
-    );
-    summaries
 }
 
 #[test]

@@ -10,13 +10,13 @@ use crate::support::{Home, Running, wait_for};
 
 const FIRST: Seat = Seat::new(0).unwrap();
 
-struct Display {
-    name: String,
+pub struct Display {
+    pub name: String,
     _server: Running,
 }
 
 impl Display {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args([
             "-displayfd",
@@ -36,7 +36,7 @@ impl Display {
     }
 
     /// Runs a program on this display, and returns what it printed if it succeeds.
-    fn run(&self, line: &str) -> Option<String> {
+    pub fn run(&self, line: &str) -> Option<String> {
         let mut words = line.split_whitespace();
         let mut command = Command::new(words.next().unwrap());
         let output = command
@@ -275,13 +275,13 @@ mod webrtc {
         let (display, network) = (Display::new(), Namespace::new());
         let [mut host, mut guest] =
             [(); 2].map(|()| display.open(in_a_hurry(), |home| network.command(home, "--json")));
-        host.press("Down Return", "Host");
+        host.press("Down Down Return", "Host");
         host.press("Return", "Lobby");
         assert!(host.process.line().contains("/join/"));
         // Copy the invite, and go back up to "I'm ready".
         host.xdotool("key Down Return Up sleep 2");
 
-        guest.press("Down Down Return", "Join");
+        guest.press("Down Down Down Return", "Join");
         guest.press("ctrl+v Return", "Lobby");
         guest.xdotool("key Return");
         host.press("Return", "Match");

@@ -160,7 +160,8 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         {
             self.kicked_off_at.get_or_insert(at);
         }
-        if node.failure() == Some(&Failure::NobodyAnswers) && self.kicked_off_at.is_none() {
+        if matches!(node.failure(), Some(Failure::NobodyAnswers(_))) && self.kicked_off_at.is_none()
+        {
             // Heavy loss can outlast the wait to get in. A player would simply try again.
             self.start(number, true, None);
         } else if node.has_left() {

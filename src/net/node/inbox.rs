@@ -20,7 +20,7 @@ impl Node {
         for item in incoming {
             match item {
                 Incoming::Admitted(id) => {
-                    self.own_peer = Some(id);
+                    (self.own_peer, self.admitted_at) = (Some(id), Some(now));
                     self.notices.push(Notice::Admitted);
                 }
                 Incoming::Connected(id) => {
@@ -33,6 +33,20 @@ impl Node {
                     }
                 }
                 Incoming::Failed(error) => self.fail(Failure::Transport(error)),
+                Incoming::Hindered(hindrance) => {
+                    self.hindrance = hindrance;
+                    // A newcomer who reaches nobody is told once, when it gives up.
+                    let is_in = self.lobby.terms().is_some();
+                    self.notices
+                        .extend(is_in.then_some(Notice::Hindered(hindrance)));
+                }
+                // Alone before a first match, there is nobody left to wait for.
+                Incoming::ServerLost(error)
+                    if self.matches == 0 && self.listeners().next().is_none() =>
+                {
+                    self.fail(Failure::Transport(error));
+                }
+                Incoming::ServerLost(_) => self.notices.push(Notice::ServerLost),
             }
         }
         self.update();

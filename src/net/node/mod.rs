@@ -6,19 +6,22 @@ mod outbox;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use super::chat::{Allowance, Phrase};
+use super::chat::{Phrase, Talk};
 use super::fixture::Fixture;
 use super::identity::Identity;
 use super::lobby::{Card, Lobby, Member, Profile, Terms};
 use super::matchplay::{Ending, Match};
 use super::peer::Peer;
-use super::transport::{PeerId, TransportError};
+use super::transport::{Hindrance, PeerId, TransportError};
 use super::wire::{Letter, Offence, Role};
 use crate::replay::{MachineId, Name, Replay};
 use crate::sim::Seat;
 
 /// How long a newcomer waits to hear from anyone in the room.
-const JOIN_WAIT: Duration = Duration::from_secs(8);
+const JOIN_WAIT: Duration = Duration::from_secs(12);
+/// How long a quick match waits for everyone who was sent to it, and for those who came to agree.
+const QUICK_WAIT: Duration = Duration::from_secs(8);
+const QUICK_LIMIT: Duration = Duration::from_secs(20);
 /// A machine that has been silent this long is left out of the lobby.
 const LOBBY_SILENCE: Duration = Duration::from_secs(3);
 /// How long a machine must be without a seat before it believes that the room is full.
@@ -33,6 +36,10 @@ const GOODBYE: Duration = Duration::from_millis(250);
 pub enum Notice {
     /// The server has let us into the room.
     Admitted,
+    /// Someone in the room cannot be reached.
+    Hindered(Hindrance),
+    /// The server has gone, so nobody else can come in.
+    ServerLost,
     /// This person took a seat in mid-match.
     Joined(Name),
     /// A bot took this person's seat.
@@ -53,10 +60,12 @@ pub enum Notice {
 pub enum Failure {
     #[error(transparent)]
     Transport(TransportError),
-    #[error(
-        "found the room, but could not connect to anyone in it: a firewall or NAT may block UDP"
-    )]
-    NobodyAnswers,
+    #[error("found the room, but could not connect to anyone in it: {0}")]
+    NobodyAnswers(Hindrance),
+    #[error("found a match, but some of its players cannot connect to each other")]
+    Disjointed,
+    #[error("cannot keep this machine's key in {0}")]
+    NoKey(String),
     #[error("{}", Ending::NoSeat)]
     Full,
     #[error("the other players voted to remove you from the room")]
@@ -86,14 +95,18 @@ pub struct Node {
     matches: u32,
 
     now: Duration,
-    started_at: Option<Duration>,
+    admitted_at: Option<Duration>,
+    /// Whether the first match should kick off without those who are slow to connect.
+    is_hurried: bool,
+    /// Why the last connection to fail did.
+    hindrance: Hindrance,
     /// When another player was last in the lobby. The machine that opened the room has no such time.
     accompanied_at: Option<Duration>,
     seatless_since: Option<Duration>,
     leaving_since: Option<Duration>,
     failure: Option<Failure>,
     notices: Vec<Notice>,
-    chat: Allowance,
+    chat: Talk,
 }
 
 impl Node {
@@ -115,12 +128,14 @@ impl Node {
             current: None,
             matches: 0,
             now: Duration::ZERO,
-            started_at: None,
+            admitted_at: None,
+            is_hurried: false,
+            hindrance: Hindrance::default(),
             seatless_since: None,
             leaving_since: None,
             failure: None,
             notices: Vec::new(),
-            chat: Allowance::default(),
+            chat: Talk::default(),
         }
     }
 
@@ -133,6 +148,15 @@ impl Node {
     /// A room of one machine that waits in its lobby.
     pub fn local(cards: Vec<Card>, terms: Terms) -> Self {
         Self::new(Identity::from_secret([0; 32]), cards, Some(terms))
+    }
+
+    /// For a quick match: gives the machines that the terms count on only a few seconds to connect.
+    #[must_use]
+    pub fn in_a_hurry(self) -> Self {
+        Self {
+            is_hurried: true,
+            ..self
+        }
     }
 
     /// Kicks off `fixture` without asking the lobby. For a fixture of this machine alone.
@@ -294,10 +318,11 @@ impl Node {
     }
 
     fn update_between_matches(&mut self) {
-        let started_at = *self.started_at.get_or_insert(self.now);
+        let waited = self.now - self.admitted_at.unwrap_or(self.now);
+        let is_late = self.is_hurried && self.matches == 0 && waited > QUICK_WAIT;
         let Some(line_up) = self.lobby.line_up() else {
-            if self.now - started_at > JOIN_WAIT {
-                self.fail(Failure::NobodyAnswers);
+            if waited > JOIN_WAIT {
+                self.fail(Failure::NobodyAnswers(self.hindrance));
             }
             return;
         };
@@ -330,8 +355,10 @@ impl Node {
             if let Some(fixture) = described.next().cloned() {
                 self.enter(fixture, Match::join);
             }
-        } else if !is_on && self.lobby.agree(&line_up) {
+        } else if !is_on && self.lobby.agree(&line_up, is_late) {
             self.kick_off(line_up);
+        } else if is_late && line_up.number == 0 && waited > QUICK_LIMIT {
+            self.fail(Failure::Disjointed);
         } else if line_up.roster.has(self.me) || self.lobby.cards().is_empty() {
             self.seatless_since = None;
         } else if self.now - *self.seatless_since.get_or_insert(self.now) > FULL_WAIT {
@@ -377,7 +404,8 @@ impl Node {
         }
     }
 
-    fn fail(&mut self, failure: Failure) {
+    /// Leaves, for this reason.
+    pub fn fail(&mut self, failure: Failure) {
         self.failure.get_or_insert(failure);
         self.leave();
     }

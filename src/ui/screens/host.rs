@@ -2,10 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::typing::{Field, Typing};
-use super::{Trouble, first_card, usual_terms};
-use crate::drive;
-use crate::net::{Invite, RoomCode, ServerUrl};
+use super::typing::{Field, Typing, server_item};
+use super::{first_card, usual_terms};
+use crate::drive::{self, Entry};
+use crate::net::ServerUrl;
+use crate::replay::Name;
 use crate::ui::Settings;
 use crate::ui::flow::Flow;
 use crate::ui::menu::Menu;
@@ -17,11 +18,14 @@ use crate::view::typeface::legible;
 #[derive(Resource)]
 pub struct OwnServer(#[allow(dead_code, reason = "dropping it stops it")] crate::server::Embedded);
 
+/// What a public room will be called, if not after the player.
+#[derive(Resource, Default)]
+pub struct RoomTitle(pub Option<Name>);
+
 pub fn run(
     mut commands: Commands,
-    mut menu: ResMut<Menu>,
-    mut flow: ResMut<Flow>,
-    settings: Res<Settings>,
+    (mut menu, mut flow): (ResMut<Menu>, ResMut<Flow>),
+    (settings, title): (Res<Settings>, Res<RoomTitle>),
 ) {
     let note = "You get an invite to send to your friends. The match goes on if you leave.";
     menu.open(Page::new("Host a room", note));
@@ -29,46 +33,47 @@ pub fn run(
     if menu.button("On this network") {
         commands.queue(open_on_own_server);
     }
-    let server = settings.server.as_ref().map(|server| server.0.clone());
-    let address = server.as_ref().map(ToString::to_string).unwrap_or_default();
-    let wants_server = menu.entry("On a server", legible(&address, 32));
-    let changes = server.is_some() && menu.button("Change the server");
-    match server {
-        Some(server) if wants_server => commands.queue(|world: &mut World| open(world, server)),
-        _ if wants_server || changes => commands.queue(Typing::begin(Field::Server, address)),
-        _ => {}
+    if let Some(server) = settings.server() {
+        let usual = || format!("{}'s room", settings.name).parse().ok();
+        let title = title.0.clone().or_else(usual);
+        let title = title.unwrap_or_else(|| settings.name.clone());
+        let is_private = menu.button("On the server, for friends");
+        if menu.button("On the server, for anyone") || is_private {
+            let title = (!is_private).then(|| title.clone());
+            commands.queue(|world: &mut World| open(world, server, title));
+        }
+        if menu.entry("Its name on the public list", legible(&title, 24)) {
+            commands.queue(Typing::begin(Field::Title, title.to_string()));
+        }
     }
+    server_item(&mut commands, &mut menu, &settings);
     if menu.exit("Back") {
         flow.back();
     }
 }
 
 #[cfg(feature = "server")]
-fn open_on_own_server(world: &mut World) {
+pub fn open_on_own_server(world: &mut World) {
     use crate::server::{DEFAULT_PORT, Server};
     // The invite names the port, so any will do if the usual one is taken.
-    let bind = |port| Server::bind((std::net::Ipv4Addr::UNSPECIFIED, port).into());
+    let bind = |port| Server::bind((std::net::Ipv4Addr::UNSPECIFIED, port).into(), default());
     match bind(DEFAULT_PORT).or_else(|_| bind(0)).map(Server::spawn) {
         Ok(server) => {
             let address = server.address.into();
             world.insert_resource(OwnServer(server));
-            open(world, address);
+            open(world, address, None);
         }
         Err(error) => {
             let advice = "Let Dragback through the firewall, or host on a server.";
-            Trouble::new(
-                format_args!("cannot listen for other players: {error}"),
-                advice,
-            )
-            .show(world);
+            let cause = format_args!("cannot listen for other players: {error}");
+            super::Trouble::new(cause, advice).show(world);
         }
     }
 }
 
-fn open(world: &mut World, server: ServerUrl) {
-    let (settings, room) = (world.resource::<Settings>(), RoomCode::random());
+fn open(world: &mut World, server: ServerUrl, title: Option<Name>) {
+    let settings = world.resource::<Settings>();
     let (cards, terms) = (first_card(settings), usual_terms(settings));
-    if let Err(error) = drive::start_in_room(world, Invite { server, room }, cards, Some(terms)) {
-        Trouble::from(error).show(world);
-    }
+    let (invite, entry) = Entry::new_room(server, terms, title);
+    drive::start_in_room(world, invite, cards, entry);
 }

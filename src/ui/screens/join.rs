@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::typing::{Field, Typing, paste};
-use super::{Trouble, first_card};
-use crate::drive;
-use crate::net::Invite;
+use super::first_card;
+use super::typing::{Field, Typing};
+use crate::drive::{self, Entry};
 use crate::ui::Settings;
-use crate::ui::flow::Flow;
+use crate::ui::clipboard::paste;
+use crate::ui::flow::{Flow, Screen};
 use crate::ui::menu::{Menu, Press};
 use crate::ui::page::Page;
 use crate::ui::theme::capitalised;
@@ -20,9 +20,9 @@ pub struct Entered(pub Option<String>);
 pub fn run(
     mut commands: Commands,
     (mut menu, mut flow): (ResMut<Menu>, ResMut<Flow>),
-    (mut entered, mut clipboard, settings): (ResMut<Entered>, ResMut<Clipboard>, Res<Settings>),
+    (entered, settings): (Res<Entered>, Res<Settings>),
 ) {
-    let invite = entered.0.as_deref().map(str::parse::<Invite>);
+    let invite = entered.0.as_deref().map(|text| settings.read_invite(text));
     menu.open(Page::new(
         "Join a room",
         match &invite {
@@ -41,18 +41,22 @@ pub fn run(
         ];
         if let Some((_, cards)) = choices.into_iter().find(|choice| choice.0) {
             commands.queue(move |world: &mut World| {
-                if let Err(error) = drive::start_in_room(world, invite, cards, None) {
-                    Trouble::from(error).show(world);
-                }
+                drive::start_in_room(world, invite, cards, Entry::Join);
             });
         }
     }
     if menu.button("Paste an invite") || menu.press() == Some(&Press::Paste) {
-        entered.0 = Some(paste(&mut clipboard));
+        commands.queue(|world: &mut World| {
+            let text = paste(world);
+            world.insert_resource(Entered(Some(text)));
+        });
         menu.select(0);
     }
-    if menu.button("Type an invite") {
-        commands.queue(Typing::begin(Field::Invite, "http://".into()));
+    if menu.button("Type an invite or a code") {
+        commands.queue(Typing::begin(Field::Invite, String::new()));
+    }
+    if menu.button("Public rooms") {
+        flow.open(Screen::Rooms);
     }
     if menu.exit("Back") {
         flow.back();

@@ -7,7 +7,6 @@ use super::typing::{Field, Typing};
 use crate::drive::{Announcement, Machine, Room};
 use crate::net::{Fixture, Lobby, Member};
 use crate::sim::{Character, Seat, Team};
-use crate::ui::Settings;
 use crate::ui::devices::{Action, Device, Devices};
 use crate::ui::flow::{self, Flow, Screen};
 use crate::ui::menu::Menu;
@@ -15,6 +14,7 @@ use crate::ui::page::{ASIDE_WIDTH, Page};
 use crate::ui::settings::Control;
 use crate::ui::theme::{ACCENT, DIM, RAISED, TEXT, capitalised, clock};
 use crate::ui::tree::El;
+use crate::ui::{Settings, clipboard};
 use crate::view::palette;
 use crate::view::typeface::legible;
 
@@ -163,18 +163,12 @@ pub fn waiting_for(lobby: &Lobby) -> String {
 }
 
 pub fn copy_invite(world: &mut World) {
-    let invite = world
-        .get_resource::<Room>()
-        .map(|room| room.invite.to_string());
-    let copied = world
-        .resource_mut::<Clipboard>()
-        .set_text(invite.clone().unwrap_or_default());
-    world.write_message(Announcement(match copied {
-        Ok(()) => "The invite is copied".into(),
-        Err(_) => format!(
-            "There is no clipboard. Send this: {}",
-            invite.unwrap_or_default()
-        ),
+    let room = world.get_resource::<Room>();
+    let invite = room.map(|room| room.invite.to_string()).unwrap_or_default();
+    let is_copied = clipboard::copy(world, &invite);
+    world.write_message(Announcement(match is_copied {
+        true => "The invite is copied".into(),
+        false => format!("There is no clipboard. Send this: {invite}"),
     }));
 }
 

@@ -9,8 +9,10 @@ mod lobby;
 mod options;
 mod pause;
 mod players;
+mod quick;
 mod replays;
 mod results;
+mod rooms;
 mod settings;
 mod title;
 mod trouble;
@@ -20,11 +22,12 @@ use bevy::prelude::*;
 
 #[cfg(feature = "server")]
 pub use host::OwnServer;
+pub use quick::progress as queue_progress;
 pub use trouble::Trouble;
 
 use super::flow::{Screen, showing};
 use super::{Settings, UiSystems};
-use crate::net::{Card, Terms};
+use crate::net::{Card, Node, Terms};
 
 pub fn plugin(app: &mut App) {
     let browser = (
@@ -53,7 +56,14 @@ pub fn plugin(app: &mut App) {
         typing::run.run_if(showing(Screen::Typing)),
         trouble::run.run_if(showing(Screen::Trouble)),
     );
+    let finding = (
+        quick::run.run_if(showing(Screen::Quick)),
+        rooms::run.run_if(showing(Screen::Rooms)),
+    );
     app.init_resource::<join::Entered>()
+        .init_resource::<host::RoomTitle>()
+        .add_systems(Last, quick::queue_again)
+        .add_systems(Update, finding.in_set(UiSystems::Screens))
         .add_systems(Update, screens.in_set(UiSystems::Screens));
 }
 
@@ -63,6 +73,13 @@ fn first_card(settings: &Settings) -> Vec<Card> {
         name: settings.name.clone(),
         ..default()
     }]
+}
+
+/// Opens the lobby of a local match.
+fn play_the_bots(world: &mut World) {
+    let settings = world.resource::<Settings>();
+    let node = Node::local(first_card(settings), usual_terms(settings));
+    crate::drive::start_alone(world, node);
 }
 
 /// A new room with the options last played.

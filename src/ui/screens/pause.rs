@@ -45,7 +45,7 @@ pub fn run(
     if menu.button("Leave the match") {
         commands.queue(flow::leave);
     }
-    if menu.button("Quit Dragback") {
+    if flow::CAN_QUIT && menu.button("Quit Dragback") {
         commands.queue(flow::quit);
     }
 }

@@ -191,6 +191,17 @@ pub fn choose(
             Err(error) => Trouble::new(error, "The file has changed.").show(world),
         });
     }
+    #[cfg(target_family = "wasm")]
+    if menu.button("Download") {
+        let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+        match store::read(&file.path, u64::MAX) {
+            Ok(bytes) => crate::browser::download(&name, &bytes),
+            Err(error) => {
+                let trouble = Trouble::new(error, "Another tab may have deleted it.");
+                commands.queue(|world: &mut World| trouble.show(world));
+            }
+        }
+    }
     if menu.button("Delete") {
         flow.open(Screen::Delete);
     }
@@ -218,7 +229,9 @@ pub fn confirm_delete(
         flow.back();
         flow.back();
         if let Err(error) = store::remove(&file.path) {
-            commands.queue(|world: &mut World| Trouble::from(error).show(world));
+            let cause = format!("cannot delete {}: {error}", file.title);
+            let trouble = Trouble::new(cause, "It may be gone already, or its folder read-only.");
+            commands.queue(|world: &mut World| trouble.show(world));
         }
     }
 }

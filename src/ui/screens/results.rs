@@ -41,6 +41,7 @@ pub fn run(
     }
     menu.open(Page::new(title, note));
 
+    super::quick::again_item(&mut commands, &mut menu, room.as_deref());
     let lobby = machine.lobby_mut();
     if !lobby.cards().is_empty() {
         ready_item(&mut menu, lobby, "Rematch");

@@ -2,29 +2,20 @@
 
 use bevy::prelude::*;
 
-use super::{first_card, usual_terms};
-use crate::drive;
-use crate::net::Node;
-use crate::ui::Settings;
 use crate::ui::flow::{self, Flow, Screen};
 use crate::ui::menu::Menu;
 use crate::ui::page::{Layout, Page};
 
-pub fn run(
-    mut commands: Commands,
-    mut menu: ResMut<Menu>,
-    mut flow: ResMut<Flow>,
-    settings: Res<Settings>,
-) {
+pub fn run(mut commands: Commands, mut menu: ResMut<Menu>, mut flow: ResMut<Flow>) {
     menu.open(Page {
         layout: Layout::Title,
         ..default()
     });
     if menu.button("Play") {
-        let node = Node::local(first_card(&settings), usual_terms(&settings));
-        commands.queue(|world: &mut World| drive::start_alone(world, node));
+        commands.queue(super::play_the_bots);
     }
     for (label, screen) in [
+        ("Quick match", Screen::Quick),
         ("Host a room", Screen::Host),
         ("Join a room", Screen::Join),
         ("Time trials", Screen::Trials),
@@ -36,7 +27,7 @@ pub fn run(
             flow.open(screen);
         }
     }
-    if menu.button("Quit") {
+    if flow::CAN_QUIT && menu.button("Quit") {
         commands.queue(flow::quit);
     }
 }

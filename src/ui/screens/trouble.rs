@@ -1,10 +1,9 @@
 //! Something failed: what it was, and what to do next.
 
-use std::io;
-
 use bevy::prelude::*;
 
-use crate::net::{Failure, Refusal, TransportError};
+use crate::net::signalling::Refusal;
+use crate::net::{Failure, Hindrance, TransportError};
 use crate::ui::flow::{Flow, Screen};
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
@@ -29,17 +28,28 @@ impl From<Failure> for Trouble {
     fn from(failure: Failure) -> Self {
         let advice = match &failure {
             Failure::Transport(TransportError::Unreachable { .. }) => {
-                "Check the address, that the room is still open, and that you are on the same network."
+                "Check the address. A friend's own room must still be open, and on your network."
             }
             Failure::Transport(TransportError::Refused(refusal)) => match refusal {
                 Refusal::NoSuchRoom => "Ask for a new invite.",
-                Refusal::OtherVersion => "Update Dragback on both machines, and try again.",
+                Refusal::OtherVersion | Refusal::Malformed => "Update Dragback, and try again.",
                 Refusal::RoomFull => "Try again when someone has left.",
-                Refusal::ServerFull => "You can host on this network in the meantime.",
+                Refusal::CodeInUse | Refusal::Silent => "Try again.",
+                Refusal::ServerFull
+                | Refusal::TooMany
+                | Refusal::TooFast
+                | Refusal::ShuttingDown => {
+                    "Try again in a minute. You can play the bots in the meantime."
+                }
             },
-            Failure::NobodyAnswers => {
-                "Let Dragback through both firewalls, or get onto the same network."
+            Failure::NobodyAnswers(Hindrance::NoAnswer) | Failure::Disjointed => "Try again.",
+            Failure::NobodyAnswers(Hindrance::NoDirectPath) => {
+                "Let Dragback through both firewalls, get onto one network, or use another server."
             }
+            Failure::NobodyAnswers(_) => {
+                "Try another network. If it is the same there, tell whoever runs the server."
+            }
+            Failure::NoKey(_) => "Make that folder writable, or start Dragback with --data-dir.",
             Failure::Full => {
                 "Choose Watch on the Join screen, or ask for a room with more players a side."
             }
@@ -48,15 +58,6 @@ impl From<Failure> for Trouble {
             }
         };
         Self::new(failure, advice)
-    }
-}
-
-impl From<io::Error> for Trouble {
-    fn from(error: io::Error) -> Self {
-        Self::new(
-            error,
-            "Make that folder writable, or start Dragback with --data-dir.",
-        )
     }
 }
 

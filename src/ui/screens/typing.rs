@@ -2,11 +2,12 @@
 
 use bevy::prelude::*;
 
+use super::host::RoomTitle;
 use super::join::Entered;
 use crate::drive::Machine;
-use crate::net::Invite;
 use crate::replay::Name;
 use crate::ui::Settings;
+use crate::ui::clipboard::{MAX_CHARS, paste};
 use crate::ui::flow::{Flow, Screen};
 use crate::ui::menu::{Menu, Press};
 use crate::ui::page::{KEYS_IN_A_ROW, Layout, Page};
@@ -14,8 +15,6 @@ use crate::ui::settings::Spelled;
 use crate::ui::theme::capitalised;
 use crate::view::typeface::legible;
 
-/// Longer than any address.
-const MAX_CHARS: usize = 300;
 /// They follow the seven named keys, and fill the rows.
 const KEYS: &str = ".:/-_abcdefghijklmnopqrstuvwxyz0123456789";
 const _: () = assert!((7 + KEYS.len()).is_multiple_of(KEYS_IN_A_ROW));
@@ -26,6 +25,8 @@ pub enum Field {
     Name(usize),
     Invite,
     Server,
+    /// A public room's.
+    Title,
 }
 
 #[derive(Resource)]
@@ -62,7 +63,7 @@ impl Typing {
         &self,
         settings: &mut Settings,
         machine: &mut Machine,
-        entered: &mut Entered,
+        (entered, title): (&mut Entered, &mut RoomTitle),
     ) -> anyhow::Result<()> {
         match self.field {
             Field::Name(person) => {
@@ -74,32 +75,36 @@ impl Typing {
                     settings.name = name;
                 }
             }
-            Field::Invite => entered.0 = Some(self.text.parse::<Invite>()?.to_string()),
+            Field::Invite => entered.0 = Some(settings.read_invite(&self.text)?.to_string()),
+            Field::Title => title.0 = Some(self.text.parse()?),
             Field::Server => settings.server = Some(Spelled(self.text.parse()?)),
         }
         Ok(())
     }
 }
 
-/// The start of the text on the clipboard, or nothing.
-pub fn paste(clipboard: &mut Clipboard) -> String {
-    let text = clipboard
-        .fetch_text()
-        .poll_result()
-        .and_then(Result::ok)
-        .unwrap_or_default();
-    text.trim().chars().take(MAX_CHARS).collect()
+/// The item that shows the server, and changes it.
+pub fn server_item(commands: &mut Commands, menu: &mut Menu, settings: &Settings) {
+    let address = settings.server().map(|server| server.to_string());
+    let is_chosen = match &address {
+        Some(address) => menu.entry("Server", legible(address, 36)),
+        None => menu.button("Enter a server's address"),
+    };
+    if is_chosen {
+        commands.queue(Typing::begin(Field::Server, address.unwrap_or_default()));
+    }
 }
 
 pub fn run(
     (mut menu, mut flow, mut typing): (ResMut<Menu>, ResMut<Flow>, If<ResMut<Typing>>),
     (mut settings, mut machine, mut entered): (ResMut<Settings>, ResMut<Machine>, ResMut<Entered>),
-    mut clipboard: ResMut<Clipboard>,
+    (mut commands, mut room_title): (Commands, ResMut<RoomTitle>),
 ) {
     let title = match typing.field {
         Field::Name(_) => "Name",
         Field::Invite => "Invite",
         Field::Server => "Server address",
+        Field::Title => "Room name",
     };
     let complaint = typing
         .complaint
@@ -120,7 +125,7 @@ pub fn run(
         menu.select(0);
     }
     if menu.button("Done") {
-        match typing.accept(&mut settings, &mut machine, &mut entered) {
+        match typing.accept(&mut settings, &mut machine, (&mut entered, &mut room_title)) {
             Ok(()) => flow.back(),
             Err(error) => typing.complaint = Some(capitalised(error)),
         }
@@ -136,7 +141,10 @@ pub fn run(
     }
     if menu.button("Paste") || press == Some(Press::Paste) {
         typing.text.clear();
-        typing.add(&paste(&mut clipboard));
+        commands.queue(|world: &mut World| {
+            let text = paste(world);
+            world.resource_mut::<Typing>().add(&text);
+        });
     }
     typing.is_shifted ^= menu.button("Shift");
     if menu.button("Space") {

@@ -33,8 +33,7 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Spelled<T> {
 /// The settings, whether the file may be written, and anything to tell the player.
 pub fn load(folder: &Path) -> (Settings, bool, Option<String>) {
     let path = folder.join(NAME);
-    let read = store::read(&path, MAX_BYTES + 1);
-    let (may_save, complaint) = match read.map(|bytes| parse(&bytes)) {
+    let (may_save, complaint) = match read(folder) {
         Ok(Ok(settings)) => return (settings, true, None),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             return (Settings::default(), true, None);
@@ -56,6 +55,11 @@ pub fn load(folder: &Path) -> (Settings, bool, Option<String>) {
         may_save,
         Some(format!("{complaint}. The default settings are in use.")),
     )
+}
+
+/// The settings, or why the file cannot be read, or else what is wrong with it.
+pub fn read(folder: &Path) -> io::Result<Result<Settings, String>> {
+    store::read(&folder.join(NAME), MAX_BYTES + 1).map(|bytes| parse(&bytes))
 }
 
 fn parse(bytes: &[u8]) -> Result<Settings, String> {

@@ -14,7 +14,7 @@ pub use file::Spelled;
 
 use super::UiSystems;
 use crate::drive::{Announcement, DataDir};
-use crate::net::ServerUrl;
+use crate::net::{AddressError, Invite, ServerUrl};
 use crate::replay::Name;
 use crate::sim::{Level, Mode, Options};
 use crate::view::Preferences;
@@ -123,6 +123,32 @@ impl From<Options> for LastMatch {
 }
 
 impl Settings {
+    /// Those in `folder`, or the defaults, for a command with no window. It changes no file.
+    pub fn read(folder: &DataDir) -> Self {
+        file::read(folder)
+            .ok()
+            .and_then(Result::ok)
+            .unwrap_or_default()
+    }
+
+    /// The server that the player chose.
+    pub fn server(&self) -> Option<ServerUrl> {
+        self.server.clone().map(|server| server.0)
+    }
+
+    /// Takes `server` unless the player has chosen one.
+    pub fn suggest_server(&mut self, server: &ServerUrl) {
+        self.server.get_or_insert_with(|| Spelled(server.clone()));
+    }
+
+    /// Reads an invite, or the code of a room on the player's server.
+    pub(super) fn read_invite(&self, text: &str) -> Result<Invite, AddressError> {
+        match (text.parse(), self.server()) {
+            (Ok(room), Some(server)) => Ok(Invite { server, room }),
+            _ => text.parse(),
+        }
+    }
+
     pub(super) fn options(&self) -> Options {
         Options {
             size: self.game.size,

@@ -1,0 +1,30 @@
+//! What the game asks of the page that it runs in. `assets/web/browser.js` is the other side.
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+#[wasm_bindgen(raw_module = "./browser.js")]
+extern "C" {
+    /// Takes the loading bar away.
+    pub fn ready();
+    /// Says that the game has stopped, and why.
+    pub fn fail(cause: &str);
+    /// Shows where the game is. While it `is_online`, frames go on in a hidden tab.
+    pub fn show(title: &str, invite: Option<&str>, is_online: bool);
+    /// Writes a line to the console.
+    pub fn log(line: &str);
+    /// Whether nobody can see the page.
+    #[wasm_bindgen(js_name = isHidden)]
+    pub fn is_hidden() -> bool;
+    /// Whether the page came over https.
+    #[wasm_bindgen(js_name = isSecure)]
+    pub fn is_secure() -> bool;
+    /// Closes the WebRTC connection whose own ICE name is `user`.
+    #[wasm_bindgen(js_name = hangUp)]
+    pub fn hang_up(user: &str);
+    /// Puts `text` on the clipboard, if the browser has one for this page.
+    pub fn copy(text: &str) -> bool;
+    /// Asks the player to paste something.
+    pub fn paste() -> String;
+    /// Saves a file through the browser's downloads.
+    pub fn download(name: &str, bytes: &[u8]);
+}

@@ -1,0 +1,42 @@
+//! `dragback quick`
+
+use anyhow::Context;
+
+use super::Globals;
+use super::args::MatchArgs;
+use super::launch::{Launch, MachineArgs};
+use crate::drive::Queue;
+use crate::net::{QuickMatch, ServerUrl};
+use crate::ui::Settings;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The server to find a match on [default: the one in the settings]
+    #[arg(long, value_name = "URL")]
+    server: Option<ServerUrl>,
+    #[command(flatten)]
+    game: MatchArgs,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
+    args.machine.fit_into(&args.game.terms())?;
+    let mut launch = Launch::new(&args.machine, globals)?;
+    let cards = launch.cards(&args.machine);
+    let world = launch.app.world_mut();
+    let remembered = || Settings::read(world.resource()).server();
+    let Some(server) = args.server.clone().or_else(remembered) else {
+        let advice = "there is no public server: name one with --server URL, or play the bots \
+                      with `play`, or your own network with `host`";
+        (!args.machine.headless).then_some(()).context(advice)?;
+        crate::ui::offer_quick_match(world);
+        return launch.run();
+    };
+    let wanted = QuickMatch {
+        options: args.game.options(),
+        seed: args.game.seed,
+    };
+    Queue::join(world, server, wanted, cards, None);
+    launch.run()
+}

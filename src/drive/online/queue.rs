@@ -1,0 +1,72 @@
+//! Waiting for a quick match, and playing the bots meanwhile.
+
+use std::time::Duration;
+
+use bevy::platform::time::Instant;
+use bevy::prelude::*;
+
+use super::Line;
+use crate::drive::{DriveSystems, Entry, Machine, start_alone, start_in_room};
+use crate::net::signalling::{Found, Reply, Waiting, Want};
+use crate::net::{Card, Failure, Invite, Node, QuickMatch, RoomCode, ServerUrl};
+
+/// This machine's place in a server's queue. The match in hand is only a warm-up.
+#[derive(Resource)]
+pub struct Queue {
+    /// Whose queue it is.
+    pub server: ServerUrl,
+    /// What is being waited for.
+    pub wanted: QuickMatch,
+    line: Line,
+    /// The server's last word, and when that came.
+    waiting: Option<(Waiting, Instant)>,
+}
+
+impl Queue {
+    /// Joins the queue, in place of whatever was running. It will not lead to the room `avoid`.
+    pub fn join(
+        world: &mut World,
+        server: ServerUrl,
+        wanted: QuickMatch,
+        cards: Vec<Card>,
+        avoid: Option<RoomCode>,
+    ) {
+        let want = Want::Quick(wanted.wish(avoid));
+        let line = Line::open(&server, wanted.shard(), cards.len(), want);
+        start_alone(world, Node::alone(cards, wanted.warm_up(fastrand::u64(..))));
+        world.insert_resource(Self {
+            server,
+            wanted,
+            line,
+            waiting: None,
+        });
+    }
+
+    /// How the wait stands, and how much of it is left, once the server has said.
+    pub fn progress(&self) -> Option<(Waiting, Duration)> {
+        let (waiting, since) = self.waiting?;
+        let left = Duration::from_millis(waiting.milliseconds_left.into());
+        Some((waiting, left.saturating_sub(since.elapsed())))
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(PreUpdate, wait.before(DriveSystems::Receive));
+}
+
+fn wait(mut commands: Commands, mut queue: If<ResMut<Queue>>, mut machine: ResMut<Machine>) {
+    while let Some(reply) = queue.line.poll().filter(|_| !machine.is_leaving()) {
+        match reply {
+            Ok(Reply::Waiting(waiting)) => queue.waiting = Some((waiting, Instant::now())),
+            Ok(Reply::Found(Found { room, start })) => {
+                let (server, cards) = (queue.server.clone(), machine.lobby().cards().to_vec());
+                let entry = Entry::Quick(queue.wanted, start);
+                return commands.queue(|world: &mut World| {
+                    start_in_room(world, Invite { server, room }, cards, entry);
+                });
+            }
+            Ok(_) => {}
+            Err(error) => machine.fail(Failure::Transport(error)),
+        }
+    }
+}

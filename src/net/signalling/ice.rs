@@ -1,0 +1,181 @@
+//! The STUN and TURN servers that get two machines through their NATs.
+
+use std::fmt;
+use std::num::NonZeroU16;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// The servers to use for one connection. With none, machines must reach each other unaided.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ice {
+    /// Where they are.
+    pub urls: Vec<IceUrl>,
+    /// The name and password for the TURN servers among them.
+    pub login: Option<(String, String)>,
+    /// Whether everything goes through the relay, so that neither end learns the other's address.
+    pub relayed: bool,
+}
+
+impl Ice {
+    /// The addresses that WebRTC will accept. It refuses the lot if a TURN server has no login.
+    pub fn usable_urls(&self) -> impl Iterator<Item = &IceUrl> {
+        let is_filled = |(name, password): &(String, String)| {
+            [name, password]
+                .iter()
+                .all(|text| (1..=128).contains(&text.len()))
+        };
+        let has_login = self.login.as_ref().is_some_and(is_filled);
+        let urls = self.urls.iter().take(IceUrl::MAX_COUNT);
+        urls.filter(move |url| has_login || !url.is_turn())
+    }
+}
+
+/// A STUN or TURN server's address, such as `turn:example.org:3478`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct IceUrl {
+    scheme: Scheme,
+    host: url::Host,
+    port: NonZeroU16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Scheme {
+    Stun,
+    Turn,
+    TurnOverTcp,
+    TurnOverTls,
+}
+
+/// Why some text is not an [`IceUrl`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("it should look like stun:example.org, turn:example.org:3478 or turns:example.org")]
+pub struct IceUrlError;
+
+impl IceUrl {
+    /// The most that a machine uses for one connection.
+    pub const MAX_COUNT: usize = 8;
+
+    /// Whether it relays.
+    pub fn is_turn(&self) -> bool {
+        self.scheme != Scheme::Stun
+    }
+
+    /// The same server's STUN address, if it is a TURN server on UDP.
+    pub fn as_stun(&self) -> Option<Self> {
+        (self.scheme == Scheme::Turn).then(|| Self {
+            scheme: Scheme::Stun,
+            ..self.clone()
+        })
+    }
+
+    /// The machine that it is on.
+    pub fn host(&self) -> &url::Host {
+        &self.host
+    }
+
+    /// Its host and port.
+    pub fn authority(&self) -> String {
+        format!("{}:{}", self.host, self.port)
+    }
+}
+
+impl FromStr for IceUrl {
+    type Err = IceUrlError;
+
+    fn from_str(text: &str) -> Result<Self, IceUrlError> {
+        let text = text.trim().to_ascii_lowercase();
+        let (scheme, rest) = text.split_once(':').ok_or(IceUrlError)?;
+        let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
+        let (scheme, usual_port) = match (scheme, query) {
+            ("stun", "") => (Scheme::Stun, "3478"),
+            ("turn", "" | "transport=udp") => (Scheme::Turn, "3478"),
+            ("turn", "transport=tcp") => (Scheme::TurnOverTcp, "3478"),
+            ("turns", "" | "transport=tcp") => (Scheme::TurnOverTls, "5349"),
+            _ => return Err(IceUrlError),
+        };
+        let place = place.trim_start_matches("//");
+        let with_port = place.rsplit_once(':').filter(|_| !place.ends_with(']'));
+        let (host, port) = with_port.unwrap_or((place, usual_port));
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || ".-[:]".contains(c);
+        let host = url::Host::parse(host)
+            .ok()
+            .filter(|_| host.chars().all(is_plain));
+        Ok(Self {
+            scheme,
+            host: host.ok_or(IceUrlError)?,
+            port: port.parse().map_err(|_| IceUrlError)?,
+        })
+    }
+}
+
+impl fmt::Display for IceUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (scheme, query) = match self.scheme {
+            Scheme::Stun => ("stun", ""),
+            Scheme::Turn => ("turn", ""),
+            Scheme::TurnOverTcp => ("turn", "?transport=tcp"),
+            Scheme::TurnOverTls => ("turns", ""),
+        };
+        write!(f, "{scheme}:{}{query}", self.authority())
+    }
+}
+
+impl TryFrom<String> for IceUrl {
+    type Error = IceUrlError;
+
+    fn try_from(text: String) -> Result<Self, IceUrlError> {
+        text.parse()
+    }
+}
+
+impl From<IceUrl> for String {
+    fn from(url: IceUrl) -> Self {
+        url.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_is_tidied_or_refused() {
+        for (typed, tidy) in [
+            (" STUN:Example.org ", "stun:example.org:3478"),
+            ("turn://192.0.2.1:80?transport=udp", "turn:192.0.2.1:80"),
+            ("turn:[2001:db8::1]", "turn:[2001:db8::1]:3478"),
+            (
+                "turn:a.test?transport=tcp",
+                "turn:a.test:3478?transport=tcp",
+            ),
+            ("turns:a.test", "turns:a.test:5349"),
+        ] {
+            assert_eq!(typed.parse::<IceUrl>().unwrap().to_string(), tidy);
+        }
+        for bad in [
+            "",
+            "a.test",
+            "http://a.test",
+            "stun:",
+            "stun:a:0",
+            "turn:me@a",
+            "stun:a?b",
+        ] {
+            assert_eq!(bad.parse::<IceUrl>(), Err(IceUrlError), "{bad}");
+        }
+    }
+
+    #[test]
+    fn a_relay_with_no_login_is_left_out() {
+        let urls = ["stun:a.test", "turn:a.test"].map(|url| url.parse().unwrap());
+        let mut ice = Ice {
+            urls: urls.into(),
+            ..Ice::default()
+        };
+        assert_eq!(ice.usable_urls().count(), 1);
+        ice.login = Some(("me".into(), "word".into()));
+        assert_eq!(ice.usable_urls().count(), 2);
+    }
+}

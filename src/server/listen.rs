@@ -1,0 +1,124 @@
+//! Accepting connections, keeping the hub's time, and shutting down.
+
+use std::io;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::{Extension, Router};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
+
+use super::Config;
+use super::gate::Gate;
+use super::routes::{self, Remote};
+use super::socket::Exchange;
+
+/// The wait for a request's headers, which is also how long an idle connection is kept.
+const HEADER_WAIT: Duration = Duration::from_secs(10);
+const MAX_HEADER_BYTES: usize = 16 << 10;
+/// The longest that a connection lasts without becoming a websocket: the page, at 10 kB/s.
+const DOWNLOAD_WAIT: Duration = Duration::from_secs(15 * 60);
+/// After its first burst, an address may open a TCP connection or make a request this often.
+const REQUEST_INTERVAL: Duration = Duration::from_millis(10);
+const TICK: Duration = Duration::from_millis(100);
+const SWEEP: Duration = Duration::from_secs(1);
+/// How long machines have to hear that the server is shutting down.
+const CLOSING_WAIT: Duration = Duration::from_secs(2);
+
+/// Serves until `stop` is done.
+pub async fn serve(listener: TcpListener, config: Config, stop: impl Future) {
+    let exchange = Arc::new(Exchange::new(&config));
+    // Wider than the websockets' gate, which can say why it refuses.
+    let wider = |limit: u32| limit.saturating_mul(2).saturating_add(16);
+    let (all, each) = (config.limits.connections, config.limits.per_address);
+    let gate = Gate::new(wider(all), wider(each), REQUEST_INTERVAL);
+    let router = routes::router(exchange.clone(), gate.clone(), config.page);
+
+    tokio::select! {
+        () = accept(listener, &gate, &config.proxies, &exchange, router) => {}
+        () = every(TICK, || exchange.with_hub(|hub, now| hub.tick(now))) => {}
+        () = every(SWEEP, || [&gate, &exchange.gate].map(|g| g.sweep(exchange.now()))) => {}
+        _ = stop => {}
+    }
+    exchange.closing.send_replace(true);
+    let emptied = async {
+        while exchange.gate.count() > 0 {
+            sleep(TICK / 10).await;
+        }
+    };
+    _ = timeout(CLOSING_WAIT, emptied).await;
+}
+
+async fn every<T>(period: Duration, work: impl Fn() -> T) {
+    let mut timer = interval(period);
+    timer.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    loop {
+        timer.tick().await;
+        work();
+    }
+}
+
+async fn accept(
+    listener: TcpListener,
+    gate: &Arc<Gate>,
+    proxies: &[IpAddr],
+    exchange: &Exchange,
+    router: Router,
+) {
+    loop {
+        let Ok((stream, address)) = listener.accept().await else {
+            // Out of files or memory, which closing connections will put right.
+            sleep(TICK).await;
+            continue;
+        };
+        let address = address.ip().to_canonical();
+        let is_proxy = proxies.contains(&address);
+        match gate.enter((!is_proxy).then(|| address.into()), exchange.now()) {
+            Ok(pass) => {
+                let remote = Remote {
+                    address,
+                    is_proxy,
+                    _pass: Arc::new(pass),
+                };
+                tokio::spawn(answer(stream, remote, router.clone()));
+            }
+            Err(refusal) => exchange.with_hub(|hub, _| hub.metrics.count_refusal(refusal)),
+        }
+    }
+}
+
+async fn answer(stream: TcpStream, remote: Remote, router: Router) {
+    _ = stream.set_nodelay(true);
+    let service = TowerToHyperService::new(tower_layer::Layer::layer(&Extension(remote), router));
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(HEADER_WAIT)
+        .max_buf_size(MAX_HEADER_BYTES)
+        .serve_connection(TokioIo::new(stream), service)
+        .with_upgrades();
+    _ = timeout(DOWNLOAD_WAIT, connection).await;
+}
+
+/// Done at Ctrl+C, or at the signal that a service manager sends.
+#[cfg(unix)]
+pub fn request_to_end() -> io::Result<impl Future> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+/// Done at Ctrl+C.
+#[cfg(not(unix))]
+pub fn request_to_end() -> io::Result<impl Future> {
+    Ok(tokio::signal::ctrl_c())
+}

@@ -1,0 +1,182 @@
+//! The quick-match queue: grouping those who wish for the same match, and finding them a room.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use super::hub::Mail;
+use super::rooms::{Audience, Room, Rooms};
+use crate::net::signalling::{Found, Refusal, Reply, Start, Waiting, Wish};
+use crate::net::{PeerId, RoomCode, Shard};
+
+/// How long a group waits to fill, from its first arrival.
+pub const WAIT: Duration = Duration::from_secs(10);
+/// The share of normal time during which a match takes latecomers.
+const LATE_SHARE: (u32, u32) = (2, 3);
+/// The rooms of one kind that are remembered as having a free seat.
+const MAX_VACANCIES: usize = 32;
+
+/// What everyone in a group has in common.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Kind {
+    version: String,
+    /// Their room's code has to lead back to this process.
+    shard: Shard,
+    seats: u8,
+    seconds: u16,
+    options: u32,
+}
+
+impl Kind {
+    pub fn new(version: String, shard: Shard, wish: &Wish) -> Self {
+        Self {
+            version,
+            shard,
+            seats: wish.seats,
+            seconds: wish.seconds,
+            options: wish.kind,
+        }
+    }
+}
+
+struct Group {
+    /// Each machine, and how many people play there.
+    machines: Vec<(PeerId, u8)>,
+    starts_at: Duration,
+}
+
+impl Group {
+    fn players(&self) -> u8 {
+        self.machines.iter().map(|machine| machine.1).sum()
+    }
+
+    fn tell(&self, relayed: bool, now: Duration, mail: &mut Mail) {
+        let waiting = Waiting {
+            players: self.players(),
+            milliseconds_left: self.starts_at.saturating_sub(now).as_millis() as u32,
+            relayed,
+        };
+        mail.extend((self.machines.iter()).map(|&(peer, _)| (peer, Reply::Waiting(waiting))));
+    }
+}
+
+/// Bots' seats in a match that has begun. A seat that a person leaves is kept for their return, so
+/// the count only falls.
+struct Vacancy {
+    room: RoomCode,
+    seats: u8,
+    until: Duration,
+}
+
+#[derive(Default)]
+struct Pool {
+    groups: Vec<Group>,
+    vacancies: Vec<Vacancy>,
+}
+
+pub struct Queue {
+    pools: HashMap<Kind, Pool>,
+    /// Whether its rooms are relayed.
+    relayed: bool,
+}
+
+impl Queue {
+    pub fn new(relayed: bool) -> Self {
+        let pools = HashMap::new();
+        Self { pools, relayed }
+    }
+
+    /// How many machines are waiting.
+    pub fn count(&self) -> usize {
+        let groups = self.pools.values().flat_map(|pool| &pool.groups);
+        groups.map(|group| group.machines.len()).sum()
+    }
+
+    /// Sends a machine to a bot's seat at once, or puts it in a group.
+    pub fn join(
+        &mut self,
+        kind: &Kind,
+        (peer, players): (PeerId, u8),
+        avoid: Option<&RoomCode>,
+        (rooms, mail): (&Rooms, &mut Mail),
+        now: Duration,
+    ) {
+        let pool = self.pools.entry(kind.clone()).or_default();
+        let suits = |vacancy: &&mut Vacancy| {
+            vacancy.seats >= players
+                && Some(&vacancy.room) != avoid
+                && rooms.get(&vacancy.room).is_some_and(Room::is_lively)
+        };
+        if let Some(vacancy) = pool.vacancies.iter_mut().find(suits) {
+            vacancy.seats -= players;
+            let room = vacancy.room.clone();
+            return mail.push((peer, Reply::Found(Found { room, start: None })));
+        }
+        let has_room = |group: &Group| group.players() + players <= kind.seats;
+        let index = pool.groups.iter().position(has_room).unwrap_or_else(|| {
+            pool.groups.push(Group {
+                machines: Vec::new(),
+                starts_at: now + WAIT,
+            });
+            pool.groups.len() - 1
+        });
+        pool.groups[index].machines.push((peer, players));
+        pool.groups[index].tell(self.relayed, now, mail);
+    }
+
+    pub fn leave(&mut self, kind: &Kind, peer: PeerId, mail: &mut Mail, now: Duration) {
+        let groups = self.pools.get_mut(kind).map(|pool| &mut pool.groups);
+        for group in groups.into_iter().flatten() {
+            if let Some(index) = group.machines.iter().position(|machine| machine.0 == peer) {
+                group.machines.remove(index);
+                group.tell(self.relayed, now, mail);
+            }
+        }
+    }
+
+    /// Starts each group that is full or has waited long enough. Returns how many there were.
+    pub fn tick(&mut self, rooms: &mut Rooms, mail: &mut Mail, now: Duration) -> u64 {
+        let mut started = 0;
+        self.pools.retain(|kind, pool| {
+            pool.groups.retain(|group| !group.machines.is_empty());
+            let is_due = |g: &mut Group| g.players() == kind.seats || g.starts_at <= now;
+            for group in pool.groups.extract_if(.., is_due) {
+                let vacancy = start(kind, &group, rooms, mail, now);
+                started += u64::from(vacancy.is_some());
+                pool.vacancies.extend(vacancy);
+            }
+            (pool.vacancies)
+                .retain(|v| v.seats > 0 && now < v.until && rooms.get(&v.room).is_some());
+            let excess = pool.vacancies.len().saturating_sub(MAX_VACANCIES);
+            pool.vacancies.drain(..excess);
+            !pool.groups.is_empty() || !pool.vacancies.is_empty()
+        });
+        started
+    }
+}
+
+fn start(
+    kind: &Kind,
+    group: &Group,
+    rooms: &mut Rooms,
+    mail: &mut Mail,
+    now: Duration,
+) -> Option<Vacancy> {
+    let room = RoomCode::random_on(kind.shard);
+    let opened = rooms.open(&room, &kind.version, Audience::Quick, now);
+    let found = Found {
+        room: room.clone(),
+        start: Some(Start {
+            machines: group.machines.len() as u8,
+            seed: fastrand::u32(..),
+        }),
+    };
+    let reply = opened.map_or(Reply::Refused(Refusal::ServerFull), |()| {
+        Reply::Found(found)
+    });
+    mail.extend((group.machines.iter()).map(|&(peer, _)| (peer, reply.clone())));
+    opened.ok().map(|()| Vacancy {
+        room,
+        seats: kind.seats - group.players(),
+        until: now + Duration::from_secs(kind.seconds.into()) * LATE_SHARE.0 / LATE_SHARE.1,
+    })
+}

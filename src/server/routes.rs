@@ -1,0 +1,131 @@
+//! What each path answers.
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use axum::extract::{Path, Request, State, WebSocketUpgrade};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::get;
+use axum::{Extension, Json, Router};
+
+use super::gate::{Gate, Origin, Pass};
+use super::hub::Caller;
+use super::socket::{Exchange, MAX_MESSAGE_BYTES};
+use super::{Page, metrics};
+use crate::net::{PeerId, RoomCode};
+
+const NO_PAGE: &str = "This Dragback server has no game for browsers. In the game itself, choose \
+                       Join a room and paste the invite, or run: dragback join INVITE\n";
+
+/// The other end of a TCP connection.
+#[derive(Clone)]
+pub struct Remote {
+    pub address: IpAddr,
+    pub is_proxy: bool,
+    pub _pass: Arc<Pass>,
+}
+
+impl Remote {
+    /// Where the client is. A proxy adds that to the end of the header, and the client may have
+    /// written anything before it.
+    fn origin(&self, headers: &HeaderMap) -> Origin {
+        let forwarded = || {
+            let header = headers.get_all("x-forwarded-for").iter().next_back()?;
+            let last = header.to_str().ok()?.rsplit(',').next()?.trim();
+            let with_port = || last.parse().ok().map(|address: SocketAddr| address.ip());
+            last.parse().ok().or_else(with_port)
+        };
+        let client = self.is_proxy.then(forwarded).flatten();
+        client.unwrap_or(self.address).into()
+    }
+}
+
+type Shared = State<Arc<Exchange>>;
+
+/// Each request counts at `gate`, as each connection did on its way in.
+pub fn router(exchange: Arc<Exchange>, gate: Arc<Gate>, page: Option<Page>) -> Router {
+    let router = Router::new()
+        .route("/socket/{shard}", get(socket))
+        .route("/rooms", get(rooms))
+        .route("/health", get(async || "ok\n"))
+        .route("/metrics", get(report));
+    let router = match page.map(Arc::new) {
+        Some(page) => {
+            let file = async move |name: Option<Path<String>>, headers: HeaderMap| {
+                page.answer(
+                    name.as_deref().map_or(Page::INDEX, String::as_str),
+                    &headers,
+                )
+            };
+            (router.route("/", get(file.clone())))
+                .route("/{file}", get(file))
+                .route("/join/{room}", get(async |room| invite(room, "..")))
+                .route("/join/{room}/", get(async |room| invite(room, "../..")))
+        }
+        None => (router.route("/", get(NO_PAGE))).route("/join/{room}", get(NO_PAGE)),
+    };
+    let limit = from_fn_with_state((exchange.clone(), gate), limit);
+    router.layer(limit).with_state(exchange)
+}
+
+async fn limit(
+    State((exchange, gate)): State<(Arc<Exchange>, Arc<Gate>)>,
+    Extension(remote): Extension<Remote>,
+    request: Request,
+    next: Next,
+) -> Response {
+    match gate.enter(Some(remote.origin(request.headers())), exchange.now()) {
+        Ok(_pass) => next.run(request).await,
+        Err(refusal) => {
+            exchange.with_hub(|hub, _| hub.metrics.count_refusal(refusal));
+            let close = [(header::CONNECTION, "close")];
+            (StatusCode::TOO_MANY_REQUESTS, close, format!("{refusal}\n")).into_response()
+        }
+    }
+}
+
+async fn socket(
+    State(exchange): Shared,
+    (Path(shard), Extension(remote), headers): (Path<String>, Extension<Remote>, HeaderMap),
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, StatusCode> {
+    let caller = Caller {
+        peer: PeerId(
+            getrandom::u64()
+                .or(Err(StatusCode::SERVICE_UNAVAILABLE))?
+                .into(),
+        ),
+        origin: remote.origin(&headers),
+        shard: shard.parse().or(Err(StatusCode::NOT_FOUND))?,
+    };
+    // Left alone, each connection would read into 128 KiB and take messages of 64 MiB.
+    let upgrade = upgrade
+        .read_buffer_size(MAX_MESSAGE_BYTES)
+        .write_buffer_size(0)
+        .max_frame_size(MAX_MESSAGE_BYTES)
+        .max_message_size(MAX_MESSAGE_BYTES);
+    Ok(upgrade.on_upgrade(async move |socket| {
+        exchange.serve(socket, caller).await;
+        drop(remote);
+    }))
+}
+
+async fn rooms(State(exchange): Shared) -> impl IntoResponse {
+    let list = exchange.with_hub(|hub, _| hub.list(None));
+    ([(header::X_CONTENT_TYPE_OPTIONS, "nosniff")], Json(list))
+}
+
+async fn report(State(exchange): Shared) -> impl IntoResponse {
+    let page = exchange.with_hub(|hub, _| hub.report(exchange.gate.count()));
+    ([(header::CONTENT_TYPE, metrics::CONTENT_TYPE)], page)
+}
+
+/// Sends a browser on to the page. The path is relative, for a proxy may put us under any prefix.
+fn invite(Path(room): Path<String>, root: &str) -> Response {
+    match room.trim_end_matches('.').parse::<RoomCode>() {
+        Ok(room) => Redirect::to(&format!("{root}/#{room}")).into_response(),
+        Err(error) => (StatusCode::NOT_FOUND, format!("Wrong invite: {error}.\n")).into_response(),
+    }
+}

@@ -1,0 +1,339 @@
+//! The hub's decisions, with no sockets and a clock that jumps.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::hub::{Caller, Hub};
+use super::queue::WAIT;
+use super::{Relay, Traversal};
+use crate::net::signalling::{Found, Hello, Ice, Refusal, Reply, Request, Signal, Want};
+use crate::net::{MAX_ROOM_MACHINES, PeerId, QuickMatch, RoomCode, Shard};
+use crate::sim::{Mode, Options};
+
+const RELAY: &str = "192.0.2.9";
+const SECOND: Duration = Duration::from_secs(1);
+
+struct Desk {
+    hub: Hub,
+    now: Duration,
+    version: &'static str,
+}
+
+impl Desk {
+    fn new(has_relay: bool) -> Self {
+        let relay = has_relay.then(|| Relay {
+            urls: vec!["turn:relay.test".parse().unwrap()],
+            addresses: vec![RELAY.parse().unwrap()],
+            secret: "north".into(),
+            hides_strangers: true,
+        });
+        let stun = Vec::new();
+        Self {
+            hub: Hub::new(20, Traversal { stun, relay }),
+            now: 1_800_000_000 * SECOND,
+            version: "1",
+        }
+    }
+
+    fn hear(&mut self, peer: u128, request: Request) -> Result<(), Refusal> {
+        let caller = Caller {
+            peer: PeerId(peer),
+            origin: IpAddr::from([203, 0, 113, 1]).into(),
+            shard: Shard::of(7),
+        };
+        self.hub.hear(caller, request, self.now)
+    }
+
+    fn hello(&mut self, peer: u128, players: u8, want: Want) -> Result<(), Refusal> {
+        let version = self.version.into();
+        self.hear(
+            peer,
+            Request::Hello(Hello {
+                version,
+                players,
+                want,
+            }),
+        )
+    }
+
+    fn open(&mut self, peer: u128, title: Option<&str>) -> Result<RoomCode, Refusal> {
+        let (room, title) = (RoomCode::random(), title.map(|text| text.parse().unwrap()));
+        self.hello(
+            peer,
+            1,
+            Want::Open {
+                room: room.clone(),
+                title,
+            },
+        )?;
+        Ok(room)
+    }
+
+    fn join(&mut self, peer: u128, room: &RoomCode) -> Result<(), Refusal> {
+        self.hello(peer, 1, Want::Join(room.clone()))
+    }
+
+    fn queue(&mut self, peer: u128, players: u8, options: Options) {
+        let wish = QuickMatch {
+            options,
+            seed: None,
+        }
+        .wish(None);
+        self.hello(peer, players, Want::Quick(wish)).unwrap();
+    }
+
+    fn leave(&mut self, peer: u128) {
+        self.hub.leave(PeerId(peer), self.now);
+    }
+
+    /// Lets `time` pass, and returns who has been sent to a room since the last call.
+    fn found_after(&mut self, time: Duration) -> Vec<(u128, Found)> {
+        self.now += time;
+        self.hub.tick(self.now);
+        let found = self.hub.mail.drain(..).filter_map(|mail| match mail {
+            (peer, Reply::Found(found)) => Some((peer.0, found)),
+            _ => None,
+        });
+        found.collect()
+    }
+
+    /// What the last machine to be introduced was told to use.
+    fn last_ice(&self) -> Ice {
+        let Some((_, Reply::Meet(meeting))) = self.hub.mail.last() else {
+            panic!("nobody met");
+        };
+        meeting.ice.clone()
+    }
+
+    fn passes(&mut self, from: u128, to: u128, kind: &str, host: &str) -> bool {
+        let signal =
+            json!({"candidate": {"kind": kind, "host": host, "port": 50000, "priority": 1}});
+        let signal: Signal = serde_json::from_value(signal).unwrap();
+        self.hub.mail.clear();
+        self.hear(
+            from,
+            Request::Signal {
+                to: PeerId(to),
+                signal,
+            },
+        )
+        .unwrap();
+        !self.hub.mail.is_empty()
+    }
+}
+
+fn sized(size: u8) -> Options {
+    Options {
+        size,
+        ..Options::default()
+    }
+}
+
+#[test]
+fn a_room_admits_its_own_version_until_it_is_full_and_closes_when_empty() {
+    let mut desk = Desk::new(false);
+    assert_eq!(desk.join(0, &RoomCode::random()), Err(Refusal::NoSuchRoom));
+    let room = desk.open(0, None).unwrap();
+    let again = Want::Open {
+        room: room.clone(),
+        title: None,
+    };
+    assert_eq!(desk.hello(1, 1, again), Err(Refusal::CodeInUse));
+    desk.version = "2";
+    assert_eq!(desk.join(1, &room), Err(Refusal::OtherVersion));
+    desk.version = "1";
+
+    let full = MAX_ROOM_MACHINES as u128;
+    (1..full).for_each(|peer| desk.join(peer, &room).unwrap());
+    assert_eq!(desk.join(full, &room), Err(Refusal::RoomFull));
+    desk.leave(0);
+    assert_eq!(
+        desk.join(full, &room),
+        Ok(()),
+        "the room outlives its creator"
+    );
+    (1..=full).for_each(|peer| desk.leave(peer));
+    assert_eq!(desk.join(0, &room), Err(Refusal::NoSuchRoom));
+}
+
+#[test]
+fn a_connection_says_hello_first_and_once() {
+    let mut desk = Desk::new(false);
+    assert_eq!(desk.hear(0, Request::Alive), Err(Refusal::Malformed));
+    desk.open(1, None).unwrap();
+    assert_eq!(desk.open(1, None), Err(Refusal::Malformed));
+}
+
+#[test]
+fn a_signal_stays_in_its_room() {
+    let mut desk = Desk::new(false);
+    let room = desk.open(0, None).unwrap();
+    desk.join(1, &room).unwrap();
+    desk.open(2, None).unwrap();
+    assert!(desk.passes(1, 0, "own", "10.0.0.2"));
+    assert!(!desk.passes(2, 0, "own", "10.0.0.2"));
+}
+
+#[test]
+fn only_public_rooms_are_listed_and_one_address_cannot_fill_the_list_or_the_server() {
+    let mut desk = Desk::new(false);
+    desk.open(0, None).unwrap();
+    desk.open(1, Some("Quiet")).unwrap();
+    let busy = desk.open(2, Some("Busy")).unwrap();
+    desk.hello(3, 2, Want::Join(busy)).unwrap();
+    let list = desk.hub.list(Some("1")).rooms;
+    let list = Vec::from_iter(list.iter().map(|l| (l.title.to_string(), l.players)));
+    assert_eq!(list, [("Busy".into(), 3), ("Quiet".into(), 1)]);
+    assert_eq!(desk.hub.list(Some("2")).rooms, []);
+
+    let refused = |desk: &mut Desk, first: u128, title| {
+        (first..).find_map(|peer| Some((peer - first, desk.open(peer, title).err()?)))
+    };
+    assert_eq!(
+        refused(&mut desk, 100, Some("Spam")),
+        Some((6, Refusal::TooMany))
+    );
+    assert_eq!(
+        refused(&mut desk, 200, None),
+        Some((11, Refusal::ServerFull))
+    );
+}
+
+#[test]
+fn friends_may_connect_directly_and_strangers_only_at_the_relay() {
+    for (title, is_relayed) in [(None, false), (Some("Open"), true)] {
+        let mut desk = Desk::new(true);
+        let room = desk.open(0, title).unwrap();
+        desk.join(1, &room).unwrap();
+        let ice = desk.last_ice();
+        assert_eq!(
+            (ice.relayed, ice.urls.len()),
+            (is_relayed, 2 - usize::from(is_relayed))
+        );
+
+        assert!(desk.passes(0, 1, "relay", RELAY));
+        for (kind, host) in [
+            ("own", "10.0.0.2"),
+            ("own", "a1b2.local"),
+            ("public", "203.0.113.1"),
+            ("own", RELAY),
+            ("relay", "203.0.113.66"),
+        ] {
+            assert_eq!(desk.passes(0, 1, kind, host), !is_relayed, "{kind} {host}");
+        }
+    }
+}
+
+#[test]
+fn rooms_are_shared_among_relays_and_each_keeps_to_one() {
+    let urls = ["turn:a.test", "turns:a.test", "turn:b.test", "turns:b.test"];
+    let relay = Some(Relay {
+        urls: urls.map(|url| url.parse().unwrap()).into(),
+        addresses: Vec::new(),
+        secret: "north".into(),
+        hides_strangers: true,
+    });
+    let traversal = Traversal {
+        stun: Vec::new(),
+        relay,
+    };
+    let on_first = (0..100).filter(|number| {
+        let room = format!("{number:010}").parse().unwrap();
+        let [one, other] = [1, 2].map(|peer| traversal.ice(&room, PeerId(peer), true, SECOND).urls);
+        assert!(one == other && one.len() == 2 && one[0].host() == one[1].host());
+        one[0].host().to_string() == "a.test"
+    });
+    assert!((30..70).contains(&on_first.count()));
+}
+
+#[test]
+fn a_login_is_what_coturn_expects_and_lasts_ten_minutes() {
+    let mut desk = Desk::new(true);
+    let room = desk.open(0xab, None).unwrap();
+    desk.join(1, &room).unwrap();
+    // printf 1800000600:ab | openssl dgst -sha1 -hmac north -binary | base64
+    let login = (
+        "1800000600:ab".into(),
+        "CGEnREKCKMlJrDWg3YdhE4CrogU=".into(),
+    );
+    assert_eq!(desk.last_ice().login, Some(login));
+}
+
+#[test]
+fn a_full_group_starts_at_once_and_others_wait_their_ten_seconds_apart() {
+    let mut desk = Desk::new(true);
+    desk.queue(0, 1, sized(2));
+    desk.queue(1, 1, sized(3));
+    desk.queue(
+        2,
+        1,
+        Options {
+            mode: Mode::Classic,
+            ..sized(2)
+        },
+    );
+    desk.version = "2";
+    desk.queue(3, 1, sized(2));
+    desk.version = "1";
+    assert_eq!(desk.found_after(SECOND), []);
+
+    desk.queue(4, 2, sized(2));
+    // Too many for the seat that is left.
+    desk.queue(5, 2, sized(2));
+    desk.queue(6, 1, sized(2));
+    let found = desk.found_after(Duration::ZERO);
+    assert_eq!(Vec::from_iter(found.iter().map(|f| f.0)), [0, 4, 6]);
+    let Found { room, start } = found[0].1.clone();
+    assert!(found.iter().all(|other| other.1 == found[0].1));
+    assert_eq!((room.shard(), start.unwrap().machines), (Shard::of(7), 3));
+    desk.join(10, &room).unwrap();
+    desk.join(11, &room).unwrap();
+    assert!(desk.last_ice().relayed);
+
+    assert_eq!(desk.found_after(WAIT - 2 * SECOND), []);
+    let alone = desk.found_after(SECOND);
+    assert!(alone.len() == 3 && alone.iter().all(|f| f.1.start.unwrap().machines == 1));
+}
+
+#[test]
+fn latecomers_take_the_bots_seats_for_two_thirds_of_the_match() {
+    let mut desk = Desk::new(false);
+    desk.queue(0, 1, sized(2));
+    let room = desk.found_after(WAIT).remove(0).1.room;
+    desk.join(1, &room).unwrap();
+
+    desk.found_after(119 * SECOND);
+    desk.queue(2, 1, sized(2));
+    let late = Found {
+        room: room.clone(),
+        start: None,
+    };
+    assert_eq!(desk.found_after(Duration::ZERO), [(2, late)]);
+    desk.queue(3, 3, sized(2));
+    let wanted = QuickMatch {
+        options: sized(2),
+        seed: None,
+    };
+    desk.hello(4, 1, Want::Quick(wanted.wish(Some(room.clone()))))
+        .unwrap();
+    let found = desk.found_after(SECOND);
+    assert!(found.len() == 2 && found.iter().all(|f| f.1.room != room));
+
+    desk.queue(5, 1, sized(2));
+    assert_eq!(desk.found_after(SECOND), []);
+}
+
+#[test]
+fn whoever_leaves_the_queue_or_never_comes_to_their_room_leaves_nothing_behind() {
+    let mut desk = Desk::new(false);
+    (0..3).for_each(|peer| desk.queue(peer, 1, sized(2)));
+    desk.leave(0);
+    assert_eq!(desk.found_after(WAIT)[0].1.start.unwrap().machines, 2);
+    (1..3).for_each(|peer| desk.leave(peer));
+    assert!(desk.hub.report(0).contains("\ndragback_rooms 1\n"));
+    desk.found_after(20 * SECOND);
+    let report = desk.hub.report(0);
+    assert!(report.contains("\ndragback_rooms 0\n") && report.contains("\ndragback_queued 0\n"));
+}

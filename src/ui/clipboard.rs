@@ -1,0 +1,31 @@
+//! Copying and pasting. A browser lets a page read the clipboard only by asking the player.
+
+use bevy::prelude::World;
+
+/// Longer than any address.
+pub const MAX_CHARS: usize = 300;
+
+/// Puts `text` on the clipboard, if there is one.
+pub fn copy(world: &mut World, text: &str) -> bool {
+    cfg_select! {
+        target_family = "wasm" => {
+            _ = world;
+            crate::browser::copy(text)
+        }
+        _ => (world.resource_mut::<bevy::prelude::Clipboard>().set_text(text)).is_ok(),
+    }
+}
+
+/// The start of the text on the clipboard, or nothing.
+pub fn paste(world: &mut World) -> String {
+    let text = cfg_select! {
+        target_family = "wasm" => {{
+            _ = world;
+            crate::browser::paste()
+        }}
+        _ => (world.resource_mut::<bevy::prelude::Clipboard>().fetch_text().poll_result())
+            .and_then(Result::ok)
+            .unwrap_or_default(),
+    };
+    text.trim().chars().take(MAX_CHARS).collect()
+}

@@ -1,0 +1,101 @@
+//! A server's public rooms.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::first_card;
+use super::quick::privacy;
+use super::typing::server_item;
+use crate::drive::{self, Entry, Line};
+use crate::net::signalling::{Reply, RoomList, Want};
+use crate::net::{Invite, ServerUrl, Shard, TransportError};
+use crate::ui::Settings;
+use crate::ui::flow::Flow;
+use crate::ui::menu::Menu;
+use crate::ui::page::Page;
+use crate::ui::theme::capitalised;
+use crate::view::typeface::legible;
+
+/// A list is not changed under the player's hand, but one this old is not shown to them again.
+const STALE: Duration = Duration::from_secs(2);
+
+/// A request for the list, and its answer.
+pub struct Lookup {
+    server: ServerUrl,
+    line: Option<Line>,
+    answer: Option<Result<RoomList, TransportError>>,
+    shown_at: Duration,
+}
+
+impl Lookup {
+    fn begin(server: ServerUrl) -> Self {
+        Self {
+            line: Some(Line::open(&server, Shard::PUBLIC, 0, Want::List)),
+            server,
+            answer: None,
+            shown_at: Duration::ZERO,
+        }
+    }
+
+    fn poll(&mut self) {
+        self.answer = match self.line.as_mut().and_then(Line::poll) {
+            Some(Ok(Reply::Rooms(list))) => Some(Ok(list)),
+            Some(Err(error)) => Some(Err(error)),
+            _ => return,
+        };
+        self.line = None;
+    }
+
+    fn note(&self) -> String {
+        match &self.answer {
+            None => "Asking the server…".into(),
+            Some(Err(error)) => format!("{}.", capitalised(legible(error, 200))),
+            Some(Ok(list)) if list.rooms.is_empty() => {
+                "Nobody has a public room open for this version. You can host one.".into()
+            }
+            Some(Ok(list)) => privacy(list.relayed).into(),
+        }
+    }
+}
+
+pub fn run(
+    mut commands: Commands,
+    (mut menu, mut flow): (ResMut<Menu>, ResMut<Flow>),
+    (settings, time): (Res<Settings>, Res<Time<Real>>),
+    mut lookup: Local<Option<Lookup>>,
+) {
+    let server = settings.server();
+    let last_frame = time.elapsed().saturating_sub(time.delta());
+    lookup.take_if(|l| Some(&l.server) != server.as_ref() || l.shown_at + STALE < last_frame);
+    let mut refreshes = false;
+    if let Some(server) = server {
+        let lookup = lookup.get_or_insert_with(|| Lookup::begin(server.clone()));
+        lookup.shown_at = time.elapsed();
+        lookup.poll();
+        menu.open(Page::new("Public rooms", lookup.note()));
+        for listing in lookup.answer.iter().flatten().flat_map(|list| &list.rooms) {
+            if menu.entry(
+                legible(&listing.title, 32),
+                format!("{} playing", listing.players),
+            ) {
+                let (server, room) = (server.clone(), listing.room.clone());
+                let cards = first_card(&settings);
+                commands.queue(|world: &mut World| {
+                    drive::start_in_room(world, Invite { server, room }, cards, Entry::Join);
+                });
+            }
+        }
+        refreshes = menu.button("Refresh");
+    } else {
+        menu.open(Page::new(
+            "Public rooms",
+            "Each server has a list of its own.",
+        ));
+    }
+    server_item(&mut commands, &mut menu, &settings);
+    if menu.exit("Back") {
+        flow.back();
+    }
+    lookup.take_if(|_| refreshes);
+}

@@ -1,0 +1,141 @@
+//! The game in a page: what `cli` is to a terminal. `assets/web/main.js` calls these functions.
+
+use std::sync::Mutex;
+
+use bevy::prelude::*;
+use bevy_ggrs::RunGgrsSystems;
+use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+
+use crate::browser;
+use crate::drive::{
+    self, DataDir, DriveSystems, Entry, Machine, Pads, Queue, Recording, Room, counts,
+};
+use crate::net::{Card, Invite, MAX_LOCAL_PLAYERS, RoomCode, ServerUrl, version};
+use crate::replay::{MAX_FILE_BYTES, Replay, Summary};
+use crate::sim::Input;
+use crate::ui::{self, Settings};
+
+/// Shaders compile in the first few frames, which are too slow to be in a room for.
+const WARM_UP_FRAMES: u32 = 5;
+
+/// What the page has asked for since the last frame.
+static ERRANDS: Mutex<Vec<Errand>> = Mutex::new(Vec::new());
+type Errand = Box<dyn FnOnce(&mut World) + Send>;
+
+fn next_frame(errand: impl FnOnce(&mut World) + Send + 'static) {
+    let mut errands = ERRANDS.lock().expect("a page has one thread");
+    errands.push(Box::new(errand));
+}
+
+/// Starts the game on the page of `server`, in the room `code` unless that is empty.
+///
+/// # Errors
+/// If the page is not on a web server, or cannot draw.
+#[wasm_bindgen]
+pub fn play(server: &str, code: &str) -> Result<(), JsError> {
+    let server: ServerUrl = server.parse()?;
+    let data = DataDir("dragback".into());
+    let mut app = ui::window_app(data.clone())?;
+    std::panic::set_hook(Box::new(|panic| browser::fail(&panic.to_string())));
+    let recording = Recording::new(None, Some(data.join("replays")), data.join("desyncs"));
+    app.insert_resource(recording)
+        .add_systems(First, run_errands)
+        .add_systems(
+            PreUpdate,
+            (stand_in_when_hidden.after(DriveSystems::Receive)).before(RunGgrsSystems),
+        )
+        .add_systems(Last, (keep_page_up, log_result.run_if(counts)));
+
+    let world = app.world_mut();
+    world.resource_mut::<Settings>().suggest_server(&server);
+    ui::show_title(world);
+    let room = code.parse::<RoomCode>().ok();
+    next_frame(|world| {
+        if let Some(room) = room {
+            let name = world.resource::<Settings>().name.clone();
+            let cards = vec![Card { name, ..default() }];
+            drive::start_in_room(world, Invite { server, room }, cards, Entry::Join);
+        }
+        browser::log(&format!("Dragback {} is ready", version()));
+        browser::ready();
+    });
+    app.run();
+    Ok(())
+}
+
+/// Says goodbye to the room, for the page is closing.
+#[wasm_bindgen]
+pub fn leave() {
+    next_frame(|world| world.resource_mut::<Machine>().leave());
+}
+
+/// Opens the viewer on a file that was dropped on the page.
+#[wasm_bindgen]
+pub fn watch(name: String, file: Vec<u8>) {
+    next_frame(move |world| ui::watch(world, &name, &file));
+}
+
+/// How much of a dropped file is worth reading: one byte more than a replay can have.
+#[wasm_bindgen(js_name = readLimit)]
+pub fn read_limit() -> u32 {
+    MAX_FILE_BYTES as u32 + 1
+}
+
+/// Simulates a replay again, and returns its summary as JSON.
+///
+/// # Errors
+/// If it is not a replay, or does not play as it was recorded.
+#[wasm_bindgen]
+pub fn verify(file: &[u8]) -> Result<String, JsError> {
+    let state = Replay::from_bytes(file)?.verify()?;
+    Ok(serde_json::to_string(&Summary::of(&state))?)
+}
+
+fn run_errands(world: &mut World, mut frames: Local<u32>) {
+    *frames = frames.saturating_add(1);
+    if *frames > WARM_UP_FRAMES {
+        let errands = std::mem::take(&mut *ERRANDS.lock().expect("a page has one thread"));
+        errands.into_iter().for_each(|errand| errand(world));
+    }
+}
+
+/// A hidden tab stays in its match, with a bot in each seat and nothing drawn.
+fn stand_in_when_hidden(
+    mut pads: ResMut<Pads>,
+    cameras: Query<&mut Camera>,
+    mut was_hidden: Local<bool>,
+) {
+    let is_hidden = browser::is_hidden();
+    if is_hidden {
+        (0..MAX_LOCAL_PLAYERS).for_each(|person| pads.hold(person, Input::BOT));
+    }
+    if std::mem::replace(&mut *was_hidden, is_hidden) != is_hidden {
+        for mut camera in cameras {
+            camera.is_active = !is_hidden;
+        }
+    }
+}
+
+fn keep_page_up(
+    window: Single<&Window>,
+    (room, queue): (Option<Res<Room>>, Option<Res<Queue>>),
+    mut shown: Local<(String, Option<String>, bool)>,
+) {
+    let is_online = room.is_some() || queue.is_some();
+    let invite = room.map(|room| room.invite.to_string());
+    let now = (window.title.clone(), invite, is_online);
+    if *shown != now {
+        browser::show(&now.0, now.1.as_deref(), now.2);
+        *shown = now;
+    }
+}
+
+/// Each match's summary goes to the console, where a terminal would have it.
+fn log_result(machine: Res<Machine>, mut had_ended: Local<bool>) {
+    let ended = machine.current().filter(|game| game.ending().is_some());
+    let is_news = !std::mem::replace(&mut *had_ended, ended.is_some());
+    if let Some(game) = ended.filter(|_| is_news) {
+        let summary = Summary::of(game.history().state());
+        browser::log(&serde_json::json!(summary).to_string());
+    }
+}

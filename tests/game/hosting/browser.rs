@@ -1,0 +1,222 @@
+//! The page, in Chromium, against native machines.
+
+use std::fs;
+
+use serde_json::Value;
+
+use super::chromium::Chromium;
+use super::internet::{Internet, SECRET};
+use super::page;
+use crate::player::Player;
+use crate::support::{Home, wait_for};
+use crate::window::Display;
+
+fn web_flag() -> String {
+    format!("--web {}", page().display())
+}
+
+/// Checks that both finished the same match, together. Returns the native machine's summary.
+fn assert_agree(browser: &Chromium, native: Player) -> Value {
+    let (ours, theirs) = (browser.summaries(1).remove(0), native.finish());
+    assert_eq!(
+        (&ours["hash"], &ours["complete"]),
+        (&theirs["hash"], &true.into())
+    );
+    assert_eq!(theirs["confirmed_by"].as_array().unwrap().len(), 2);
+    theirs
+}
+
+#[test]
+#[ignore = "tools/test-hosting"]
+fn the_page_is_6_mb_or_less() {
+    let size = |suffix: &str| -> u64 {
+        let files = fs::read_dir(page())
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        let plain = files.filter(|path| path.extension().is_some_and(|e| e != "br" && e != "gz"));
+        let sent = plain.map(|path| {
+            fs::metadata(format!("{}{suffix}", path.display())).or_else(|_| fs::metadata(path))
+        });
+        sent.map(|file| file.unwrap().len()).sum()
+    };
+    eprintln!(
+        "the page: {} bytes with brotli, {} with gzip",
+        size(".br"),
+        size(".gz")
+    );
+    assert!(size(".br") <= 6_000_000);
+}
+
+#[test]
+#[ignore = "tools/test-hosting"]
+fn an_invite_opens_into_the_room_and_plays_a_native_machine_to_the_same_hash() {
+    let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
+    let (house, (_server, url)) = (internet.house(1), internet.serve(&web_flag()));
+    let host = format!("host --server {url} --size 3 --seconds 30 --overtime 0");
+    let mut native = house.inside.machine(&format!("{host} --name <b>Ann</b>"));
+    let browser = Chromium::open(&display, &house.inside, &home, &native.process.line());
+    browser.reach("Lobby");
+    browser.xdotool("sleep 2");
+    browser.picture("lobby");
+    browser.press("Return", "Match");
+    browser.xdotool("keydown a");
+    native.reach(240);
+    browser.xdotool("keyup a key j");
+    browser.picture("match");
+
+    native.reach(600);
+    let replay = dragback::replay::Replay::open(&native.home.path("match")).unwrap();
+    let guest = replay
+        .setup()
+        .seats_of(dragback::sim::Team::Away)
+        .next()
+        .unwrap();
+    let pressed = replay
+        .rows()
+        .iter()
+        .map(|row| row[guest])
+        .filter(|input| !input.is_bot());
+    assert!(
+        pressed.filter(|input| input.direction().is_some()).count() > 60,
+        "the keys arrived"
+    );
+    assert_agree(&browser, native);
+    browser.reach("Results");
+    browser.picture("results");
+}
+
+#[test]
+#[ignore = "tools/test-hosting"]
+fn the_name_and_the_replay_outlast_the_browser_and_the_replay_can_be_watched_and_downloaded() {
+    let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
+    let (house, (_server, url)) = (internet.house(1), internet.serve(&web_flag()));
+    let browser = Chromium::open(&display, &house.inside, &home, &url);
+    browser.await_title_screen();
+    browser.press("Up Return", "Settings");
+    browser.press("Return", "Typing");
+    browser.press("2 Return", "Settings");
+    drop(browser);
+
+    let host = format!("host --server {url} --machines 2 --size 1 --seconds 3 --overtime 0");
+    let mut native = house.inside.machine(&host);
+    let browser = Chromium::open(&display, &house.inside, &home, &native.process.line());
+    let summary = assert_agree(&browser, native);
+    assert!(
+        summary["confirmed_by"]
+            .as_array()
+            .unwrap()
+            .contains(&"Player2".into())
+    );
+    drop(browser);
+
+    let browser = Chromium::open(&display, &house.inside, &home, &url);
+    browser.await_title_screen();
+    browser.press("Up Up Up Return", "Replays");
+    browser.press("Return", "Replay");
+    browser.press("Return", "Viewer");
+    browser.xdotool("sleep 2");
+    browser.picture("viewer");
+    browser.press("Escape", "ViewerMenu");
+    browser.press("Up Return", "Replays");
+    browser.press("Return Down Return", "Replay");
+    let file = wait_for("the download", || {
+        let mut files = home.files_in("Downloads").into_iter();
+        files.find(|file| file.extension().is_some_and(|e| e == "dragback"))
+    });
+    let verified = home.run(&format!("replay verify {} --json", file.display()));
+    assert_eq!(verified.json()["hash"], summary["hash"]);
+}
+
+#[test]
+#[ignore = "tools/test-hosting"]
+fn a_hidden_tab_takes_a_guest_and_does_not_hold_up_the_match() {
+    let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
+    let (house, (_server, url)) = (internet.house(1), internet.serve(&web_flag()));
+    let host = format!("host --server {url} --size 1 --seconds 30 --overtime 0 --machines 2");
+    let mut native = house.inside.machine(&host);
+    let invite = native.process.line();
+    let browser = Chromium::open(&display, &house.inside, &home, &invite);
+    browser.reach("Match");
+    native.reach(120);
+    browser.press("ctrl+t", "New Tab");
+
+    let frames = || native.home.lines("trace");
+    let (before, watcher) = (frames().len(), format!("join {invite} --spectate"));
+    let watcher = house.inside.machine(&watcher);
+    native.reach(1500);
+    let hidden = frames().split_off(before);
+    let ticks = Vec::from_iter(hidden.iter().map(|frame| frame["tick"].as_u64().unwrap()));
+    let longest = ticks.chunk_by(|a, b| a == b).map(<[_]>::len).max().unwrap();
+    let played = ticks[ticks.len() - 1] - ticks[0];
+    eprintln!(
+        "hidden: {played} ticks in {} frames, the longest lasting {longest}",
+        ticks.len()
+    );
+    assert!(
+        played as usize * 10 >= ticks.len() * 9,
+        "the match slowed down"
+    );
+
+    browser.press("ctrl+w", "Match");
+    browser.picture("shown-again");
+    assert_eq!(
+        assert_agree(&browser, native)["hash"],
+        watcher.finish()["hash"]
+    );
+}
+
+#[test]
+#[ignore = "tools/test-hosting"]
+fn a_browser_in_a_room_of_strangers_is_relayed_and_shows_no_address() {
+    let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
+    let (houses, _coturn) = ([1, 2].map(|n| internet.house(n)), internet.coturn());
+    let (_server, url) =
+        internet.serve(&format!("{} {}", web_flag(), internet.relay_flags(SECRET)));
+    let captures = houses.each_ref().map(|house| house.capture());
+    let room = "--public Anyone --machines 2 --size 1 --seconds 10 --overtime 0";
+    let mut native = houses[0]
+        .inside
+        .machine(&format!("host --server {url} {room}"));
+    let browser = Chromium::open(&display, &houses[1].inside, &home, &native.process.line());
+    assert_agree(&browser, native);
+    assert!(!captures[0].shows(&houses[1]) && !captures[1].shows(&houses[0]));
+}
+
+#[test]
+#[ignore = "tools/test-hosting"]
+fn the_wasm_build_gives_the_native_hash_for_every_mode_and_size() {
+    let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
+    let mut files = Vec::new();
+    let mut native = Vec::new();
+    for (mode, size) in ["brawl", "classic"]
+        .iter()
+        .flat_map(|m| (1..=5).map(move |s| (m, s)))
+    {
+        let name = format!("{mode}-{size}");
+        home.run(&format!(
+            "sim --mode {mode} --size {size} --seed {size} --record {name} --json"
+        ))
+        .json();
+        native.push(home.run(&format!("replay verify {name} --json")).json()["hash"].clone());
+        files.push(fs::read(home.path(&name)).unwrap());
+    }
+
+    // The real module, under a page that only hands it the replays.
+    let folder = internet.home.path("page");
+    fs::create_dir(&folder).unwrap();
+    for entry in fs::read_dir(page()).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), folder.join(entry.file_name())).unwrap();
+    }
+    let script = format!(
+        "import init, {{ verify }} from './dragback.js'; await init();
+         for (const file of {files:?}) console.log(verify(new Uint8Array(file)));"
+    );
+    fs::write(folder.join("main.js"), script).unwrap();
+    let (_server, url) = internet.serve("--web page");
+    let browser = Chromium::open(&display, &internet.core, &home, &url);
+    let summaries = browser.summaries(native.len());
+    assert_eq!(
+        Vec::from_iter(summaries.iter().map(|s| s["hash"].clone())),
+        native
+    );
+}

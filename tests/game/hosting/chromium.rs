@@ -1,0 +1,137 @@
+//! The real Chromium on a virtual display, worked by real keys.
+
+use std::fs::{self, File};
+use std::process::Child;
+
+use serde_json::Value;
+
+use crate::support::{Home, Namespace, wait_for};
+use crate::window::Display;
+
+pub struct Chromium<'a> {
+    display: &'a Display,
+    pub home: &'a Home,
+    process: Child,
+    window: String,
+}
+
+impl<'a> Chromium<'a> {
+    /// Opens `url` from inside `network`, with its profile and downloads in `home`.
+    pub fn open(display: &'a Display, network: &Namespace, home: &'a Home, url: &str) -> Self {
+        let mut command = network.program("chromium");
+        command.args([
+            // Inside the namespace we are root, as whom Chromium has no sandbox.
+            "--no-sandbox",
+            "--test-type",
+            "--use-angle=swiftshader",
+            "--enable-unsafe-swiftshader",
+            "--no-first-run",
+            "--no-proxy-server",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+            "--password-store=basic",
+            "--enable-logging=stderr",
+            "--window-position=0,0",
+            "--window-size=720,500",
+            &format!("--user-data-dir={}", home.path("profile").display()),
+            url,
+        ]);
+        command
+            .env("DISPLAY", &display.name)
+            .env("HOME", home.path(""));
+        let log = File::create(home.path("console")).unwrap();
+        let process = command
+            .stdout(log.try_clone().unwrap())
+            .stderr(log)
+            .spawn()
+            .unwrap();
+        let search = || display.run("xdotool search --onlyvisible --name Chromium$");
+        let window = wait_for("Chromium's window", search);
+        Self {
+            display,
+            home,
+            process,
+            window,
+        }
+    }
+
+    pub fn xdotool(&self, line: &str) {
+        let line = format!("xdotool windowfocus --sync {} {line}", self.window);
+        self.display.run(&line).expect(&line);
+    }
+
+    /// Waits for the tab whose title is `title`.
+    pub fn reach(&self, title: &str) {
+        let ask = format!("xdotool getwindowname {}", self.window);
+        let wanted = format!("{title} - Chromium");
+        wait_for(title, || {
+            self.assert_no_error();
+            self.display
+                .run(&ask)
+                .filter(|name| name.ends_with(&wanted))
+        });
+    }
+
+    /// Waits until the game takes keys, which the title of the page alone does not show.
+    pub fn await_title_screen(&self) {
+        let is_ready = |line: &String| line.ends_with("is ready");
+        wait_for("the game", || {
+            self.console().iter().any(is_ready).then_some(())
+        });
+    }
+
+    /// Presses `keys`, which should lead to `title`.
+    pub fn press(&self, keys: &str, title: &str) {
+        self.xdotool(&format!("key --delay 200 {keys}"));
+        self.reach(title);
+    }
+
+    /// What pages have written to the console.
+    pub fn console(&self) -> Vec<String> {
+        let log = fs::read(self.home.path("console")).unwrap();
+        let log = String::from_utf8_lossy(&log);
+        let lines = log.lines().filter(|line| line.contains(":CONSOLE"));
+        let said = lines.filter_map(|line| line.split_once("] \"").map(|(_, said)| said));
+        said.map(|said| said.split("\", source:").next().unwrap().into())
+            .collect()
+    }
+
+    pub fn assert_no_error(&self) {
+        let is_error = |line: &String| line.contains("panicked") || line.starts_with("Uncaught");
+        assert!(
+            !self.console().iter().any(is_error),
+            "{:#?}",
+            self.console()
+        );
+    }
+
+    /// The first `count` summaries on the console.
+    pub fn summaries(&self, count: usize) -> Vec<Value> {
+        wait_for("a summary on the console", || {
+            self.assert_no_error();
+            let lines = self.console().into_iter();
+            let found = Vec::from_iter(lines.filter_map(|line| serde_json::from_str(&line).ok()));
+            (found.len() >= count).then_some(found)
+        })
+    }
+
+    /// Saves the screen in `DRAGBACK_PICTURES`, if that names a folder.
+    pub fn picture(&self, name: &str) {
+        if let Ok(folder) = std::env::var("DRAGBACK_PICTURES") {
+            let line = format!("import -window root -crop 720x500+0+0 {folder}/{name}.png");
+            self.display.run(&line).expect(&line);
+        }
+    }
+}
+
+impl Drop for Chromium<'_> {
+    /// Asks it to end, so that it saves its storage and takes its other processes with it.
+    fn drop(&mut self) {
+        let kill = format!("kill {}", self.process.id());
+        _ = std::process::Command::new("sh")
+            .args(["-c", &kill])
+            .status();
+        _ = self.process.wait();
+    }
+}
