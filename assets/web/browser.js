@@ -1,0 +1,90 @@
+// What the game asks of the page. src/browser.rs declares and documents these functions.
+
+import { runWhileHidden } from "./frames.js";
+
+export { hangUp } from "./connections.js";
+
+/** The server that the page came from, whatever the address bar has been made to show. */
+export const HOME = new URL(".", import.meta.url);
+
+/** @param {string} id */
+function element(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+export function canvas() {
+  return element("game");
+}
+
+/** @param {number} bytes */
+export function showProgress(bytes) {
+  /** @type {HTMLProgressElement} */ (element("progress")).value = bytes;
+}
+
+/** @param {string} words */
+export function say(words) {
+  element("status").textContent = words;
+}
+
+export function ready() {
+  element("cover").hidden = true;
+  canvas().focus();
+}
+
+/** @param {string} cause */
+export function fail(cause) {
+  console.error(cause);
+  say(`The game has stopped: ${cause}. Reload the page to try again.`);
+  element("progress").hidden = true;
+  element("cover").hidden = false;
+}
+
+/**
+ * The address bar holds the invite, so that it can be copied, and a reload returns to the room.
+ *
+ * @param {string} title
+ * @param {string | undefined} invite
+ * @param {boolean} isOnline
+ */
+export function show(title, invite, isOnline) {
+  document.title = title;
+  history.replaceState(null, "", invite?.startsWith(HOME.href) ? invite : HOME);
+  runWhileHidden(isOnline);
+}
+
+/** @param {string} line */
+export function log(line) {
+  console.log(line);
+}
+
+export function isHidden() {
+  return document.hidden;
+}
+
+export function isSecure() {
+  return HOME.protocol === "https:";
+}
+
+/** @param {string} text */
+export function copy(text) {
+  if (isSecureContext) {
+    navigator.clipboard.writeText(text).catch(() => prompt("Copy this:", text));
+  }
+  return isSecureContext;
+}
+
+export function paste() {
+  return prompt("Paste it here:") ?? "";
+}
+
+/**
+ * @param {string} name
+ * @param {Uint8Array} bytes
+ */
+export function download(name, bytes) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([bytes.slice()]));
+  link.download = name;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}

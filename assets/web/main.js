@@ -1,0 +1,83 @@
+// Loads the game and starts it.
+
+import { HOME, canvas, fail, say, showProgress } from "./browser.js";
+import { tendConnections } from "./connections.js";
+import init, { leave, play, readLimit, watch } from "./dragback.js";
+import { keepFramesComing, runFrame } from "./frames.js";
+
+/** Keys that would scroll the page, move the focus or start a search. */
+const GAME_KEYS = /^(Arrow.*|Space|Tab|Backspace|Slash|Quote|F[1-4])$/;
+
+/** Fetches the game, and moves the bar as it comes. */
+async function download() {
+  const response = await fetch(new URL("dragback_bg.wasm", HOME));
+  if (!response.ok || !response.body) {
+    throw new Error(`the server answered ${response.status}`);
+  }
+  let bytes = 0;
+  /** @type {TransformStream<Uint8Array, Uint8Array>} */
+  const counter = new TransformStream({
+    transform(chunk, output) {
+      showProgress((bytes += chunk.length));
+      output.enqueue(chunk);
+    },
+  });
+  const headers = { "content-type": "application/wasm" };
+  return new Response(response.body.pipeThrough(counter), { headers });
+}
+
+/** A browser keeps sound off until the player has pressed something. */
+function unmuteOnFirstPress() {
+  window.AudioContext = class extends AudioContext {
+    /** @param {AudioContextOptions} [options] */
+    constructor(options) {
+      super(options);
+      for (const press of ["keydown", "pointerup"]) {
+        addEventListener(press, () => void (this.state === "suspended" && this.resume()));
+      }
+    }
+  };
+}
+
+function listen() {
+  addEventListener("keydown", (event) => {
+    if (GAME_KEYS.test(event.code) && !event.ctrlKey && !event.metaKey && !event.altKey) {
+      event.preventDefault();
+    }
+  });
+  canvas().addEventListener("contextmenu", (event) => event.preventDefault());
+  canvas().addEventListener("webglcontextlost", () => fail("the browser took its graphics away"));
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", async (event) => {
+    event.preventDefault();
+    const file = event.dataTransfer?.files[0];
+    if (file) {
+      // A folder cannot be read, and the game says that it is no replay.
+      const bytes = await file.slice(0, readLimit()).arrayBuffer().catch(() => new ArrayBuffer(0));
+      watch(file.name, new Uint8Array(bytes));
+    }
+  });
+  addEventListener("pagehide", () => {
+    leave();
+    runFrame();
+  });
+  // A page that comes back from the browser's history has left its room.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+}
+
+async function start() {
+  if (!document.createElement("canvas").getContext("webgl2") || !window.RTCPeerConnection) {
+    throw new Error("this browser lacks WebGL 2 or WebRTC, or has one turned off");
+  }
+  keepFramesComing();
+  tendConnections();
+  unmuteOnFirstPress();
+  await init({ module_or_path: download() });
+  say("Starting…");
+  listen();
+  play(HOME.href, location.hash.slice(1));
+}
+
+start().catch((/** @type {unknown} */ error) => {
+  fail(error instanceof Error ? error.message : String(error));
+});
