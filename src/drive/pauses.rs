@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Machine, Solo, Wire};
+use super::{Machine, Shown, Solo, Wire};
 use crate::replay::Note;
 
 /// Time that slow frames have lost is a pause once it adds up to this.
@@ -21,8 +21,13 @@ pub(super) struct Lost {
 pub(super) fn note(
     (real, game): (Res<Time<Real>>, Res<Time<Virtual>>),
     (mut machine, solo, wire): (ResMut<Machine>, Option<ResMut<Solo>>, Option<Res<Wire>>),
+    shown: Option<Res<Shown>>,
     mut lost: Local<Lost>,
 ) {
+    // What was lost before this match or run is none of its business.
+    if shown.is_none_or(|shown| shown.is_added()) {
+        return *lost = default();
+    }
     lost.time += real.delta().saturating_sub(game.delta());
     lost.was_paused |= game.is_paused();
     if game.is_paused() || !lost.was_paused && lost.time < STALL {
