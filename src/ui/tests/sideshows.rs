@@ -192,7 +192,9 @@ fn it_plays_at_any_speed_either_way_and_stays_in_its_loop() {
     assert!(couch.state().is_over() && !couch.viewer().is_playing());
     couch.tap("t", Screen::Viewer);
 
-    couch.tap("0.", Screen::Viewer);
+    // Two keys in one frame.
+    let typed = Key::Character("0.".into());
+    couch.key(KeyCode::F1, typed, ButtonState::Pressed);
     assert_eq!(couch.state().tick, couch.viewer().study.contests[0].0);
 }
 

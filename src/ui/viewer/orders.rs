@@ -55,7 +55,8 @@ pub struct Desk<'w> {
 
 impl Desk<'_> {
     pub fn obey(&mut self, order: Order) {
-        let (viewer, now) = (&mut *self.viewer, self.shown.state().tick);
+        // Not the tick on show, for several orders may come in one frame.
+        let (now, viewer) = (self.viewer.tick(), &mut *self.viewer);
         match order {
             Order::Play if viewer.is_playing() => viewer.pause(),
             Order::Play => {
@@ -117,7 +118,7 @@ impl Desk<'_> {
                 };
             }
             Order::Hide => self.panels.is_hidden ^= true,
-            Order::TakeOver if self.shown.state().is_over() => {
+            Order::TakeOver if viewer.study.timeline.seek(now).is_over() => {
                 self.say("It is over. Go back a little to take over");
             }
             Order::TakeOver => self.flow.open(Screen::TakeOver),
