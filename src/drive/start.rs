@@ -28,6 +28,8 @@ pub struct Room {
     pub is_ours: bool,
     /// What this machine queued for, if the queue sent it here.
     pub quick: Option<QuickMatch>,
+    /// Whether leaving it puts this machine back in that queue.
+    pub leads_to_queue: bool,
 }
 
 /// How a machine comes into a room.
@@ -119,5 +121,6 @@ pub fn start_in_room(world: &mut World, invite: Invite, cards: Vec<Card>, entry:
         invite,
         is_ours,
         quick,
+        leads_to_queue: false,
     });
 }

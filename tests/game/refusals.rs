@@ -2,11 +2,11 @@
 
 use std::net::TcpListener;
 
-use dragback::net::signalling::Want;
+use dragback::net::signalling::{Found, Refusal, Reply, Request, Want};
 use dragback::net::{MAX_ROOM_MACHINES, RoomCode};
 
 use crate::client::Server;
-use crate::support::Home;
+use crate::support::{Home, Running};
 
 const CODE: &str = "ABCD2345EF";
 
@@ -87,6 +87,38 @@ fn a_quick_match_needs_a_server_and_takes_the_one_in_the_settings() {
         quick.stdout.is_empty() && !home.path("match").exists(),
         "a warm-up is no match"
     );
+}
+
+#[test]
+fn sent_to_a_room_that_has_gone_a_player_queues_again() {
+    let (home, server) = (Home::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let line = format!(
+        "quick --headless --server ws://{}",
+        server.local_addr().unwrap()
+    );
+    let player = Running::start(home.command(&line));
+    let answer = |reply: Reply| {
+        let mut socket = tungstenite::accept(server.accept().unwrap().0).unwrap();
+        let hello = serde_json::from_slice(&socket.read().unwrap().into_data());
+        socket
+            .send(serde_json::to_string(&reply).unwrap().into())
+            .unwrap();
+        match hello.unwrap() {
+            Request::Hello(hello) => hello.want,
+            other => panic!("{other:?}"),
+        }
+    };
+    answer(Reply::Found(Found {
+        room: room(),
+        start: None,
+    }));
+    assert_eq!(
+        answer(Reply::Refused(Refusal::NoSuchRoom)),
+        Want::Join(room())
+    );
+    let again = answer(Reply::Refused(Refusal::ServerFull));
+    assert!(matches!(again, Want::Quick(wish) if wish.avoid == Some(room())));
+    player.finish().assert_fails_with("the server is full");
 }
 
 #[test]

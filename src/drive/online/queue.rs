@@ -6,9 +6,9 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::Line;
-use crate::drive::{DriveSystems, Entry, Machine, start_alone, start_in_room};
-use crate::net::signalling::{Found, Reply, Waiting, Want};
-use crate::net::{Card, Failure, Invite, Node, QuickMatch, RoomCode, ServerUrl};
+use crate::drive::{DriveSystems, Entry, Machine, Room, start_alone, start_in_room};
+use crate::net::signalling::{Found, Refusal, Reply, Waiting, Want};
+use crate::net::{Card, Failure, Invite, Node, QuickMatch, RoomCode, ServerUrl, TransportError};
 
 /// This machine's place in a server's queue. The match in hand is only a warm-up.
 #[derive(Resource)]
@@ -51,7 +51,36 @@ impl Queue {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, wait.before(DriveSystems::Receive));
+    app.add_systems(
+        PreUpdate,
+        (
+            wait.before(DriveSystems::Receive),
+            queue_again.after(DriveSystems::Send),
+        ),
+    );
+}
+
+/// Goes from a quick match's room back to the queue, by choice or for want of a seat. The server
+/// cannot know that a room has just closed, or that its players' friends have filled it.
+fn queue_again(mut commands: Commands, room: If<Res<Room>>, machine: Res<Machine>) {
+    let has_no_seat = matches!(
+        machine.failure(),
+        Some(
+            Failure::Full
+                | Failure::Transport(TransportError::Refused(
+                    Refusal::NoSuchRoom | Refusal::RoomFull
+                ))
+        )
+    );
+    if let Some(wanted) = room.quick
+        && (room.leads_to_queue || has_no_seat)
+        && machine.has_left()
+    {
+        let (left, cards) = (room.invite.clone(), machine.lobby().cards().to_vec());
+        commands.queue(move |world: &mut World| {
+            Queue::join(world, left.server, wanted, cards, Some(left.room));
+        });
+    }
 }
 
 fn wait(mut commands: Commands, mut queue: If<ResMut<Queue>>, mut machine: ResMut<Machine>) {

@@ -62,7 +62,6 @@ pub fn plugin(app: &mut App) {
     );
     app.init_resource::<join::Entered>()
         .init_resource::<host::RoomTitle>()
-        .add_systems(Last, quick::queue_again)
         .add_systems(Update, finding.in_set(UiSystems::Screens))
         .add_systems(Update, screens.in_set(UiSystems::Screens));
 }

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::typing::server_item;
 use super::{first_card, play_the_bots};
-use crate::drive::{Backdrop, Queue, Room};
-use crate::net::{Invite, QuickMatch};
+use crate::drive::{Queue, Room};
+use crate::net::QuickMatch;
 use crate::sim::{Mode, Options};
 use crate::ui::Settings;
 use crate::ui::flow::{self, Flow};
@@ -13,10 +13,6 @@ use crate::ui::menu::Menu;
 use crate::ui::page::Page;
 use crate::ui::theme::capitalised;
 use crate::view::typeface::legible;
-
-/// The room that is being left for another quick match.
-#[derive(Resource)]
-pub struct Again(Invite, QuickMatch);
 
 pub fn run(
     mut commands: Commands,
@@ -69,21 +65,11 @@ pub fn run(
 
 /// The item that leaves a quick match's room for the queue.
 pub fn again_item(commands: &mut Commands, menu: &mut Menu, room: Option<&Room>) {
-    if let Some((room, wanted)) = room.and_then(|room| Some((room, room.quick?)))
-        && menu.button("Find another match")
-    {
-        commands.insert_resource(Again(room.invite.clone(), wanted));
-        commands.queue(flow::leave);
-    }
-}
-
-/// Joins the queue once the goodbye has been said.
-pub fn queue_again(world: &mut World) {
-    if world.contains_resource::<Backdrop>()
-        && let Some(Again(left, wanted)) = world.remove_resource()
-    {
-        let cards = first_card(world.resource());
-        Queue::join(world, left.server, wanted, cards, Some(left.room));
+    if room.is_some_and(|room| room.quick.is_some()) && menu.button("Find another match") {
+        commands.queue(|world: &mut World| {
+            world.resource_mut::<Room>().leads_to_queue = true;
+            flow::leave(world);
+        });
     }
 }
 

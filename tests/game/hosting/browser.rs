@@ -2,13 +2,14 @@
 
 use std::fs;
 
+use dragback::replay::{Replay, Summary};
 use serde_json::Value;
 
 use super::chromium::Chromium;
 use super::internet::{Internet, SECRET};
 use super::page;
 use crate::player::Player;
-use crate::support::{Home, wait_for};
+use crate::support::{Home, Running, wait_for};
 use crate::window::Display;
 
 fn web_flag() -> String {
@@ -52,7 +53,7 @@ fn the_page_is_6_mb_or_less() {
 fn an_invite_opens_into_the_room_and_plays_a_native_machine_to_the_same_hash() {
     let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
     let (house, (_server, url)) = (internet.house(1), internet.serve(&web_flag()));
-    let host = format!("host --server {url} --size 3 --seconds 30 --overtime 0");
+    let host = format!("host --server {url} --size 3 --seconds 50 --overtime 0");
     let mut native = house.inside.machine(&format!("{host} --name <b>Ann</b>"));
     let browser = Chromium::open(&display, &house.inside, &home, &native.process.line());
     browser.reach("Lobby");
@@ -65,7 +66,7 @@ fn an_invite_opens_into_the_room_and_plays_a_native_machine_to_the_same_hash() {
     browser.picture("match");
 
     native.reach(600);
-    let replay = dragback::replay::Replay::open(&native.home.path("match")).unwrap();
+    let replay = Replay::open(&native.home.path("match")).unwrap();
     let guest = replay
         .setup()
         .seats_of(dragback::sim::Team::Away)
@@ -80,6 +81,10 @@ fn an_invite_opens_into_the_room_and_plays_a_native_machine_to_the_same_hash() {
         pressed.filter(|input| input.direction().is_some()).count() > 60,
         "the keys arrived"
     );
+
+    // A reload returns to the same seat.
+    browser.xdotool("key F5");
+    browser.await_ready(2);
     assert_agree(&browser, native);
     browser.reach("Results");
     browser.picture("results");
@@ -91,7 +96,7 @@ fn the_name_and_the_replay_outlast_the_browser_and_the_replay_can_be_watched_and
     let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
     let (house, (_server, url)) = (internet.house(1), internet.serve(&web_flag()));
     let browser = Chromium::open(&display, &house.inside, &home, &url);
-    browser.await_title_screen();
+    browser.await_ready(1);
     browser.press("Up Return", "Settings");
     browser.press("Return", "Typing");
     browser.press("2 Return", "Settings");
@@ -110,7 +115,7 @@ fn the_name_and_the_replay_outlast_the_browser_and_the_replay_can_be_watched_and
     drop(browser);
 
     let browser = Chromium::open(&display, &house.inside, &home, &url);
-    browser.await_title_screen();
+    browser.await_ready(1);
     browser.press("Up Up Up Return", "Replays");
     browser.press("Return", "Replay");
     browser.press("Return", "Viewer");
@@ -182,41 +187,59 @@ fn a_browser_in_a_room_of_strangers_is_relayed_and_shows_no_address() {
     assert!(!captures[0].shows(&houses[1]) && !captures[1].shows(&houses[0]));
 }
 
-#[test]
-#[ignore = "tools/test-hosting"]
-fn the_wasm_build_gives_the_native_hash_for_every_mode_and_size() {
-    let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
-    let mut files = Vec::new();
-    let mut native = Vec::new();
-    for (mode, size) in ["brawl", "classic"]
-        .iter()
-        .flat_map(|m| (1..=5).map(move |s| (m, s)))
-    {
-        let name = format!("{mode}-{size}");
-        home.run(&format!(
-            "sim --mode {mode} --size {size} --seed {size} --record {name} --json"
-        ))
-        .json();
-        native.push(home.run(&format!("replay verify {name} --json")).json()["hash"].clone());
-        files.push(fs::read(home.path(&name)).unwrap());
-    }
-
-    // The real module, under a page that only hands it the replays.
+/// A server for the real page, with `script` run once the game has started.
+fn serve_page_with(internet: &Internet, script: &str) -> (Running, String) {
     let folder = internet.home.path("page");
     fs::create_dir(&folder).unwrap();
     for entry in fs::read_dir(page()).unwrap().map(Result::unwrap) {
         fs::copy(entry.path(), folder.join(entry.file_name())).unwrap();
     }
-    let script = format!(
-        "import init, {{ verify }} from './dragback.js'; await init();
-         for (const file of {files:?}) console.log(verify(new Uint8Array(file)));"
+    let main = fs::read_to_string(folder.join("main.js")).unwrap();
+    let wait = "while (!document.getElementById('cover').hidden) \
+                await new Promise((done) => setTimeout(done, 100));";
+    fs::write(folder.join("main.js"), format!("{main}\n{wait}\n{script}")).unwrap();
+    internet.serve("--web page")
+}
+
+#[test]
+#[ignore = "tools/test-hosting"]
+fn the_wasm_build_gives_the_native_hashes_and_shows_a_dropped_replay() {
+    let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
+    fs::create_dir(home.path("made")).unwrap();
+    for (mode, size) in ["brawl", "classic"]
+        .iter()
+        .flat_map(|m| (1..=5).map(move |s| (m, s)))
+    {
+        let flags = format!("--mode {mode} --size {size} --seed {size}");
+        home.run(&format!("sim {flags} --record made/{mode}{size} --json"))
+            .json();
+    }
+    let folders = [
+        "made",
+        concat!(env!("CARGO_MANIFEST_DIR"), "/assets/ghosts"),
+    ];
+    let paths = Vec::from_iter(folders.iter().flat_map(|folder| home.files_in(folder)));
+    let files = Vec::from_iter(paths.iter().map(|path| fs::read(path).unwrap()));
+    let hash = |file: &Vec<u8>| {
+        let end = Replay::from_bytes(file).unwrap().verify().unwrap();
+        serde_json::json!(Summary::of(&end))["hash"].clone()
+    };
+
+    let (_server, url) = serve_page_with(
+        &internet,
+        &format!(
+            "const files = {files:?}.map((file) => new Uint8Array(file));
+             const {{ verify }} = await import('./dragback.js');
+             for (const file of files) console.log(verify(file));
+             const dataTransfer = new DataTransfer();
+             dataTransfer.items.add(new File([files[0]], 'dropped.dragback'));
+             canvas().dispatchEvent(new DragEvent('drop', {{ dataTransfer, bubbles: true }}));"
+        ),
     );
-    fs::write(folder.join("main.js"), script).unwrap();
-    let (_server, url) = internet.serve("--web page");
     let browser = Chromium::open(&display, &internet.core, &home, &url);
-    let summaries = browser.summaries(native.len());
-    assert_eq!(
-        Vec::from_iter(summaries.iter().map(|s| s["hash"].clone())),
-        native
-    );
+    let summaries = browser.summaries(files.len()).into_iter();
+    let hashes = Vec::from_iter(summaries.map(|summary| summary["hash"].clone()));
+    assert_eq!(hashes, Vec::from_iter(files.iter().map(hash)));
+    eprintln!("{} replays give the same hash in wasm", hashes.len());
+    browser.reach("Viewer");
 }

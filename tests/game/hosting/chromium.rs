@@ -73,11 +73,14 @@ impl<'a> Chromium<'a> {
         });
     }
 
-    /// Waits until the game takes keys, which the title of the page alone does not show.
-    pub fn await_title_screen(&self) {
-        let is_ready = |line: &String| line.ends_with("is ready");
+    /// Waits until the game has started this many `times`, which the page's title does not show.
+    pub fn await_ready(&self, times: usize) {
         wait_for("the game", || {
-            self.console().iter().any(is_ready).then_some(())
+            let starts = self
+                .console()
+                .into_iter()
+                .filter(|line| line.ends_with("is ready"));
+            (starts.count() >= times).then_some(())
         });
     }
 
