@@ -214,9 +214,11 @@ fn the_wasm_build_gives_the_native_hashes_and_shows_a_dropped_replay() {
         home.run(&format!("sim {flags} --record made/{mode}{size} --json"))
             .json();
     }
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let folders = [
-        "made",
-        concat!(env!("CARGO_MANIFEST_DIR"), "/assets/ghosts"),
+        "made".into(),
+        root.join("assets/ghosts"),
+        root.join("tests/golden"),
     ];
     let paths = Vec::from_iter(folders.iter().flat_map(|folder| home.files_in(folder)));
     let files = Vec::from_iter(paths.iter().map(|path| fs::read(path).unwrap()));
