@@ -16,9 +16,11 @@ use crate::drive::DataDir;
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum WindowError {
-    #[error("no display to open a window on: run this on a desktop, or add --headless")]
+    #[error("no display to open a window on: run this on a desktop, or for a match add --headless")]
     NoDisplay,
-    #[error("no graphics driver for Vulkan, Metal or DirectX 12: install one, or add --headless")]
+    #[error(
+        "no graphics driver for Vulkan, Metal or DirectX 12: install one, or for a match add --headless"
+    )]
     NoGpu,
     #[error("cannot open a window: {0}")]
     Other(String),
