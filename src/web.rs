@@ -102,11 +102,12 @@ fn run_errands(world: &mut World, mut frames: Local<u32>) {
 /// A hidden tab stays in its match, with a bot in each seat and nothing drawn.
 fn stand_in_when_hidden(
     mut pads: ResMut<Pads>,
-    cameras: Query<&mut Camera>,
+    (room, cameras): (Option<Res<Room>>, Query<&mut Camera>),
     mut was_hidden: Local<bool>,
 ) {
     let is_hidden = browser::is_hidden();
-    if is_hidden {
+    // Alone, the game stops, and a bot's press would spoil a time trial.
+    if is_hidden && room.is_some() {
         (0..MAX_LOCAL_PLAYERS).for_each(|person| pads.hold(person, Input::BOT));
     }
     if std::mem::replace(&mut *was_hidden, is_hidden) != is_hidden {
