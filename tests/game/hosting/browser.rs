@@ -19,10 +19,7 @@ fn web_flag() -> String {
 /// Checks that both finished the same match, together. Returns the native machine's summary.
 fn assert_agree(browser: &Chromium, native: Player) -> Value {
     let (ours, theirs) = (browser.summaries(1).remove(0), native.finish());
-    assert_eq!(
-        (&ours["hash"], &ours["complete"]),
-        (&theirs["hash"], &true.into())
-    );
+    assert_eq!(ours["hash"], theirs["hash"]);
     assert_eq!(theirs["confirmed_by"].as_array().unwrap().len(), 2);
     theirs
 }
@@ -100,7 +97,7 @@ fn the_name_and_the_replay_outlast_the_browser_and_the_replay_can_be_watched_and
     browser.press("Up Return", "Settings");
     browser.press("Return", "Typing");
     browser.press("2 Return", "Settings");
-    drop(browser);
+    browser.close();
 
     let host = format!("host --server {url} --machines 2 --size 1 --seconds 3 --overtime 0");
     let mut native = house.inside.machine(&host);
@@ -112,7 +109,7 @@ fn the_name_and_the_replay_outlast_the_browser_and_the_replay_can_be_watched_and
             .unwrap()
             .contains(&"Player2".into())
     );
-    drop(browser);
+    browser.close();
 
     let browser = Chromium::open(&display, &house.inside, &home, &url);
     browser.await_ready(1);

@@ -109,14 +109,25 @@ impl<'a> Chromium<'a> {
         );
     }
 
-    /// The first `count` summaries on the console.
+    /// Waits for `count` summaries of complete matches on the console.
     pub fn summaries(&self, count: usize) -> Vec<Value> {
         wait_for("a summary on the console", || {
             self.assert_no_error();
             let lines = self.console().into_iter();
-            let found = Vec::from_iter(lines.filter_map(|line| serde_json::from_str(&line).ok()));
+            let summaries = lines.filter_map(|line| serde_json::from_str::<Value>(&line).ok());
+            let found = Vec::from_iter(summaries.filter(|summary| summary["complete"] == true));
             (found.len() >= count).then_some(found)
         })
+    }
+
+    /// Closes the window as a person would, which saves the pages' storage.
+    pub fn close(mut self) {
+        let keys = format!(
+            "xdotool windowfocus --sync {} key ctrl+shift+w",
+            self.window
+        );
+        self.display.run(&keys);
+        wait_for("Chromium to end", || self.process.try_wait().unwrap());
     }
 
     /// Saves the screen in `DRAGBACK_PICTURES`, if that names a folder.
@@ -129,8 +140,11 @@ impl<'a> Chromium<'a> {
 }
 
 impl Drop for Chromium<'_> {
-    /// Asks it to end, so that it saves its storage and takes its other processes with it.
+    /// Asks it to end, so that it takes its other processes with it.
     fn drop(&mut self) {
+        if self.process.try_wait().unwrap().is_some() {
+            return;
+        }
         let kill = format!("kill {}", self.process.id());
         _ = std::process::Command::new("sh")
             .args(["-c", &kill])
