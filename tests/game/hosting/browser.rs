@@ -84,6 +84,7 @@ fn an_invite_opens_into_the_room_and_plays_a_native_machine_to_the_same_hash() {
     browser.await_ready(2);
     assert_agree(&browser, native);
     browser.reach("Results");
+    browser.xdotool("sleep 2");
     browser.picture("results");
 }
 
@@ -91,7 +92,10 @@ fn an_invite_opens_into_the_room_and_plays_a_native_machine_to_the_same_hash() {
 #[ignore = "tools/test-hosting"]
 fn the_name_and_the_replay_outlast_the_browser_and_the_replay_can_be_watched_and_downloaded() {
     let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
-    let (house, (_server, url)) = (internet.house(1), internet.serve(&web_flag()));
+    // On localhost, as over https, Chromium takes brotli and downloads without asking.
+    let (house, serve) = (internet.house(1), format!("serve {}", web_flag()));
+    let mut server = Running::start(house.inside.command(&internet.home, &serve));
+    let url = server.line();
     let browser = Chromium::open(&display, &house.inside, &home, &url);
     browser.await_ready(1);
     browser.press("Up Return", "Settings");

@@ -59,10 +59,13 @@ impl Crowd {
         [times[500], times[990]]
     }
 
+    /// Without the program's own code, which the system pages in and out as it likes.
     fn megabytes(&self) -> f64 {
         let status = format!("/proc/{}/status", self.server.process.child.id());
         let status = std::fs::read_to_string(status).unwrap();
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+        let line = status
+            .lines()
+            .find_map(|line| line.strip_prefix("RssAnon:"));
         let kibibytes: f64 = line.unwrap().trim_end_matches("kB").trim().parse().unwrap();
         kibibytes * 1024.0 / 1e6
     }
