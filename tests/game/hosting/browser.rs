@@ -126,7 +126,10 @@ fn the_name_and_the_replay_outlast_the_browser_and_the_replay_can_be_watched_and
     browser.press("Up Return", "Replays");
     browser.press("Return Down Return", "Replay");
     let file = wait_for("the download", || {
-        let mut files = home.files_in("Downloads").into_iter();
+        // Chromium picks one or the other.
+        let mut files = ["Downloads", "."]
+            .into_iter()
+            .flat_map(|folder| home.files_in(folder));
         files.find(|file| file.extension().is_some_and(|e| e == "dragback"))
     });
     let verified = home.run(&format!("replay verify {} --json", file.display()));
