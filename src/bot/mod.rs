@@ -29,6 +29,7 @@ mod view;
 mod wits;
 
 use bytemuck::{Pod, Zeroable};
+use serde::Serialize;
 
 use crate::sim::{Actor, Input, MAX_SEATS, Phase, Row, Setup, State};
 pub use autopilot::Autopilot;
@@ -41,7 +42,7 @@ use wits::Wits;
 /// What all the bots remember: the buttons that each means to hold next.
 ///
 /// It is rolled back with the state. Clearing it in mid-match only makes them think again.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 pub struct Bots {
     plans: [Plan; MAX_SEATS],

@@ -4,13 +4,14 @@
 //! out, which is both its reaction time and the reason why it does not twitch.
 
 use bytemuck::{Pod, Zeroable};
+use serde::Serialize;
 
 use crate::sim::{Button, Direction, Input, Ticks, Vec2};
 
 /// Long enough for the rules to see a press, and about as short as a finger manages.
 const TAP: Ticks = Ticks(3);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 struct Step {
     input: Input,
@@ -18,7 +19,7 @@ struct Step {
 }
 
 /// Up to three inputs, each held for a while.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 pub(super) struct Plan {
     steps: [Step; 3],

@@ -5,6 +5,7 @@
 
 mod audit;
 mod columns;
+mod fields;
 mod file;
 mod frame;
 mod log;
@@ -20,6 +21,7 @@ mod text;
 mod timeline;
 
 pub use audit::{Audit, Edit, Pause, Peak};
+pub use fields::{Difference, Fields};
 pub use file::{FORMAT_VERSION, MAX_FILE_BYTES, ReadError};
 pub use frame::{Frame, Summary, metres};
 pub use log::{CHECK_INTERVAL, Note, PlayError, Replay};

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
+use serde::Serialize;
 
 use super::enums::stored_enum;
 use super::seat::ActorByte;
@@ -53,7 +54,7 @@ impl fmt::Display for Flight {
 }
 
 /// The ball. Nobody owns it: a carrier is a fact of the state, like its position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 pub struct Ball {
     /// Where it is, seen from above.

@@ -78,6 +78,16 @@ macro_rules! stored_enum {
             }
         }
 
+        /// By name; or as a number if it stands for nothing, so that no two bytes look alike.
+        impl serde::Serialize for $byte {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                match self.get() {
+                    value if Self::from(value) == *self => value.serialize(serializer),
+                    _ => self.0.serialize(serializer),
+                }
+            }
+        }
+
         impl std::fmt::Debug for $byte {
             fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 std::fmt::Debug::fmt(&self.get(), formatter)

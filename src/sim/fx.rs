@@ -5,6 +5,7 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
 use fixed::types::I16F16;
+use serde::{Serialize, Serializer};
 
 use super::TICKS_PER_SECOND;
 
@@ -158,6 +159,13 @@ impl SubAssign for Fx {
 impl fmt::Display for Fx {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(&self.to_fixed(), formatter)
+    }
+}
+
+/// As the shortest decimal that reads back as the same number.
+impl Serialize for Fx {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

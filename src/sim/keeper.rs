@@ -1,6 +1,7 @@
 //! A keeper. The rules move it, in `phases::keepers`.
 
 use bytemuck::{Pod, Zeroable};
+use serde::Serialize;
 
 use super::enums::stored_enum;
 use super::{Ticks, Vec2};
@@ -20,7 +21,7 @@ stored_enum! {
 }
 
 /// One team's keeper.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 pub struct Keeper {
     /// Where the keeper stands.

@@ -1,6 +1,7 @@
 //! A pickup. They come one at a time, in `phases::pickups`.
 
 use bytemuck::{Pod, Zeroable};
+use serde::Serialize;
 
 use super::enums::stored_enum;
 use super::{Ticks, Vec2};
@@ -27,7 +28,7 @@ stored_enum! {
 }
 
 /// A pickup that is announced, or lying on the pitch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 pub struct Pickup {
     /// Always on the halfway line, which is as near to one side as to the other.

@@ -1,6 +1,7 @@
 //! An outfield player.
 
 use bytemuck::{Pod, Zeroable};
+use serde::Serialize;
 
 use super::enums::stored_enum;
 use super::{Fx, Input, Ticks, Tuning, Vec2};
@@ -57,7 +58,7 @@ stored_enum! {
 }
 
 /// One seat's body and what it is doing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 pub struct Player {
     /// Where the player stands.

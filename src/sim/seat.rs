@@ -144,6 +144,17 @@ impl ActorByte {
     }
 }
 
+impl Serialize for ActorByte {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.get() {
+            Some(Actor::Seat(seat)) => serializer.collect_str(&format_args!("seat {seat}")),
+            Some(Actor::Keeper(team)) => serializer.collect_str(&format_args!("{team} keeper")),
+            None if *self == Self::NOBODY => serializer.serialize_str("nobody"),
+            None => self.0.serialize(serializer),
+        }
+    }
+}
+
 impl From<Actor> for ActorByte {
     fn from(actor: Actor) -> Self {
         Self(match actor {

@@ -1,6 +1,7 @@
 //! Everything that changes during a match.
 
 use bytemuck::{Pod, Zeroable};
+use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::course::Progress;
@@ -34,7 +35,7 @@ stored_enum! {
 }
 
 /// A match at one tick. A snapshot is a copy of it, and a checksum is a hash of its bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 pub struct State {
     /// The number of rows stepped.
@@ -175,7 +176,7 @@ impl State {
     }
 
     #[inline]
-    pub(super) fn player_mut(&mut self, seat: Seat) -> &mut Player {
+    pub(crate) fn player_mut(&mut self, seat: Seat) -> &mut Player {
         &mut self.players[seat.index()]
     }
 

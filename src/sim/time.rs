@@ -43,7 +43,7 @@ impl fmt::Display for Tick {
 }
 
 /// A short duration, or a timer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable, Serialize)]
 #[repr(transparent)]
 pub struct Ticks(pub u16);
 

@@ -4,11 +4,12 @@ use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
 use bytemuck::{Pod, Zeroable};
+use serde::Serialize;
 
 use super::Fx;
 
 /// A position in metres from the centre spot, a velocity in metres a second, or a direction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 pub struct Vec2 {
     /// Along the pitch, toward the goal that Home attacks.

@@ -1,6 +1,7 @@
 //! The defender's wall: a short barrier that stops opponents and any low ball that is loose.
 
 use bytemuck::{Pod, Zeroable};
+use serde::Serialize;
 
 use super::{Ability, Blows};
 use crate::sim::{Fx, Seat, Setup, State, Ticks, Tuning, Vec2};
@@ -11,7 +12,7 @@ pub(super) const ABILITY: Ability = Ability {
 };
 
 /// A defender's wall.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 pub struct Wall {
     /// The middle of its foot.

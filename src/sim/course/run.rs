@@ -30,7 +30,7 @@ stored_enum! {
 }
 
 /// A run's part of the state. In a match it stays zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 pub(in crate::sim) struct Progress {
     splits: [Ticks; MAX_SPLITS],
