@@ -1,13 +1,15 @@
 //! Flags that several commands share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::value_parser;
 
 use super::output::tell;
-use crate::replay::{Recorder, Replay};
-use crate::sim::{Level, Mode, Options};
+use crate::net::Terms;
+use crate::replay::{MAX_TUNING_BYTES, Recorder, Replay};
+use crate::sim::{Level, Mode, Options, Tuning};
+use crate::store;
 
 /// The match to play.
 #[derive(clap::Args, Clone, Debug)]
@@ -36,14 +38,25 @@ pub struct MatchArgs {
     /// Picks the kick-off, the pickups and the bots' whims
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Change the rules' numbers, as `dragback tuning` prints them. Not for quick or public matches
+    #[arg(long, value_name = "FILE")]
+    pub tuning: Option<PathBuf>,
 }
 
 impl MatchArgs {
     /// A room for this match, with a seed of its own unless one was given.
-    #[cfg(feature = "game")]
-    pub fn terms(&self) -> crate::net::Terms {
+    pub fn terms(&self) -> anyhow::Result<Terms> {
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
-        crate::net::Terms::new(self.options(), seed)
+        Ok(Terms {
+            tuning: open_tuning(self.tuning.as_deref())?,
+            ..Terms::new(self.options(), seed)
+        })
+    }
+
+    /// The same, for a command whose runs repeat: the seed is 0 unless one was given.
+    pub fn repeatable_terms(&self) -> anyhow::Result<Terms> {
+        let seed = self.seed.unwrap_or(0);
+        self.terms().map(|terms| Terms { seed, ..terms })
     }
 
     pub fn options(&self) -> Options {
@@ -74,6 +87,16 @@ pub fn require(holds: bool, otherwise: impl std::fmt::Display) -> anyhow::Result
 /// Reads the replay that an argument names.
 pub fn open_replay(path: &Path) -> anyhow::Result<Replay> {
     Replay::open(path).with_context(|| path.display().to_string())
+}
+
+/// Reads the tuning file that an argument names. With none, the tuning is the standard one.
+pub fn open_tuning(path: Option<&Path>) -> anyhow::Result<Tuning> {
+    let Some(path) = path else {
+        return Ok(Tuning::default());
+    };
+    let name = || path.display().to_string();
+    let bytes = store::read(path, MAX_TUNING_BYTES + 1).with_context(name)?;
+    Tuning::from_toml(&bytes).with_context(name)
 }
 
 /// Writes a finished replay where `--record` says.

@@ -12,7 +12,7 @@ use super::Globals;
 use super::args::MatchArgs;
 use super::launch::{Launch, MachineArgs};
 use crate::drive::{Machine, Pilot, Recording, Shown};
-use crate::net::{Node, TICK, Terms};
+use crate::net::{Node, TICK};
 use crate::sim::{Level, Tick};
 
 /// The ticks played as usual before the first picture, for the camera to settle and effects to start.
@@ -46,6 +46,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
+    let terms = args.game.repeatable_terms()?;
     std::fs::create_dir_all(&args.folder).with_context(|| args.folder.display().to_string())?;
     let mut launch = Launch::new(&MachineArgs::default(), globals)?;
     let world = launch.app.world_mut();
@@ -87,10 +88,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
         .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
         .add_systems(Update, direct);
     let cards = launch.cards(&MachineArgs::default());
-    launch.run_alone(Node::alone(
-        cards,
-        Terms::new(args.game.options(), args.game.seed.unwrap_or(0)),
-    ))?;
+    launch.run_alone(Node::alone(cards, terms))?;
     let too_late = || format!("the match ended before tick {}", args.from);
     pictures.try_recv().ok().with_context(too_late)
 }

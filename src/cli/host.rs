@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "URL", conflicts_with = "bind")]
     server: Option<ServerUrl>,
     /// Put the room on the server's public list, under this name
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", conflicts_with = "tuning")]
     public: Option<Name>,
     /// Kick off as soon as N playing machines are in, this one included
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=10))]
@@ -44,7 +44,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     let terms = Terms {
         machines: args.machines,
         delay: args.input_delay,
-        ..args.game.terms()
+        ..args.game.terms()?
     };
     args.machine.fit_into(&terms)?;
     let launch = Launch::new(&args.machine, globals)?;

@@ -32,6 +32,7 @@ mod synctest;
 #[cfg(feature = "game")]
 mod title;
 mod trial;
+mod tuning;
 mod verify;
 #[cfg(feature = "game")]
 mod watch;
@@ -110,6 +111,8 @@ enum Command {
     Watch(watch::Args),
     /// Run a time trial, or list them
     Trial(trial::Args),
+    /// Print the rules' numbers, as a file for --tuning
+    Tuning(tuning::Args),
     /// Check or read a replay
     #[command(subcommand)]
     Replay(ReplayCommand),
@@ -166,6 +169,7 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "game")]
         Command::Watch(args) => watch::run(&args, &globals),
         Command::Trial(args) => trial::run(&args, &globals),
+        Command::Tuning(args) => tuning::run(&args, output),
         Command::Sim(args) => sim::run(&args, output),
         Command::Replay(ReplayCommand::Verify(args)) => verify::run(&args, output),
         Command::Replay(ReplayCommand::Stats(args)) => stats::run(&args, output),

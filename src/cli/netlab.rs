@@ -190,9 +190,13 @@ fn experiment(args: &Args) -> anyhow::Result<Experiment> {
             format_args!("{fault} names a machine that is not there"),
         )?;
     }
-    let seed = args.game.seed.unwrap_or(0);
+    let terms = args.game.repeatable_terms()?;
     if args.random_faults {
-        let drawn = Fault::schedule(seed, machines, Duration::from_secs(options.seconds.into()));
+        let drawn = Fault::schedule(
+            terms.seed,
+            machines,
+            Duration::from_secs(options.seconds.into()),
+        );
         tell(format_args!(
             "Faults: {}",
             Vec::from_iter(drawn.iter().map(Fault::to_string)).join(" ")
@@ -203,7 +207,7 @@ fn experiment(args: &Args) -> anyhow::Result<Experiment> {
         machines,
         terms: Terms {
             delay: args.input_delay,
-            ..Terms::new(options, seed)
+            ..terms
         },
         conditions: Conditions {
             round_trip: args.rtt,

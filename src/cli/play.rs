@@ -14,7 +14,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
-    let terms = args.game.terms();
+    let terms = args.game.terms()?;
     args.machine.fit_into(&terms)?;
     let launch = Launch::new(&args.machine, globals)?;
     let cards = launch.cards(&args.machine);

@@ -3,7 +3,7 @@
 use anyhow::Context;
 
 use super::Globals;
-use super::args::MatchArgs;
+use super::args::{MatchArgs, require};
 use super::launch::{Launch, MachineArgs};
 use crate::drive::Queue;
 use crate::net::{QuickMatch, ServerUrl};
@@ -21,7 +21,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
-    args.machine.fit_into(&args.game.terms())?;
+    require(
+        args.game.tuning.is_none(),
+        "a quick match has the standard tuning: --tuning is for `play`, or `host` and an invite",
+    )?;
+    args.machine.fit_into(&args.game.terms()?)?;
     let mut launch = Launch::new(&args.machine, globals)?;
     let cards = launch.cards(&args.machine);
     let world = launch.app.world_mut();

@@ -14,6 +14,7 @@ use super::args::{MatchArgs, save_replay};
 use super::output::Output;
 use super::stats::{Report, Table};
 use crate::bot::{Strategy, play_out};
+use crate::net::Terms;
 use crate::replay::{Replay, Stats, Summary};
 use crate::sim::{Setup, State};
 
@@ -44,7 +45,8 @@ fn strategies() -> impl TypedValueParser<Value = Strategy> {
 }
 
 pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
-    let setup = Setup::new(args.game.options(), args.game.seed.unwrap_or(0))?;
+    let terms = args.game.repeatable_terms()?;
+    let setup = terms.setup(0)?;
     let strategies =
         [args.home, args.away].map(|named| named.unwrap_or(Strategy::Level(setup.options.bots)));
     if args.matches > 1 {
@@ -52,7 +54,7 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
             let message = "--record keeps one match, so it cannot be used with --matches above 1\n";
             clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
         }
-        return play_series(&setup, strategies, args.matches, output);
+        return play_series(&terms, strategies, args.matches, output);
     }
 
     let (mut replay, mut stats) = (Replay::new(setup.clone()), Stats::default());
@@ -68,7 +70,7 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
 
 /// Prints a line of JSON for each match, or else the averages over all of them.
 fn play_series(
-    first: &Setup,
+    terms: &Terms,
     strategies: [Strategy; 2],
     matches: u32,
     output: Output,
@@ -76,7 +78,7 @@ fn play_series(
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} matches, {eta} left")?;
     let progress = ProgressBar::new(matches.into()).with_style(style);
     let play = |number: u32| -> anyhow::Result<(Setup, State, Stats)> {
-        let setup = Setup::new(first.options, first.seed.wrapping_add(number.into()))?;
+        let setup = terms.setup(number)?;
         let mut stats = Stats::default();
         let end = play_out(&setup, strategies, |_, state, events| {
             stats.record(&setup, state, events)
@@ -102,7 +104,8 @@ fn play_series(
     }
     progress.finish_and_clear();
     if !output.json {
-        let table = Table::new(first, &total, matches);
+        let first = terms.setup(0)?;
+        let table = Table::new(&first, &total, matches);
         writeln!(
             io::stdout(),
             "{}\n\n{table}",

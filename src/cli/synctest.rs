@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
-    let terms = args.game.terms();
+    let terms = args.game.terms()?;
     args.machine.fit_into(&terms)?;
     let replay = args.replay.as_deref().map(|path| {
         let replay = open_replay(path)?;

@@ -26,6 +26,10 @@ pub struct Args {
     #[cfg(feature = "game")]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["list", "splits"])]
     ghost: Option<PathBuf>,
+    /// Change the rules' numbers, as `dragback tuning` prints them. No run then counts
+    #[cfg(feature = "game")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["list", "splits"])]
+    tuning: Option<PathBuf>,
     /// The runner's name [default: the one in the settings]
     #[arg(long, value_name = "TEXT")]
     name: Option<crate::replay::Name>,
@@ -107,7 +111,7 @@ fn play(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     use super::launch::{Launch, MachineArgs};
     use super::verify::Outcome;
     use crate::trial::{Ghost, RunError};
-    use crate::ui::{Finished, offer_trials, start_trial};
+    use crate::ui::{Finished, TrialTuning, offer_trials, start_trial};
 
     let read = |path: &PathBuf| {
         let ghost = Ghost::new(super::args::open_replay(path)?);
@@ -118,8 +122,10 @@ fn play(args: &Args, globals: &Globals) -> anyhow::Result<()> {
         ghost.with_context(|| path.display().to_string())
     };
     let rival = args.ghost.as_ref().map(read).transpose()?;
+    let tuning = super::args::open_tuning(args.tuning.as_deref())?;
     let mut launch = Launch::new(&MachineArgs::recording(args.record.clone()), globals)?;
     let world = launch.app.world_mut();
+    world.insert_resource(TrialTuning(tuning));
     offer_trials(world);
     if let Some(trial) = args.trial.or(rival.as_ref().map(|it| it.result().trial())) {
         start_trial(world, trial, args.name.clone(), rival);

@@ -145,10 +145,22 @@ fn announce(
             Notice::Left(name) => format!("{name} left, and a bot has the seat"),
             Notice::Dropped(id, offence) => format!("{} was dropped: it {offence}", name_of(*id)),
             Notice::VotedOut(id) => format!("{} was removed by vote", name_of(*id)),
+            Notice::Tuned(tuning) => describe_tuning(tuning),
             Notice::Desync(_) => "The machines' checksums differ".into(),
             Notice::Hindered(step) => format!("Could not connect to someone in the room: {step}"),
             Notice::ServerLost => "The server has gone. Play goes on, but nobody can join".into(),
             Notice::Admitted | Notice::Said(..) => continue,
         }));
+    }
+}
+
+fn describe_tuning(tuning: &crate::sim::Tuning) -> String {
+    let mut changes = tuning.changes();
+    let Some((name, value)) = changes.next() else {
+        return "The room is back to the standard tuning".into();
+    };
+    match changes.count() {
+        0 => format!("This room has changed tuning: {name} is {value}"),
+        more => format!("This room has changed tuning: {name} is {value}, and {more} more"),
     }
 }

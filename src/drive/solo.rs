@@ -11,7 +11,7 @@ use super::record::{not_written, saved_as};
 use super::{Announcement, Pads, Shown};
 use crate::net::{Moment, TICK};
 use crate::replay::{MachineId, Name, Note, Occupant, Person, Recorder, Replay, Roster, Timeline};
-use crate::sim::{Row, Seat, Setup, State, Tick, Trial};
+use crate::sim::{Row, Seat, Setup, State, Tick, Trial, Tuning};
 
 /// Who plays the other seats after a take-over.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,8 +51,9 @@ pub struct Solo {
 
 impl Solo {
     /// A run of `trial` by `name`. It is not written anywhere.
-    pub fn run(trial: Trial, name: Name) -> Self {
-        let setup = Setup::for_trial(trial);
+    pub fn run(trial: Trial, tuning: Tuning, name: Name) -> Self {
+        let mut setup = Setup::for_trial(trial);
+        setup.tuning = tuning;
         let moment = Moment::new(&setup);
         Self::new(Replay::new(setup), moment, Trial::RUNNER, name)
     }

@@ -108,9 +108,9 @@ pub fn start_in_room(world: &mut World, invite: Invite, cards: Vec<Card>, entry:
     let (node, want, quick) = match entry {
         Entry::Join => (node(None), Want::Join(room), None),
         Entry::Open(terms, title) => (node(Some(*terms)), Want::Open { room, title }, None),
-        Entry::Quick(wanted, None) => (node(None), Want::Join(room), Some(wanted)),
+        Entry::Quick(wanted, None) => (node(None).untuned(), Want::Join(room), Some(wanted)),
         Entry::Quick(wanted, Some(start)) => {
-            let node = node(Some(wanted.terms(start))).in_a_hurry();
+            let node = node(Some(wanted.terms(start))).untuned().in_a_hurry();
             (node, Want::Join(room), Some(wanted))
         }
     };

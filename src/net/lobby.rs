@@ -10,7 +10,7 @@ use super::fixture::{Fixture, FixtureId};
 use super::link::InputDelay;
 use super::wire::Offence;
 use crate::replay::{Kit, MachineId, Name, Occupant, Person, Roster};
-use crate::sim::{Character, Options, Seat, Setup, Team, Tuning};
+use crate::sim::{Character, Options, Seat, Setup, SetupError, Team, Tuning};
 
 /// The most people who can play on one machine.
 pub const MAX_LOCAL_PLAYERS: usize = crate::sim::MAX_SEATS;
@@ -60,10 +60,10 @@ impl Terms {
     }
 
     /// The setup of the room's match `number`, unless the terms are out of range.
-    fn setup(&self, number: u16) -> Option<Setup> {
-        let mut setup = Setup::new(self.options, self.seed.wrapping_add(number.into())).ok()?;
+    pub fn setup(&self, number: u32) -> Result<Setup, SetupError> {
+        let mut setup = Setup::new(self.options, self.seed.wrapping_add(number.into()))?;
         setup.tuning = self.tuning.clone();
-        Some(setup)
+        setup.validate().map(|()| setup)
     }
 }
 
@@ -90,10 +90,14 @@ pub(super) struct Profile {
 }
 
 impl Profile {
+    pub(super) fn tuning(&self) -> Option<&Tuning> {
+        self.terms.as_ref().map(|(_, terms)| &terms.tuning)
+    }
+
     fn is_valid(&self) -> bool {
         let has_valid = |(_, terms): &(_, Terms)| {
             let kits = Team::ALL.map(|team| Kit::choices(team).contains(&terms.kits[team.index()]));
-            terms.setup(0).is_some_and(|setup| setup.validate().is_ok()) && kits == [true; 2]
+            terms.setup(0).is_ok() && kits == [true; 2]
         };
         self.cards.len() <= MAX_LOCAL_PLAYERS
             && self.votes.len() <= MAX_VOTES
@@ -234,7 +238,7 @@ impl Lobby {
     /// room for all their people.
     pub fn line_up(&self) -> Option<Fixture> {
         let (terms, number) = (self.terms()?, self.own.matches);
-        let mut setup = terms.setup(number)?;
+        let mut setup = terms.setup(number.into()).ok()?;
         let mut free: Vec<Seat> = setup.seats().collect();
         let mut people = Vec::new();
         for (machine, profile) in self.queue() {

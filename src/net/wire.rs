@@ -9,6 +9,7 @@ use super::fixture::{Fixture, FixtureId, Plan, PlanId, Round};
 use super::link::Inputs;
 use super::lobby::Profile;
 use super::moment::Mark;
+use super::transport::Channel;
 use crate::replay::PackedRows;
 use crate::sim::Seat;
 
@@ -100,8 +101,21 @@ pub enum Offence {
     TooFarAhead,
     #[error("offered a log with inputs that this machine never sent")]
     FalseLog,
+    #[error("changed the tuning of a quick match")]
+    Tuned,
     #[error("keeps holding up the match")]
     Nuisance,
+}
+
+impl Channel {
+    /// Whether `bytes` have the form of a message on this channel. For the fuzz targets.
+    #[doc(hidden)]
+    pub fn decodes(self, bytes: &[u8]) -> bool {
+        match self {
+            Self::Datagram => decode::<Datagram>(bytes).is_ok(),
+            Self::Reliable => decode::<Letter>(bytes).is_ok(),
+        }
+    }
 }
 
 pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {

@@ -4,9 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::MAX_NOTES;
 use super::{MachineId, Roster};
-use crate::sim::{
-    Events, Input, Row, Seat, Setup, State, TICKS_PER_SECOND, Tick, Trial, Tuning, step,
-};
+use crate::sim::{Events, Input, Row, Seat, Setup, State, TICKS_PER_SECOND, Tick, Trial, step};
 
 /// The ticks between a replay's checksums, and so the most that a crash can lose.
 pub const CHECK_INTERVAL: u32 = 2 * TICKS_PER_SECOND;
@@ -98,7 +96,7 @@ impl Replay {
     /// Whether this may count as a record: it has the standard tuning, and is neither edited nor
     /// tool-assisted. Pauses are allowed, and reported.
     pub fn is_standard(&self) -> bool {
-        self.setup.tuning == Tuning::default()
+        self.setup.tuning.is_standard()
             && !self.notes.iter().any(|(_, note)| note.is_alteration())
             && !self.is_tool_assisted()
     }

@@ -31,5 +31,5 @@ pub use recorder::Recorder;
 pub use roster::{Kit, MachineId, Name, NameError, Occupant, Person, Roster};
 pub use stats::{Stats, Tally};
 pub use study::{Highlight, Study};
-pub use text::{Imported, TextError};
+pub use text::{Imported, MAX_TUNING_BYTES, TextError, TuningError};
 pub use timeline::{KEYFRAME_INTERVAL, Timeline};

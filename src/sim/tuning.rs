@@ -227,11 +227,11 @@ tuning_table! {
     /// From one wall to the next.
     wall_cooldown_ticks: Ticks = 360, 30..=3600;
 
-    /// See [`Build::pace`](super::Build::pace).
+    /// The winger's pace, which multiplies running speed.
     winger_pace: Fx = 1.04, 0.7..=1.3;
-    /// See [`Build::strength`](super::Build::strength).
+    /// The winger's strength, which multiplies damage dealt and divides damage taken.
     winger_strength: Fx = 0.85, 0.5..=2;
-    /// See [`Build::shot`](super::Build::shot).
+    /// The winger's shot, which multiplies a shot's speed.
     winger_shot: Fx = 0.985, 0.7..=1.3;
     /// The bruiser's pace.
     bruiser_pace: Fx = 0.975, 0.7..=1.3;

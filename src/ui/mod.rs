@@ -23,7 +23,7 @@ use bevy::prelude::*;
 
 pub use flow::{Stays, offer_quick_match, show_title};
 pub use settings::Settings;
-pub use trial::{Finished, offer_trials, start_trial};
+pub use trial::{Finished, TrialTuning, offer_trials, start_trial};
 pub use viewer::{watch, watch_replay};
 pub use window::{WindowError, window_app};
 

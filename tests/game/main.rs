@@ -22,6 +22,7 @@ mod replays;
 #[cfg(feature = "server")]
 mod serve;
 mod support;
+mod tuning;
 #[cfg(all(feature = "game", feature = "server", target_os = "linux"))]
 mod webrtc;
 #[cfg(all(feature = "game", target_os = "linux"))]

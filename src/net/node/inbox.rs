@@ -115,6 +115,14 @@ impl Node {
     }
 
     fn take_letter(&mut self, from: MachineId, letter: Letter) -> Result<(), Offence> {
+        let tuning = match &letter {
+            Letter::Profile(profile) => profile.tuning(),
+            Letter::Fixture(fixture) => Some(&fixture.setup.tuning),
+            _ => None,
+        };
+        if self.refuses_tuning && tuning.is_some_and(|tuning| !tuning.is_standard()) {
+            return Err(Offence::Tuned);
+        }
         match (letter, &mut self.current) {
             (Letter::Profile(profile), _) => self.lobby.receive(from, *profile)?,
             (Letter::Fixture(fixture), _) if !fixture.is_valid() => return Err(Offence::Rubbish),

@@ -15,7 +15,7 @@ use super::peer::Peer;
 use super::transport::{Hindrance, PeerId, TransportError};
 use super::wire::{Letter, Offence, Role};
 use crate::replay::{MachineId, Name, Replay};
-use crate::sim::Seat;
+use crate::sim::{Seat, Tuning};
 
 /// How long a newcomer waits to hear from anyone in the room.
 const JOIN_WAIT: Duration = Duration::from_secs(12);
@@ -50,6 +50,8 @@ pub enum Notice {
     VotedOut(MachineId),
     /// The player in this seat said this.
     Said(Seat, Phrase),
+    /// The room now plays with this tuning, where it had another or we knew only the standard one.
+    Tuned(Box<Tuning>),
     /// Checksums differed. The report is our log, with a note of the state that it gave us.
     Desync(Box<Replay>),
 }
@@ -98,6 +100,10 @@ pub struct Node {
     admitted_at: Option<Duration>,
     /// Whether the first match should kick off without those who are slow to connect.
     is_hurried: bool,
+    /// Whether a machine that offers a changed tuning is dropped.
+    refuses_tuning: bool,
+    /// The tuning that the people here were last told of.
+    told_tuning: Tuning,
     /// Why the last connection to fail did.
     hindrance: Hindrance,
     /// When another player was last in the lobby. The machine that opened the room has no such time.
@@ -130,6 +136,8 @@ impl Node {
             now: Duration::ZERO,
             admitted_at: None,
             is_hurried: false,
+            refuses_tuning: false,
+            told_tuning: Tuning::default(),
             hindrance: Hindrance::default(),
             seatless_since: None,
             leaving_since: None,
@@ -155,6 +163,15 @@ impl Node {
     pub fn in_a_hurry(self) -> Self {
         Self {
             is_hurried: true,
+            ..self
+        }
+    }
+
+    /// For a quick match: drops any machine that offers terms or a match with changed tuning.
+    #[must_use]
+    pub fn untuned(self) -> Self {
+        Self {
+            refuses_tuning: true,
             ..self
         }
     }
@@ -296,6 +313,7 @@ impl Node {
         {
             self.update_between_matches();
         }
+        self.tell_tuning();
         let Some(game) = &mut self.current else {
             return;
         };
@@ -314,6 +332,19 @@ impl Node {
         }
         if has_no_seat {
             self.fail(Failure::Full);
+        }
+    }
+
+    /// Tells of a change to the tuning of the match under way, or else of the next.
+    fn tell_tuning(&mut self) {
+        let game = self.current.as_ref().filter(|game| game.ending().is_none());
+        let tuning = game.map(|game| &game.fixture().setup.tuning);
+        if let Some(tuning) = tuning.or(self.lobby.own_profile().tuning())
+            && self.is_admitted()
+            && *tuning != self.told_tuning
+        {
+            self.told_tuning = tuning.clone();
+            self.notices.push(Notice::Tuned(Box::new(tuning.clone())));
         }
     }
 

@@ -5,6 +5,7 @@ mod cheats;
 mod faults;
 mod lobby;
 mod sockets;
+mod tuning;
 mod waiting;
 
 use std::time::Duration;

@@ -5,17 +5,14 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use fixed::types::I16F16;
-
+use super::reading::{Mistake, decode, expected, find_dial, set_dial};
 use super::words;
 use crate::replay::{Kit, MAX_FILE_BYTES, MachineId, Name, Note, Occupant, Person, Replay, Roster};
 use crate::sim::{
-    Character, Fx, Input, Level, MAX_TICKS, Mode, Options, RULES_VERSION, Row, Seat, Setup, State,
+    Character, Input, Level, MAX_TICKS, Mode, Options, RULES_VERSION, Row, Seat, Setup, State,
     Team, Trial, Tuning, step,
 };
 
-/// The most of a wrong word that an error repeats.
-const QUOTED_CHARS: usize = 40;
 /// The settings that a trial fixes.
 const MATCH_ONLY: [&str; 7] = [
     "size",
@@ -50,19 +47,6 @@ pub struct Imported {
     pub end: State,
     /// How many of the script's ticks came after the end of the match, and were left out.
     pub ticks_left_out: u32,
-}
-
-/// What is wrong with a line.
-type Mistake = String;
-
-fn expected(what: impl Display, found: Option<&str>) -> Mistake {
-    match found {
-        Some(word) => {
-            let start: String = word.chars().take(QUOTED_CHARS).collect();
-            format!("expected {what}, but found {start:?}")
-        }
-        None => format!("expected {what}, but the line ends"),
-    }
 }
 
 fn at(line: usize) -> impl Fn(Mistake) -> TextError {
@@ -150,13 +134,9 @@ impl Replay {
         } else if bytes.starts_with(crate::replay::file::MAGIC) {
             return Err(TextError::Binary);
         }
-        let text = str::from_utf8(bytes).map_err(|error| {
-            let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n');
-            at(line.count())("expected UTF-8 text: save the file in that encoding".into())
-        })?;
-        let lines = text.trim_start_matches('\u{feff}').lines();
+        let text = decode(bytes).map_err(|(line, mistake)| at(line)(mistake))?;
         let mut script = Script::default();
-        for (number, line) in (1..).zip(lines.flat_map(|line| line.split('\r'))) {
+        for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
             script.read(number, line).map_err(at(number))?;
         }
         script.play()
@@ -238,13 +218,8 @@ impl Script {
 
     fn read_tuning(&mut self, line: &mut Line) -> Result<&'static str, Mistake> {
         let word = line.0.next();
-        let dial = word.and_then(Tuning::dial);
-        let dial = dial.ok_or_else(|| expected("a tuning value's name, such as run_mps", word))?;
-        let word = line.0.next();
-        let value = word.and_then(|word| word.parse::<I16F16>().ok());
-        value
-            .and_then(|value| dial.set(&mut self.tuning, Fx::from_bits(value.to_bits())))
-            .ok_or_else(|| expected(dial, word))?;
+        let dial = find_dial(word)?;
+        set_dial(dial, line.0.next(), &mut self.tuning)?;
         Ok(dial.name())
     }
 

@@ -1,6 +1,7 @@
 //! The tuning values by name, for scripts and reports.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use super::table::Line;
 use super::{Fx, Tuning};
@@ -15,6 +16,27 @@ impl Dial {
         self.0.name
     }
 
+    /// What it does, in a sentence or two.
+    pub fn meaning(self) -> &'static str {
+        self.0.meaning.trim_start()
+    }
+
+    /// The least and the most that it may be.
+    pub fn range(self) -> RangeInclusive<Fx> {
+        let (least, most) = (self.0.raw_range)().into_inner();
+        self.0.step * least..=self.0.step * most
+    }
+
+    /// Whether it must be a whole number.
+    pub fn is_whole(self) -> bool {
+        self.0.step == Fx::ONE
+    }
+
+    /// Its value in `tuning`, which must be valid.
+    pub fn get(self, tuning: &Tuning) -> Fx {
+        self.0.step * (self.0.get)(tuning)
+    }
+
     /// Changes the value, unless it is not one that the table allows.
     pub fn set(self, tuning: &mut Tuning, value: Fx) -> Option<()> {
         let raw = value.bits() / self.0.step.bits();
@@ -25,22 +47,31 @@ impl Dial {
 
 impl fmt::Display for Dial {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let whole = if self.0.step == Fx::ONE { "whole " } else { "" };
+        let whole = if self.is_whole() { "whole " } else { "" };
         write!(formatter, "a {whole}number from {}", self.0.range)
     }
 }
 
 impl Tuning {
+    /// Every value, in the table's order.
+    pub fn dials() -> impl Iterator<Item = Dial> {
+        Self::LINES.iter().map(Dial)
+    }
+
     /// The value called `name`, in any letter case.
     pub fn dial(name: &str) -> Option<Dial> {
-        let is_it = |line: &&Line| line.name.eq_ignore_ascii_case(name);
-        Self::LINES.iter().find(is_it).map(Dial)
+        Self::dials().find(|dial| dial.name().eq_ignore_ascii_case(name))
+    }
+
+    /// Whether no number is changed.
+    pub fn is_standard(&self) -> bool {
+        *self == Self::default()
     }
 
     /// The name and value of each number that is not the standard one. The table must be valid.
     pub fn changes(&self) -> impl Iterator<Item = (&'static str, Fx)> {
         let standard = Self::default();
-        let changed = (Self::LINES.iter()).filter(move |it| (it.get)(self) != (it.get)(&standard));
-        changed.map(|line| (line.name, line.step * (line.get)(self)))
+        let changed = Self::dials().filter(move |dial| dial.get(self) != dial.get(&standard));
+        changed.map(|dial| (dial.name(), dial.get(self)))
     }
 }

@@ -46,6 +46,7 @@ pub(in crate::sim) struct Line {
     pub(in crate::sim) get: fn(&Tuning) -> i32,
     pub(in crate::sim) set: fn(&mut Tuning, i32) -> Option<()>,
     pub(super) name: &'static str,
+    pub(super) meaning: &'static str,
     pub(super) range: &'static str,
     pub(super) step: Fx,
 }
@@ -60,12 +61,12 @@ impl Line {
 macro_rules! tuning_table {
     (@value Fx $literal:literal) => { $crate::sim::fx!($literal) };
     (@value Ticks $literal:literal) => { Ticks($literal) };
-    ($($(#[$doc:meta])+ $name:ident: $type:ident = $default:literal, $min:literal..=$max:literal;)+) => {
+    ($($(#[doc = $doc:literal])+ $name:ident: $type:ident = $default:literal, $min:literal..=$max:literal;)+) => {
         /// Every number that shapes play.
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub struct Tuning {
             $(
-                $(#[$doc])+
+                $(#[doc = $doc])+
                 #[doc = concat!("\n\nFrom ", $min, " to ", $max, "; ", $default, " by default.")]
                 pub $name: $type,
             )+
@@ -86,6 +87,7 @@ macro_rules! tuning_table {
                 get: |tuning| table::Value::to_raw(tuning.$name),
                 set: |tuning, raw| table::Value::from_raw(raw).map(|value| tuning.$name = value),
                 name: stringify!($name),
+                meaning: concat!($($doc),+),
                 range: concat!($min, " to ", $max),
                 step: <$type as table::Value>::STEP,
             },)+];

@@ -107,6 +107,10 @@ pub fn run(
         options.bots,
         clock(options.seconds.into()),
     );
+    let tuned = match terms.tuning.is_standard() {
+        true => "",
+        false => ", changed tuning",
+    };
     let [key, button] = [Device::Keys(1), Device::Gamepad(Entity::PLACEHOLDER)]
         .map(|d| devices.label(&settings.controls, d, Control::Shoot));
     let couch =
@@ -119,7 +123,7 @@ pub fn run(
             .gap(8.0)
             .children(Team::ALL.map(|team| team_sheet(&line_up, &members, team)))
             .child(El::text(
-                format!("{mode}, {length}, {bots} bots"),
+                format!("{mode}, {length}, {bots} bots{tuned}"),
                 15.0,
                 TEXT,
             ))

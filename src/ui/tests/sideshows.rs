@@ -10,8 +10,8 @@ use super::*;
 use crate::drive::{Recording, Repeat, Solo, Viewer};
 use crate::replay::{Audit, Replay};
 use crate::sim::{Seat, State, Tick, Trial};
-use crate::trial::{Ghost, Records};
-use crate::ui::{start_trial, watch};
+use crate::trial::{Ghost, Records, RunResult};
+use crate::ui::{TrialTuning, start_trial, watch};
 
 const MATCH: &[u8] = include_bytes!("../../../tests/golden/brawl.dragback");
 
@@ -293,4 +293,23 @@ fn quitting_in_mid_run_keeps_its_best_segments() {
     couch.wait(3);
     let kept = crate::store::list(&couch.folder.path().join("records/slalom")).unwrap();
     assert_eq!(kept.len(), 1);
+}
+
+#[test]
+fn a_tuned_run_keeps_its_replay_and_earns_no_record() {
+    let (mut couch, trial) = (Couch::new(), Trial::Slalom);
+    let (folder, pad) = (couch.folder.path().join("replays"), couch.plug_in());
+    (couch.app).insert_resource(Recording::new(None, Some(folder.clone()), folder));
+    // The course has no pickups, so the author's buttons still finish it.
+    let tuning = crate::sim::Tuning::from_toml(b"pickup_ticks = 30").unwrap();
+    couch.app.insert_resource(TrialTuning(tuning.clone()));
+    couch.tap("^^^^^!!r", Screen::Match);
+    couch.follow_author(pad, trial, 0, usize::MAX);
+    couch.wait(90);
+
+    assert_eq!(couch.screen(), Screen::Finish);
+    let replay = Replay::open(&couch.replays()[0]).unwrap();
+    assert_eq!(replay.setup().tuning, tuning);
+    assert!(RunResult::of(&replay).unwrap().time().is_some());
+    assert!(!couch.folder.path().join("records").exists());
 }

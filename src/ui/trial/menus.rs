@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::courses::medals;
 use super::hud::{figure, pauses, split_line, time};
-use super::{Attempt, count, restart, start_trial};
+use super::{Attempt, TUNED, count, restart, start_trial};
 use crate::drive::Solo;
 use crate::sim::{Run, Trial};
 use crate::trial::{Ghost, Medal, Split};
@@ -30,9 +30,13 @@ pub fn run(
     let Some(run) = solo.state().run(solo.replay().setup()) else {
         return;
     };
+    let counts = solo.replay().setup().tuning.is_standard();
     let (title, verdict) = match run.time() {
         Some(ticks) => {
-            let medal = Medal::earned(trial, ticks).map(|it| format!("{}!", capitalised(it)));
+            let medal = match counts {
+                true => Medal::earned(trial, ticks).map(|it| format!("{}!", capitalised(it))),
+                false => Some(format!("{TUNED}.")),
+            };
             let best = (attempt.is_best == Some(true)).then(|| "A personal best.".into());
             let title = format!("{}  {}", trial.title(), time(run.time()));
             (title, Vec::from_iter(medal.into_iter().chain(best)))
@@ -83,11 +87,11 @@ pub fn run(
         commands.queue(count);
         commands.queue(flow::end_sideshow);
     }
-    menu.aside(summary(&attempt, &run));
+    menu.aside(summary(&attempt, &run, counts));
 }
 
 /// The medals and every split or, in the tour, the last of each course.
-fn summary(attempt: &Attempt, run: &Run) -> El {
+fn summary(attempt: &Attempt, run: &Run, counts: bool) -> El {
     let (table, bests) = (attempt.target.table(run.splits()), attempt.records.bests());
     let lines = match attempt.trial.courses() {
         [_] => Vec::from_iter(table.iter().map(|split| split_line(&split.name, split))),
@@ -98,7 +102,10 @@ fn summary(attempt: &Attempt, run: &Run) -> El {
         }
     };
     El::column().gap(8.0).children([
-        medals(attempt.trial, run.time().or(bests.time())),
+        medals(
+            attempt.trial,
+            run.time().filter(|_| counts).or(bests.time()),
+        ),
         El::column().children(lines),
         El::column().children([
             figure("Your best", time(bests.time()), DIM),

@@ -14,18 +14,24 @@ use super::settings::Control;
 use super::{Settings, UiSystems};
 use crate::drive::{Announcement, DataDir, Machine, Recording, Sideshow, Solo};
 use crate::replay::{Name, Replay};
-use crate::sim::Trial;
-use crate::trial::{Bests, Ghost, Records};
+use crate::sim::{Trial, Tuning};
+use crate::trial::{Bests, Ghost, Records, RunError};
 use crate::view::Ghosts;
 use crate::view::typeface::legible;
 
 const OWN_GHOST: Color = Color::srgb(0.55, 0.95, 1.0);
 const AUTHOR_GHOST: Color = Color::srgb(1.0, 0.9, 0.55);
 const RIVAL_GHOST: Color = Color::srgb(1.0, 0.6, 0.9);
+/// What a run with changed tuning says.
+const TUNED: &str = "Changed tuning: no record or medal";
 
 /// A run of a time trial that has reached its finish.
 #[derive(Message)]
 pub struct Finished(pub Replay);
+
+/// The tuning of every run in this window.
+#[derive(Resource, Default)]
+pub struct TrialTuning(pub Tuning);
 
 /// The run in hand, and what it is up against.
 #[derive(Resource)]
@@ -52,6 +58,7 @@ pub fn plugin(app: &mut App) {
         solo.is_some_and(|solo| solo.state().is_over() || machine.is_leaving())
     };
     app.add_message::<Finished>()
+        .init_resource::<TrialTuning>()
         .init_resource::<courses::Standings>()
         .add_systems(First, count.run_if(has_ended))
         .add_systems(Update, screens.chain().in_set(UiSystems::Screens))
@@ -107,7 +114,11 @@ fn begin(world: &mut World, mut attempt: Attempt) {
         None => attempt.records.bests().clone(),
     };
     flow::begin_sideshow(world);
-    Sideshow::play(world, Solo::run(attempt.trial, attempt.runner.clone()));
+    let tuning = world.resource::<TrialTuning>().0.clone();
+    Sideshow::play(
+        world,
+        Solo::run(attempt.trial, tuning, attempt.runner.clone()),
+    );
     world.insert_resource(attempt.ghosts(world.resource::<Settings>()));
     world.insert_resource(attempt);
 }
@@ -148,15 +159,15 @@ pub(super) fn count(world: &mut World) {
         return;
     };
     let replay = solo.replay().clone();
+    let is_finished = (solo.state().run(replay.setup())).is_some_and(|run| run.time().is_some());
     let mut attempt = world.resource_mut::<Attempt>();
     let submitted = attempt.records.submit(&replay);
     attempt.is_best = Some((submitted.as_ref()).is_ok_and(|it| it.improvement.is_personal_best));
-    let (is_finished, trouble) = match submitted {
-        Ok(it) => (
-            it.result.time().is_some(),
-            it.unsaved.map(|it| it.to_string()),
-        ),
-        Err(error) => (false, Some(error.to_string())),
+    let trouble = match submitted {
+        Ok(it) => it.unsaved.map(|it| it.to_string()),
+        // The player has been told so all along.
+        Err(RunError::NotStandard) => None,
+        Err(error) => Some(error.to_string()),
     };
     let trouble = trouble.map(|cause| format!("Your records could not be saved: {cause}"));
     world.write_message_batch(trouble.map(Announcement));

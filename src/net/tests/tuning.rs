@@ -1,0 +1,88 @@
+//! Rooms with changed tuning, and quick matches, which refuse it.
+
+use super::*;
+use crate::net::wire::{Letter, encode};
+use crate::net::{Card, Channel, Fixture, Identity, Incoming, Notice, Offence, PeerId};
+use crate::replay::Roster;
+use crate::sim::{Tuning, fx};
+
+fn fast() -> Tuning {
+    Tuning {
+        run_mps: fx!(9),
+        ..Tuning::default()
+    }
+}
+
+fn told(lab: &BareLab, number: usize) -> Vec<Tuning> {
+    let tuning = |notice: &Notice| match notice {
+        Notice::Tuned(tuning) => Some(Tuning::clone(tuning)),
+        _ => None,
+    };
+    rig(lab, number).notices.iter().filter_map(tuning).collect()
+}
+
+#[test]
+fn everyone_in_a_tuned_room_plays_with_it_and_is_told_once_however_late_they_come() {
+    let mut tuned = experiment(2, 6, &["rejoin:2@1", "spectate:3@1"]);
+    assert_eq!(told(&run(tuned.clone()), 1), []);
+    tuned.terms.tuning = fast();
+    let lab = run(tuned);
+    for number in 0..4 {
+        assert_eq!(game(&lab, number).history().setup().tuning, fast());
+        assert_eq!(told(&lab, number), [fast()]);
+    }
+}
+
+#[test]
+fn a_rematch_keeps_the_tuning_when_the_machine_that_brought_it_has_gone() {
+    let mut tuned = experiment(3, 2, &["quit:0@1"]);
+    tuned.terms.tuning = fast();
+    let mut lab = lab(tuned);
+    while rig(&lab, 2).node.matches() < 2 {
+        let number = lab.step().unwrap();
+        let rig = &mut lab.stations[number].as_mut().unwrap().rig;
+        rig.stays = true;
+        rig.node.lobby_mut().set_ready(true);
+    }
+    assert_eq!(game(&lab, 2).fixture().number, 1);
+    assert_eq!(game(&lab, 2).history().setup().tuning, fast());
+}
+
+#[test]
+fn a_quick_match_drops_a_machine_that_offers_tuned_terms_or_a_tuned_match() {
+    let letters = |tuning| {
+        let terms = Terms {
+            tuning,
+            ..Terms::new(Options::default(), 0)
+        };
+        let fixture = Fixture {
+            number: 0,
+            setup: terms.setup(0).unwrap(),
+            roster: Roster::default(),
+            delay: None,
+        };
+        let node = Node::local(vec![Card::default()], terms);
+        let profile = node.lobby().own_profile().clone();
+        [
+            Letter::Profile(profile.into()),
+            Letter::Fixture(fixture.into()),
+        ]
+    };
+    let is_dropped = |letter: Letter| {
+        let (ours, theirs) = (PeerId(1), PeerId(2));
+        let mut node = Node::new(Identity::from_secret([1; 32]), vec![], None).untuned();
+        let greeting = Identity::from_secret([2; 32]).greet(theirs, ours);
+        let post = |bytes| Incoming::Message(theirs, Channel::Reliable, bytes);
+        let incoming = [
+            Incoming::Admitted(ours),
+            post(greeting),
+            post(encode(&letter)),
+        ];
+        node.receive(incoming, Duration::ZERO);
+        assert!((node.lobby().terms()).is_none_or(|terms| terms.tuning.is_standard()));
+        let is_it = |notice: &Notice| matches!(notice, Notice::Dropped(_, Offence::Tuned));
+        node.take_notices().iter().any(is_it)
+    };
+    assert_eq!(letters(fast()).map(is_dropped), [true; 2]);
+    assert_eq!(letters(Tuning::default()).map(is_dropped), [false; 2]);
+}

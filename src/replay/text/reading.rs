@@ -1,0 +1,66 @@
+//! What scripts and tuning files read alike: their encoding, and a tuning value's name and number.
+
+use std::fmt::Display;
+
+use fixed::types::I16F16;
+
+use crate::sim::{Dial, Fx, Tuning};
+
+/// The most of a wrong word that an error repeats.
+const QUOTED_CHARS: usize = 40;
+/// How like a name a wrong word must be, from 0 to 1, for the name to be suggested.
+const LIKENESS: f64 = 0.8;
+
+/// What is wrong with a line.
+pub(super) type Mistake = String;
+
+pub(super) fn expected(what: impl Display, found: Option<&str>) -> Mistake {
+    match found {
+        Some(word) => format!("expected {what}, but found {:?}", start_of(word)),
+        None => format!("expected {what}, but the line ends"),
+    }
+}
+
+fn start_of(word: &str) -> String {
+    word.chars().take(QUOTED_CHARS).collect()
+}
+
+/// The number of the line that holds the byte at `offset`.
+pub(super) fn line_at(bytes: &[u8], offset: usize) -> usize {
+    let before = bytes.iter().take(offset);
+    1 + before.filter(|&&byte| byte == b'\n').count()
+}
+
+/// A file's text without its byte order mark, or else the line that is not UTF-8.
+pub(super) fn decode(bytes: &[u8]) -> Result<&str, (usize, Mistake)> {
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let mistake = "expected UTF-8 text: save the file in that encoding";
+        (line_at(bytes, error.valid_up_to()), mistake.into())
+    })?;
+    Ok(text.trim_start_matches('\u{feff}'))
+}
+
+pub(super) fn find_dial(word: Option<&str>) -> Result<Dial, Mistake> {
+    word.and_then(Tuning::dial).ok_or_else(|| {
+        let mistake = expected("a tuning value's name", word);
+        match word.and_then(nearest_name) {
+            Some(name) => format!("{mistake}: did you mean {name}?"),
+            None => format!("{mistake}: `dragback tuning` lists them"),
+        }
+    })
+}
+
+fn nearest_name(word: &str) -> Option<&'static str> {
+    let word = start_of(word).to_ascii_lowercase();
+    let rate = |dial: Dial| (strsim::jaro_winkler(&word, dial.name()), dial.name());
+    let (likeness, name) = (Tuning::dials().map(rate)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (likeness >= LIKENESS).then_some(name)
+}
+
+/// Sets `dial` to the decimal `word`, which never passes through a float.
+pub(super) fn set_dial(dial: Dial, word: Option<&str>, tuning: &mut Tuning) -> Result<(), Mistake> {
+    let value = word.and_then(|word| word.parse::<I16F16>().ok());
+    value
+        .and_then(|value| dial.set(tuning, Fx::from_bits(value.to_bits())))
+        .ok_or_else(|| expected(dial, word))
+}
