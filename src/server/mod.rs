@@ -5,7 +5,9 @@
 //! messages to and from it.
 
 mod gate;
-mod hub;
+// Public for the fuzz targets.
+#[doc(hidden)]
+pub mod hub;
 mod lan;
 mod listen;
 mod metrics;
