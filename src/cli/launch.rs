@@ -13,7 +13,7 @@ use clap::value_parser;
 
 use super::Globals;
 use super::supervise::{self, Supervisor};
-use crate::drive::{self, DataDir, Entry, Pilot, Queue, Recording, Trace, Wire};
+use crate::drive::{self, DataDir, Entry, Pilot, Queue, Recording, Room, Trace};
 use crate::net::{Card, Invite, MAX_LOCAL_PLAYERS, Node, TICK, Terms};
 use crate::replay::Name;
 use crate::sim::Level;
@@ -170,7 +170,7 @@ impl Launch {
     pub fn run(mut self) -> anyhow::Result<()> {
         if self.headless {
             let world = self.app.world_mut();
-            let is_online = world.contains_resource::<Wire>() || world.contains_resource::<Queue>();
+            let is_online = world.contains_resource::<Room>() || world.contains_resource::<Queue>();
             if is_online {
                 world.insert_resource(TimeUpdateStrategy::Automatic);
             }

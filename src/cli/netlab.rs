@@ -65,7 +65,7 @@ pub struct Args {
     game: MatchArgs,
 }
 
-fn milliseconds(text: &str) -> Result<Duration, &'static str> {
+pub fn milliseconds(text: &str) -> Result<Duration, &'static str> {
     let ms = text
         .trim()
         .trim_end_matches("ms")
@@ -76,7 +76,7 @@ fn milliseconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("a time from 0 to 1000")
 }
 
-fn share(text: &str) -> Result<f64, &'static str> {
+pub fn share(text: &str) -> Result<f64, &'static str> {
     let percent = text
         .trim()
         .trim_end_matches('%')

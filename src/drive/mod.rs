@@ -5,8 +5,10 @@
 //! [`SyncTest`], a [`Recording`] or a [`Trace`]. Whatever draws reads [`Shown`], which
 //! between matches a [`Sideshow`] may borrow.
 
+mod freeze;
 mod headless;
 mod input;
+mod lag;
 #[cfg(not(target_family = "wasm"))]
 pub mod netlab;
 mod online;
@@ -24,8 +26,10 @@ mod viewer;
 use bevy::prelude::*;
 use bevy_ggrs::RunGgrsSystems;
 
+pub use freeze::Freeze;
 pub use headless::headless_app;
 pub use input::{Pads, Pilot};
+pub use lag::Lag;
 pub use online::{Line, Queue};
 pub use record::Recording;
 pub use rollback::{Health, Live, StepSystems, SyncTest};
@@ -82,6 +86,7 @@ pub fn plugin(app: &mut App) {
             PreUpdate,
             (
                 (
+                    lag::run_far_machine,
                     receive,
                     sideshow::give_way,
                     shown::open,
@@ -105,6 +110,7 @@ pub fn plugin(app: &mut App) {
         )
         .add_plugins((
             rollback::plugin,
+            freeze::plugin,
             input::plugin,
             online::plugin,
             record::plugin,
@@ -115,11 +121,12 @@ pub fn plugin(app: &mut App) {
 fn receive(
     mut machine: ResMut<Machine>,
     wire: Option<ResMut<Wire>>,
-    time: Res<Time<Real>>,
+    (time, lag): (Res<Time<Real>>, Option<Res<Lag>>),
     mut noticed: MessageWriter<Noticed>,
 ) {
     let incoming = wire.map(|mut wire| wire.0.receive());
-    machine.receive(incoming.unwrap_or_default(), time.elapsed());
+    let now = lag.map_or(time.elapsed(), |lag| lag.now());
+    machine.receive(incoming.unwrap_or_default(), now);
     noticed.write_batch(machine.take_notices().into_iter().map(Noticed));
 }
 

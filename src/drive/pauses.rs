@@ -1,11 +1,11 @@
-//! Noting in the log when play with no network stands still: for the menu, or because the program
-//! itself was held up, as in a hidden browser tab.
+//! Noting in the log when play with no network stands still: for the menu or a [`Freeze`], or
+//! because the program itself was held up, as in a hidden browser tab.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Machine, Shown, Solo, Wire};
+use super::{Freeze, Lag, Machine, Shown, Solo, Wire};
 use crate::replay::Note;
 
 /// Time that slow frames have lost is a pause once it adds up to this.
@@ -21,6 +21,7 @@ pub(super) struct Lost {
 pub(super) fn note(
     (real, game): (Res<Time<Real>>, Res<Time<Virtual>>),
     (mut machine, solo, wire): (ResMut<Machine>, Option<ResMut<Solo>>, Option<Res<Wire>>),
+    (freeze, lag): (Option<Res<Freeze>>, Option<Res<Lag>>),
     shown: Option<Res<Shown>>,
     mut lost: Local<Lost>,
 ) {
@@ -29,8 +30,9 @@ pub(super) fn note(
         return *lost = default();
     }
     lost.time += real.delta().saturating_sub(game.delta());
-    lost.was_paused |= game.is_paused();
-    if game.is_paused() || !lost.was_paused && lost.time < STALL {
+    let is_paused = game.is_paused() || freeze.is_some();
+    lost.was_paused |= is_paused;
+    if is_paused || !lost.was_paused && lost.time < STALL {
         return;
     }
     let milliseconds = std::mem::take(&mut *lost).time.as_millis();
@@ -39,7 +41,7 @@ pub(super) fn note(
     };
     match (solo, machine.current_mut()) {
         (Some(mut solo), _) => solo.note_pause(note),
-        (None, Some(game)) if wire.is_none() => game.note_in_play(note),
+        (None, Some(game)) if wire.is_none() || lag.is_some() => game.note_in_play(note),
         _ => {}
     }
 }

@@ -4,7 +4,7 @@
 
 use bevy::prelude::*;
 
-use super::{Backdrop, Machine, Pads, Shown, Solo, Viewer, start_alone};
+use super::{Backdrop, Freeze, Machine, Pads, Shown, Solo, Viewer, start_alone};
 use crate::net::{Card, Node, Terms};
 use crate::sim::Options;
 
@@ -48,6 +48,7 @@ impl Sideshow {
     pub fn end(world: &mut World) {
         if world.remove_resource::<Self>().is_some() {
             Solo::save(world);
+            world.remove_resource::<Freeze>();
             world.remove_resource::<Solo>();
             world.remove_resource::<Viewer>();
             world.remove_resource::<Shown>();

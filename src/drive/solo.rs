@@ -158,6 +158,12 @@ impl Solo {
         }
     }
 
+    pub(super) fn note_assistance(&mut self) {
+        if !self.replay.is_tool_assisted() {
+            self.replay.note(Note::ToolAssisted);
+        }
+    }
+
     fn step(&mut self, pads: &mut Pads, shown: &mut Shown) {
         let (setup, input) = (self.replay.setup(), pads.take_first());
         let scripted = self.script.get(self.moment.state.tick.0 as usize);

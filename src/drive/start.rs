@@ -7,7 +7,7 @@ use bevy_ggrs::Session;
 
 use super::online::{Line, Mesh};
 use super::rollback::{Config, Running};
-use super::{Machine, Pads, Pilot, Queue, Recording, Shown, Wire};
+use super::{Freeze, Lag, Machine, Pads, Pilot, Queue, Recording, Shown, Wire};
 use crate::net::signalling::{Start, Want};
 use crate::net::{
     Card, Failure, Identity, Invite, Node, QuickMatch, RoomCode, ServerUrl, Shard, Terms,
@@ -71,7 +71,9 @@ pub fn start_alone(world: &mut World, node: Node) {
     world.remove_resource::<Session<Config>>();
     world.remove_resource::<Running>();
     world.remove_resource::<Shown>();
+    world.remove_resource::<Freeze>();
     world.remove_resource::<Wire>();
+    world.remove_resource::<Lag>();
     world.remove_resource::<Room>();
     world.remove_resource::<Queue>();
     if let Some(mut recording) = world.get_resource_mut::<Recording>() {

@@ -11,6 +11,8 @@ mod driver;
 mod hosting;
 #[cfg(feature = "game")]
 mod netlab;
+#[cfg(feature = "game")]
+mod overlay;
 #[cfg(all(feature = "game", feature = "server", target_os = "linux"))]
 mod player;
 #[cfg(all(feature = "game", feature = "server", target_os = "linux"))]

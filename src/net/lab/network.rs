@@ -199,6 +199,20 @@ impl Network {
     }
 }
 
+impl Port {
+    /// Two machines on a network of their own, whose clock is the caller's to move.
+    pub fn pair(conditions: Conditions, seed: u64) -> [Self; 2] {
+        let network = Shared::new(conditions, 2, seed);
+        [0, 1].map(|machine| network.plug_in(machine))
+    }
+
+    /// Sets the whole network's clock, and its conditions from then on.
+    pub fn set_network(&self, now: Duration, conditions: Conditions) {
+        let mut network = self.network.lock();
+        (network.now, network.conditions) = (now, conditions);
+    }
+}
+
 impl Transport for Port {
     fn receive(&mut self) -> Vec<Incoming> {
         let mut network = self.network.lock();
