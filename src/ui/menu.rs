@@ -52,6 +52,7 @@ pub enum Target {
     Restart,
     Viewer(Order),
     Timeline,
+    Overlay(super::overlay::Order),
     /// It only keeps a click from reaching the pitch.
     Backing,
 }
@@ -308,7 +309,7 @@ fn read_mouse(
             Target::Pause => (None, Press::Escape),
             Target::Restart => (None, Press::Restart),
             Target::Viewer(order) => (None, Press::Viewer(order)),
-            Target::Timeline | Target::Backing => continue,
+            Target::Timeline | Target::Overlay(_) | Target::Backing => continue,
         };
         let is_pointing = has_clicked || has_moved && menu.waiting.is_empty();
         menu.waiting

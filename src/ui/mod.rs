@@ -7,6 +7,7 @@ mod hints;
 mod hud;
 mod menu;
 mod network_panel;
+mod overlay;
 mod page;
 mod screens;
 mod settings;
@@ -62,6 +63,7 @@ fn plugin(app: &mut App) {
         hud::plugin,
         hints::plugin,
         network_panel::plugin,
+        overlay::plugin,
         viewer::plugin,
         trial::plugin,
     ));

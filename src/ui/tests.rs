@@ -1,5 +1,6 @@
 //! The screens and the couch, worked by simulated gamepads and keys, with nothing rendered.
 
+mod overlay;
 mod sideshows;
 
 use std::sync::{Mutex, mpsc};

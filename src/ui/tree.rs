@@ -155,6 +155,7 @@ pub struct Layers {
     pub hints: Option<El>,
     pub hud: Option<El>,
     pub network: Option<El>,
+    pub overlay: Option<El>,
     pub menu: Option<El>,
     pub news: Option<El>,
 }
@@ -176,11 +177,12 @@ fn draw(mut commands: Commands, mut layers: ResMut<Layers>, mut mounted: Local<V
         hints,
         hud,
         network,
+        overlay,
         menu,
         news,
     } = std::mem::take(&mut *layers);
     let layer = |layer: Option<El>| El::screen().children(layer);
-    let root = El::screen().children([hints, hud, network, menu, news].map(layer));
+    let root = El::screen().children([hints, hud, network, overlay, menu, news].map(layer));
     reconcile(&mut commands, None, &mut mounted, vec![root]);
 }
 

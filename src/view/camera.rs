@@ -40,16 +40,23 @@ pub enum Angle {
     Free,
 }
 
-/// The viewer's hold on the camera.
+/// The interface's hold on the camera.
 #[derive(Resource, Clone, Copy, Debug, Default)]
 pub struct Framing {
     /// What it looks at.
     pub angle: Angle,
     /// What the next frame adds to the free camera: pixels right and up, and doublings of its zoom.
     nudge: Vec3,
+    /// The pixels at the left of the window that the next frame keeps the play out of.
+    covered: f32,
 }
 
 impl Framing {
+    /// Keeps the play clear of a panel that reaches this far from the left, for one frame.
+    pub fn avoid(&mut self, pixels: f32) {
+        self.covered = pixels;
+    }
+
     /// Frees the camera, moves it by `pixels`, and doubles its zoom `doublings` times.
     pub fn nudge(&mut self, pixels: Vec2, doublings: f32) {
         if pixels.extend(doublings) != Vec3::ZERO {
@@ -71,7 +78,8 @@ pub struct Lens {
     centre: Vec2,
     zoom: f32,
     pixels_per_metre: f32,
-    shake: Vec2,
+    /// How far the picture is moved, by a shake or for a panel.
+    shift: Vec2,
 }
 
 impl Lens {
@@ -83,7 +91,7 @@ impl Lens {
     /// Where `point` is, in pixels from the middle of the window.
     pub fn project(&self, point: Vec3) -> Vec2 {
         let from_centre = point - self.centre.extend(0.0);
-        Vec2::new(from_centre.x, from_centre.yz().dot(TILT)) * self.scale(point) + self.shake
+        Vec2::new(from_centre.x, from_centre.yz().dot(TILT)) * self.scale(point) + self.shift
     }
 
     /// Whether anything within `radius` of `point` could be in the window.
@@ -125,10 +133,9 @@ pub fn follow(
         (None, Some(_)) => Angle::Pitch,
         (None, None) => Angle::Follow,
     };
-    let (half_view, nudge) = (
-        lens.half_window / full_scale,
-        std::mem::take(&mut framing.nudge),
-    );
+    let aside = Vec2::X * std::mem::take(&mut framing.covered) / 2.0;
+    let half_clear = lens.half_window - aside;
+    let (half_view, nudge) = (half_clear / full_scale, std::mem::take(&mut framing.nudge));
     let (mut centre, zoom) = match angle {
         Angle::Follow => aim(&stage, &motion, half_view),
         Angle::Pitch => whole_pitch(lens.corner, half_view, viewer.is_some()),
@@ -150,7 +157,7 @@ pub fn follow(
 
     if angle == Angle::Follow {
         // Perspective shows more of the far side than of the near.
-        let half_view = lens.half_window / lens.pixels_per_metre;
+        let half_view = half_clear / lens.pixels_per_metre;
         let [near, far] =
             [1.0, -1.0].map(|side| half_view.y / (TILT.x + side * half_view.y * PERSPECTIVE));
         let covered = if viewer.is_some() { CONTROLS_M } else { 0.0 };
@@ -176,7 +183,7 @@ pub fn follow(
         effects.shake.powi(2)
     };
     let wobble = Vec2::new((stage.seconds * 71.0).sin(), (stage.seconds * 93.0).cos());
-    lens.shake = wobble * jolt * 0.3 * lens.pixels_per_metre;
+    lens.shift = aside + wobble * jolt * 0.3 * lens.pixels_per_metre;
 }
 
 /// Where to look and how closely, to have the pitch and its goals in view under the scoreboard.

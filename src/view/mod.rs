@@ -15,6 +15,7 @@ mod ghosts;
 mod goals;
 mod labels;
 mod motion;
+mod outlines;
 pub mod palette;
 mod pitch;
 mod props;
@@ -31,9 +32,10 @@ use bevy_vector_shapes::prelude::*;
 pub use analysis::{Map, Overlays, heat_colour};
 pub use camera::{Angle, Framing};
 pub use ghosts::Ghosts;
+pub use outlines::Outlines;
 pub use stage::Stage;
 
-use crate::drive::Viewer;
+use crate::drive::{Shown, Viewer};
 use crate::replay::MachineId;
 use crate::sim::{Actor, Team};
 use brush::Brush;
@@ -122,6 +124,7 @@ fn paint(
     mut labels: ResMut<Labels>,
     (lens, stage, motion, effects): (Res<Lens>, Res<Stage>, Res<Motion>, Res<Effects>),
     (viewer, overlays, ghosts): (Option<Res<Viewer>>, Res<Overlays>, Res<Ghosts>),
+    (shown, outlines): (Option<Res<Shown>>, Option<Res<Outlines>>),
 ) {
     let brush = &mut Brush::new(painter, *lens, &mut labels);
     crowd::paint(brush, &stage);
@@ -176,4 +179,7 @@ fn paint(
     }
     course::paint_on_top(brush, &stage);
     effects.paint_in_air(brush);
+    if let Some(shown) = outlines.and(shown) {
+        outlines::paint(brush, &stage, &motion, &shown.confirmed);
+    }
 }

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::Stage;
 use super::brush::ground;
 use super::slow_motion::{self, SlowMotion};
-use crate::drive::{Shown, Viewer};
+use crate::drive::{Freeze, Shown, Viewer};
 use crate::replay::metres;
 use crate::sim::{Actor, MAX_SEATS, Seat, State, TICKS_PER_SECOND, Team, Tick};
 
@@ -147,7 +147,7 @@ impl Motion {
 
 pub fn follow(
     (stage, shown, slow_motion): (Res<Stage>, Option<Res<Shown>>, Res<SlowMotion>),
-    viewer: Option<Res<Viewer>>,
+    (viewer, freeze): (Option<Res<Viewer>>, Option<Res<Freeze>>),
     mut motion: ResMut<Motion>,
 ) {
     if stage.is_cut {
@@ -169,7 +169,8 @@ pub fn follow(
         1.0
     };
     let (ball, seconds) = (motion.ball(), stage.elapsed * speed);
-    motion.advance(stage.state.tick, at, seconds);
+    // A second leaves nothing to ease, so a frozen picture is exactly its tick.
+    motion.advance(stage.state.tick, at, freeze.map_or(seconds, |_| 1.0));
     motion.roll_ball(ball, seconds);
 }
 

@@ -264,6 +264,44 @@ fn keys_seek_step_back_take_over_and_save_in_the_viewer() {
     );
 }
 
+#[test]
+#[ignore = "needs a display"]
+fn the_overlay_adds_lag_and_steps_both_machines_a_tick_at_a_time() {
+    let display = Display::new();
+    let game = display.kick_off();
+    let ticks = || {
+        let frames = game.home.lines("trace").into_iter();
+        Vec::from_iter(frames.map(|frame| frame["tick"].as_u64().unwrap()))
+    };
+    game.xdotool("key F2 F4");
+    wait_for("the match to start again", || {
+        let ticks = ticks();
+        (!ticks.is_sorted() && ticks.last() > Some(&60)).then_some(())
+    });
+    game.xdotool("key F8");
+    // No stall lasts this many frames.
+    let resting = |after: u64| {
+        wait_for("play to stand still", || {
+            let ticks = ticks();
+            let last = ticks.last_chunk::<40>()?;
+            (last[0] > after && last.iter().all(|&tick| tick == last[0])).then_some(last[0])
+        })
+    };
+    let paused = resting(60);
+    game.xdotool("key F9 F9 F9");
+    assert_eq!(resting(paused), paused + 3);
+
+    game.press("Escape", "Pause");
+    game.xdotool("key Up Return");
+    assert_eq!(game.process.finish().json()["complete"], false);
+    let mut replays = game.home.files_in("data/replays").into_iter();
+    let lagged = replays.find_map(|file| {
+        let replay = Replay::open(&file).ok()?;
+        (replay.roster_at(replay.end()).machines().len() == 2).then_some(replay)
+    });
+    assert!(lagged.unwrap().is_tool_assisted());
+}
+
 #[cfg(feature = "server")]
 mod webrtc {
     use super::*;

@@ -92,6 +92,10 @@ const TOPICS: [(&str, &[(Lead, &str)]); 4] = {
                     "Health, fresh legs or a power shot, on the halfway line. A filling circle says where.",
                 ),
                 (Word("The walls"), "The ball never goes out, so use them."),
+                (
+                    Word("F2"),
+                    "The developer overlay: pause, step, or try a bad connection.",
+                ),
             ],
         ),
     ]

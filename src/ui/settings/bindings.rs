@@ -10,6 +10,7 @@ use bevy::reflect::enums::{DynamicEnum, DynamicVariant};
 use serde::{Deserialize, Serialize};
 
 use super::Spelled;
+use crate::ui::overlay;
 
 /// Something that can be bound.
 #[derive(
@@ -123,7 +124,7 @@ pub struct Bindings {
 }
 
 impl Bindings {
-    /// The keys for quick chat, which with Escape and Tab cannot be bound to anything else.
+    /// The keys for quick chat, which with Escape, Tab and F2 cannot be bound to anything else.
     pub const CHAT_KEYS: [KeyCode; 4] = [
         KeyCode::Digit1,
         KeyCode::Digit2,
@@ -146,7 +147,7 @@ impl Bindings {
     pub fn bind_key(&mut self, half: usize, control: Control, key: KeyCode) -> bool {
         let is_reserved = matches!(
             key,
-            KeyCode::Escape | KeyCode::Tab | KeyCode::Unidentified(_)
+            KeyCode::Escape | KeyCode::Tab | overlay::KEY | KeyCode::Unidentified(_)
         );
         if is_reserved || Self::CHAT_KEYS.contains(&key) {
             return false;

@@ -16,7 +16,7 @@ use crate::ui::{TrialTuning, start_trial, watch};
 const MATCH: &[u8] = include_bytes!("../../../tests/golden/brawl.dragback");
 
 impl Couch {
-    fn key(&mut self, key_code: KeyCode, logical_key: Key, state: ButtonState) {
+    pub(super) fn key(&mut self, key_code: KeyCode, logical_key: Key, state: ButtonState) {
         let text = match &logical_key {
             Key::Character(text) => Some(text.clone()),
             _ => None,
@@ -34,7 +34,7 @@ impl Couch {
 
     /// Taps keys: `<`, `>`, `^` and `_` are the arrows, `!` is Enter and `~` is Escape.
     #[track_caller]
-    fn tap(&mut self, keys: &str, screen: Screen) {
+    pub(super) fn tap(&mut self, keys: &str, screen: Screen) {
         for key in keys.chars() {
             let logical = match key {
                 '<' => Key::ArrowLeft,
@@ -62,7 +62,7 @@ impl Couch {
         self.key(KeyCode::KeyD, Key::Dead(None), ButtonState::Released);
     }
 
-    fn state(&self) -> State {
+    pub(super) fn state(&self) -> State {
         *self.app.world().resource::<Shown>().state()
     }
 
@@ -70,11 +70,11 @@ impl Couch {
         self.app.world().resource()
     }
 
-    fn replays(&self) -> Vec<PathBuf> {
+    pub(super) fn replays(&self) -> Vec<PathBuf> {
         crate::store::list(&self.folder.path().join("replays")).unwrap()
     }
 
-    fn watching() -> Self {
+    pub(super) fn watching() -> Self {
         let mut couch = Self::new();
         watch(couch.app.world_mut(), "cup.dragback", MATCH);
         couch.wait(3);
@@ -82,7 +82,7 @@ impl Couch {
     }
 
     /// Presses what the author's ghost pressed, by gamepad, from its row `from` up to `to`.
-    fn follow_author(&mut self, pad: Entity, trial: Trial, from: usize, to: usize) {
+    pub(super) fn follow_author(&mut self, pad: Entity, trial: Trial, from: usize, to: usize) {
         let rows = Ghost::author(trial).unwrap().replay().rows().to_vec();
         for row in rows.iter().take(to).skip(from) {
             let (input, stick) = (row[Trial::RUNNER], row[Trial::RUNNER].stick());

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Attempt, TUNED, restart_key};
+use super::{Attempt, restart_key, why_not_counted};
 use crate::drive::Shown;
 use crate::replay::Replay;
 use crate::sim::{Run, RunStatus, Ticks};
@@ -55,7 +55,7 @@ pub fn describe(
         .with(|node| node.padding = UiRect::vertical(px(12)).with_bottom(px(68)))
         .child(timer(&run, target.gap(&run)))
         .children(advice.map(pill))
-        .children((!shown.setup.tuning.is_standard()).then(|| pill(TUNED.into())))
+        .children(why_not_counted(solo.replay()).map(|why| pill(why.into())))
         .children(pauses(solo.replay()).map(pill))
         .child(El::spring())
         .children(instruction);

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::courses::medals;
 use super::hud::{figure, pauses, split_line, time};
-use super::{Attempt, TUNED, count, restart, start_trial};
+use super::{Attempt, count, restart, start_trial, why_not_counted};
 use crate::drive::Solo;
 use crate::sim::{Run, Trial};
 use crate::trial::{Ghost, Medal, Split};
@@ -30,12 +30,12 @@ pub fn run(
     let Some(run) = solo.state().run(solo.replay().setup()) else {
         return;
     };
-    let counts = solo.replay().setup().tuning.is_standard();
+    let why_not = why_not_counted(solo.replay());
     let (title, verdict) = match run.time() {
         Some(ticks) => {
-            let medal = match counts {
-                true => Medal::earned(trial, ticks).map(|it| format!("{}!", capitalised(it))),
-                false => Some(format!("{TUNED}.")),
+            let medal = match why_not {
+                None => Medal::earned(trial, ticks).map(|it| format!("{}!", capitalised(it))),
+                Some(why) => Some(format!("{why}.")),
             };
             let best = (attempt.is_best == Some(true)).then(|| "A personal best.".into());
             let title = format!("{}  {}", trial.title(), time(run.time()));
@@ -87,7 +87,7 @@ pub fn run(
         commands.queue(count);
         commands.queue(flow::end_sideshow);
     }
-    menu.aside(summary(&attempt, &run, counts));
+    menu.aside(summary(&attempt, &run, why_not.is_none()));
 }
 
 /// The medals and every split or, in the tour, the last of each course.

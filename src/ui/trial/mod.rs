@@ -22,8 +22,6 @@ use crate::view::typeface::legible;
 const OWN_GHOST: Color = Color::srgb(0.55, 0.95, 1.0);
 const AUTHOR_GHOST: Color = Color::srgb(1.0, 0.9, 0.55);
 const RIVAL_GHOST: Color = Color::srgb(1.0, 0.6, 0.9);
-/// What a run with changed tuning says.
-const TUNED: &str = "Changed tuning: no record or medal";
 
 /// A run of a time trial that has reached its finish.
 #[derive(Message)]
@@ -141,6 +139,15 @@ impl Attempt {
             ghosts.add(ghost, name, colour);
         }
         ghosts
+    }
+}
+
+/// What to say of a run that cannot count.
+fn why_not_counted(run: &Replay) -> Option<&'static str> {
+    if run.setup().tuning.is_standard() {
+        (run.is_tool_assisted()).then_some("Tool-assisted: no record or medal")
+    } else {
+        Some("Changed tuning: no record or medal")
     }
 }
 

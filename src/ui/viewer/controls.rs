@@ -111,7 +111,7 @@ pub fn read(
         (steered + leaning(Gamepad::left_stick)) * PAN_RATE * time.delta_secs()
             + dragged * vec2(-1.0, 1.0) * f32::from(is_dragging && is_on_grass),
         leaning(Gamepad::right_stick).y * ZOOM_RATE * time.delta_secs()
-            + scroll.delta.y.clamp(-1.0, 1.0) / 5.0,
+            + scroll.delta.y.clamp(-1.0, 1.0) / 5.0 * f32::from(is_on_grass),
     );
 }
 

@@ -105,6 +105,13 @@ fn open(world: &mut World, name: &str, read: impl FnOnce() -> anyhow::Result<Rep
     }
 }
 
+/// Gives the viewer an order from outside its own controls.
+pub fn obey(world: &mut World, order: Order) {
+    let obey = |In(order), mut desk: Desk| desk.obey(order);
+    // It fails only if there is no viewer to obey.
+    _ = world.run_system_cached_with(obey, order);
+}
+
 fn show(world: &mut World, viewer: Viewer) {
     flow::begin_sideshow(world);
     Sideshow::watch(world, viewer);

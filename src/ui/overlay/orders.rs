@@ -1,0 +1,155 @@
+//! What the overlay can be told to do, and the keys and clicks that say it.
+
+use bevy::input::keyboard::KeyboardInput;
+use bevy::input::mouse::AccumulatedMouseScroll;
+use bevy::prelude::*;
+
+use super::{Overlay, dials, has_room};
+use crate::drive::{Freeze, Lag, Viewer};
+use crate::ui::flow::Flow;
+use crate::ui::menu::Target;
+use crate::ui::viewer;
+use crate::view::Outlines;
+
+/// The key that opens and closes the overlay.
+pub const KEY: KeyCode = KeyCode::F2;
+
+/// Browsers have uses of their own for the other function keys, and players for the arrows.
+const KEYS: [(KeyCode, Order); 8] = [
+    (KEY, Order::Toggle),
+    (KeyCode::F4, Order::Lag),
+    (KeyCode::F8, Order::Pause),
+    (KeyCode::F9, Order::Step),
+    (KeyCode::PageUp, Order::Move(-1)),
+    (KeyCode::PageDown, Order::Move(1)),
+    (KeyCode::Home, Order::Change(-1)),
+    (KeyCode::End, Order::Change(1)),
+];
+/// The lines that one notch of the wheel scrolls.
+const NOTCH: i8 = 3;
+
+/// A sign says which way: 1 for down, more or open, and -1 for up, less or shut.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Toggle,
+    Pause,
+    Step,
+    Lag,
+    /// Moves the cursor.
+    Move(i8),
+    /// Turns the dial, or opens or shuts the branch, that the cursor is on.
+    Change(i8),
+    /// Turns the dial with this index.
+    Turn(usize, i8),
+    /// Opens or shuts the line of the tree with this index.
+    Fold(usize),
+    Scroll(i8),
+}
+
+impl Order {
+    /// What is written on its key.
+    pub(super) fn cap(self) -> Option<String> {
+        let key = KEYS.iter().find(|it| it.1 == self);
+        key.map(|it| format!("{:?}", it.0))
+    }
+
+    fn obey(self, overlay: &mut Overlay, world: &mut World) {
+        let (dials, is_watching) = (dials(world), world.contains_resource::<Viewer>());
+        match self {
+            Self::Toggle if overlay.is_open => {
+                overlay.is_open = false;
+                world.remove_resource::<Outlines>();
+                world.remove_resource::<Freeze>();
+            }
+            Self::Toggle => {
+                (overlay.is_open, overlay.graph) = (true, default());
+                world.insert_resource(Outlines);
+            }
+            _ if !overlay.is_open => {}
+            Self::Pause if is_watching => viewer::obey(world, viewer::Order::Play),
+            Self::Step if is_watching => viewer::obey(world, viewer::Order::Step(1)),
+            Self::Pause | Self::Step if !Freeze::is_possible(world) => {}
+            Self::Pause => {
+                if world.remove_resource::<Freeze>().is_none() {
+                    world.init_resource::<Freeze>();
+                }
+            }
+            Self::Step => world.get_resource_or_init::<Freeze>().step(),
+            Self::Lag => {
+                let is_on = world.contains_resource::<Lag>();
+                let conditions = *overlay.dials.conditions(world);
+                Lag::restart(world, (!is_on).then_some(conditions));
+            }
+            Self::Move(way) => {
+                let last = (dials.len() + overlay.tree.len()).saturating_sub(1);
+                overlay.cursor = overlay.cursor.saturating_add_signed(way.into()).min(last);
+                (overlay.tree).reveal(overlay.cursor.saturating_sub(dials.len()));
+            }
+            Self::Change(way) => match overlay.cursor.checked_sub(dials.len()) {
+                None => Self::Turn(overlay.cursor, way).obey(overlay, world),
+                Some(line) if way > 0 => overlay.tree.open(line),
+                Some(line) => overlay.cursor = dials.len() + overlay.tree.shut_around(line),
+            },
+            Self::Turn(index, way) => {
+                if let Some(&dial) = dials.get(index) {
+                    overlay.cursor = index;
+                    overlay.dials.turn(dial, way, world);
+                }
+            }
+            Self::Fold(line) => {
+                overlay.cursor = dials.len() + line;
+                overlay.tree.fold(line);
+            }
+            Self::Scroll(lines) => overlay.tree.scroll(lines.into()),
+        }
+    }
+}
+
+impl Command for Order {
+    type Out = ();
+
+    fn apply(self, world: &mut World) {
+        world.resource_scope(|world, mut overlay: Mut<Overlay>| self.obey(&mut overlay, world));
+    }
+}
+
+pub(super) fn read_keys(
+    mut commands: Commands,
+    mut keys: MessageReader<KeyboardInput>,
+    (flow, held): (Res<Flow>, Res<ButtonInput<KeyCode>>),
+    freeze: Option<Res<Freeze>>,
+) {
+    // Alt+F4 is for the window.
+    let is_ours = has_room(&flow) && !held.any_pressed([KeyCode::AltLeft, KeyCode::AltRight]);
+    for key in keys.read().filter(|key| is_ours && key.state.is_pressed()) {
+        let Some(&(_, order)) = KEYS.iter().find(|it| it.0 == key.key_code) else {
+            continue;
+        };
+        let may_repeat = match order {
+            // Steps must not pile up, and play on after the key is let go.
+            Order::Step => !freeze.as_ref().is_some_and(|it| it.is_stepping()),
+            order => matches!(order, Order::Move(_) | Order::Change(_)),
+        };
+        if may_repeat || !key.repeat {
+            commands.queue(order);
+        }
+    }
+}
+
+pub(super) fn read_mouse(
+    mut commands: Commands,
+    targets: Query<(&Target, &Interaction)>,
+    (buttons, scroll): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseScroll>),
+) {
+    for (&target, _) in targets.iter().filter(|(_, it)| **it != Interaction::None) {
+        let Target::Overlay(order) = target else {
+            continue;
+        };
+        if buttons.just_pressed(MouseButton::Left) {
+            commands.queue(order);
+        }
+        if scroll.delta.y != 0.0 && matches!(order, Order::Fold(_)) {
+            commands.queue(Order::Scroll(-NOTCH * scroll.delta.y.signum() as i8));
+        }
+    }
+}
