@@ -6,7 +6,7 @@
 //! `--no-default-features`.
 
 pub mod bot;
-#[cfg(target_family = "wasm")]
+#[cfg(all(feature = "game", target_family = "wasm"))]
 mod browser;
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;

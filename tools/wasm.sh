@@ -6,8 +6,8 @@ WASM_TARGET=wasm32-unknown-unknown
 # Apart from the native build, which another compiler may have made.
 WASM_BUILD=${CARGO_TARGET_DIR:-target}/web
 
-# Runs a cargo command on the game for the browser. It adds the target with rustup or, where that
-# cannot download, fetches a compiler that has it from conda-forge.
+# Runs a cargo command for wasm, with only the features that it names. It adds the target with rustup
+# or, where that cannot download, fetches a compiler that has it from conda-forge.
 wasm_cargo() {
     local path=$PATH rust=$WASM_CACHE/wasm-rust
     if [ ! -d "$(rustc --print target-libdir --target $WASM_TARGET)" ]; then
@@ -24,5 +24,17 @@ wasm_cargo() {
         fi
     fi
     PATH=$path CARGO_TARGET_DIR=$WASM_BUILD \
-        cargo "$1" --locked --target $WASM_TARGET --no-default-features --features game "${@:2}"
+        cargo "$1" --locked --target $WASM_TARGET --no-default-features "${@:2}"
+}
+
+# Writes the JavaScript that loads what `wasm_cargo build --profile web` made last.
+wasm_bindgen() {
+    # The tool must be just the version of the library.
+    local version bindgen
+    version=$(cargo pkgid --locked wasm-bindgen | cut -d@ -f2)
+    bindgen=$WASM_CACHE/wasm-bindgen-$version
+    [ -x "$bindgen/bin/wasm-bindgen" ] ||
+        CARGO_PROFILE_DEV_OPT_LEVEL=1 CARGO_PROFILE_DEV_DEBUG=false \
+            cargo install --locked --debug --root "$bindgen" --bin wasm-bindgen "wasm-bindgen-cli@$version"
+    "$bindgen/bin/wasm-bindgen" --no-typescript "$@" "$WASM_BUILD/$WASM_TARGET/web/dragback.wasm"
 }

@@ -1,4 +1,4 @@
-// What src/web.rs exports. wasm-bindgen writes dragback.js itself.
+// What src/web/page.rs exports. wasm-bindgen writes dragback.js itself.
 
 export default function init(options: { module_or_path: Promise<Response> }): Promise<unknown>;
 export function play(server: string, code: string): void;

@@ -7,6 +7,7 @@
 mod client;
 #[cfg(feature = "game")]
 mod driver;
+mod golden;
 #[cfg(all(feature = "game", feature = "server", target_os = "linux"))]
 mod hosting;
 #[cfg(feature = "game")]
@@ -19,7 +20,6 @@ mod player;
 mod quick;
 #[cfg(all(feature = "game", feature = "server"))]
 mod refusals;
-mod release;
 mod replays;
 #[cfg(feature = "server")]
 mod serve;

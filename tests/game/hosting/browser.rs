@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use dragback::replay::{Replay, Summary};
+use dragback::replay::Replay;
 use serde_json::Value;
 
 use super::chromium::Chromium;
@@ -207,45 +207,16 @@ fn serve_page_with(internet: &Internet, script: &str) -> (Running, String) {
 
 #[test]
 #[ignore = "tools/test-hosting"]
-fn the_wasm_build_gives_the_native_hashes_and_shows_a_dropped_replay() {
+fn a_replay_dropped_on_the_page_opens_in_the_viewer() {
     let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
-    fs::create_dir(home.path("made")).unwrap();
-    for (mode, size) in ["brawl", "classic"]
-        .iter()
-        .flat_map(|m| (1..=5).map(move |s| (m, s)))
-    {
-        let flags = format!("--mode {mode} --size {size} --seed {size}");
-        home.run(&format!("sim {flags} --record made/{mode}{size} --json"))
-            .json();
-    }
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folders = [
-        "made".into(),
-        root.join("assets/ghosts"),
-        root.join("tests/golden"),
-    ];
-    let paths = Vec::from_iter(folders.iter().flat_map(|folder| home.files_in(folder)));
-    let files = Vec::from_iter(paths.iter().map(|path| fs::read(path).unwrap()));
-    let hash = |file: &Vec<u8>| {
-        let end = Replay::from_bytes(file).unwrap().verify().unwrap();
-        serde_json::json!(Summary::of(&end))["hash"].clone()
-    };
-
+    let file = include_bytes!("../../golden/brawl.dragback");
     let (_server, url) = serve_page_with(
         &internet,
         &format!(
-            "const files = {files:?}.map((file) => new Uint8Array(file));
-             const {{ verify }} = await import('./dragback.js');
-             for (const file of files) console.log(verify(file));
-             const dataTransfer = new DataTransfer();
-             dataTransfer.items.add(new File([files[0]], 'dropped.dragback'));
+            "const dataTransfer = new DataTransfer();
+             dataTransfer.items.add(new File([new Uint8Array({file:?})], 'dropped.dragback'));
              canvas().dispatchEvent(new DragEvent('drop', {{ dataTransfer, bubbles: true }}));"
         ),
     );
-    let browser = Chromium::open(&display, &internet.core, &home, &url);
-    let summaries = browser.summaries(files.len()).into_iter();
-    let hashes = Vec::from_iter(summaries.map(|summary| summary["hash"].clone()));
-    assert_eq!(hashes, Vec::from_iter(files.iter().map(hash)));
-    eprintln!("{} replays give the same hash in wasm", hashes.len());
-    browser.reach("Viewer");
+    Chromium::open(&display, &internet.core, &home, &url).reach("Viewer");
 }

@@ -11,7 +11,7 @@ use crate::drive::{
     self, DataDir, DriveSystems, Entry, Machine, Pads, Queue, Recording, Room, counts,
 };
 use crate::net::{Card, Invite, MAX_LOCAL_PLAYERS, RoomCode, ServerUrl, version};
-use crate::replay::{MAX_FILE_BYTES, Replay, Summary};
+use crate::replay::{MAX_FILE_BYTES, Summary};
 use crate::sim::Input;
 use crate::ui::{self, Settings};
 
@@ -79,16 +79,6 @@ pub fn watch(name: String, file: Vec<u8>) {
 #[wasm_bindgen(js_name = readLimit)]
 pub fn read_limit() -> u32 {
     MAX_FILE_BYTES as u32 + 1
-}
-
-/// Simulates a replay again, and returns its summary as JSON.
-///
-/// # Errors
-/// If it is not a replay, or does not play as it was recorded.
-#[wasm_bindgen]
-pub fn verify(file: &[u8]) -> Result<String, JsError> {
-    let state = Replay::from_bytes(file)?.verify()?;
-    Ok(serde_json::to_string(&Summary::of(&state))?)
 }
 
 fn run_errands(world: &mut World, mut frames: Local<u32>) {
