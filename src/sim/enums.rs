@@ -67,8 +67,10 @@ macro_rules! stored_enum {
         impl $byte {
             #[inline]
             pub(super) fn get(self) -> $name {
-                const ALL: &[$name] = &[$($name::$variant),+];
-                ALL.get(usize::from(self.0)).copied().unwrap_or(ALL[0])
+                match self.0 {
+                    $(byte if byte == $name::$variant as u8 => $name::$variant,)+
+                    _ => [$($name::$variant),+][0],
+                }
             }
         }
 

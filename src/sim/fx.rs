@@ -8,6 +8,7 @@ use fixed::types::I16F16;
 use serde::{Serialize, Serializer};
 
 use super::TICKS_PER_SECOND;
+use super::root::root;
 
 /// A fixed-point number between -32768 and 32768, in steps of 1/65536.
 ///
@@ -80,19 +81,22 @@ impl Fx {
     }
 
     /// One tick's worth of a rate per second.
+    #[inline]
     pub fn per_tick(self) -> Self {
-        self / TICKS_PER_SECOND as i32
+        // The same as dividing, in half the instructions that the compiler finds for that.
+        const INVERSE: i64 = (1 << 37) / TICKS_PER_SECOND as i64 + 1;
+        Self(((i64::from(self.0) * INVERSE) >> 37) as i32 + i32::from(self.0 < 0))
     }
 
     /// `sqrt(self² + other²)`, exact even where the squares would not fit.
+    #[inline(always)]
     pub fn hypot(self, other: Self) -> Self {
-        let square = |value: Self| u64::from(value.0.unsigned_abs()).pow(2);
-        Self::narrow((square(self) + square(other)).isqrt() as i64)
+        Self::narrow(root(self.square() + other.square()) as i64)
     }
 
     /// The square root, or zero for a negative number.
     pub fn sqrt(self) -> Self {
-        Self::narrow((i64::from(self.0.max(0)) * SCALE).isqrt())
+        Self::narrow(root((i64::from(self.0.max(0)) * SCALE) as u64) as i64)
     }
 
     pub(crate) const fn literal(text: &str) -> Self {
@@ -107,33 +111,81 @@ impl Fx {
         self.0
     }
 
+    /// `x` and `y` divided by this number, which is positive and no smaller than either.
+    ///
+    /// Dividing is slow, so it divides once and multiplies by the result. Below 128 that is rounded
+    /// up by too little to change a quotient.
+    #[inline]
+    pub(super) fn shares(self, x: Self, y: Self) -> (Self, Self) {
+        if self >= fx!(128) {
+            std::hint::cold_path();
+            return (x / self, y / self);
+        }
+        let inverse = i128::from((1 << 62) / i64::from(self.0) + 1);
+        let share = |part: Self| {
+            let floor = (i128::from(i64::from(part.0) << 18) * inverse) >> 64;
+            Self(floor as i32 + i32::from(part.0 < 0))
+        };
+        (share(x), share(y))
+    }
+
+    /// This number times `share`, which is from -1 to 1, so that there is no overflow to check for.
+    #[inline]
+    pub(super) fn times_share(self, share: Self) -> Self {
+        debug_assert!(share.abs() <= Self::ONE);
+        Self((i64::from(self.0) * i64::from(share.0) / SCALE) as i32)
+    }
+
+    /// The square of the bits. Two of these can be added.
+    #[inline]
+    pub(super) fn square(self) -> u64 {
+        (i64::from(self.0) * i64::from(self.0)) as u64
+    }
+
     #[inline]
     fn narrow(wide: i64) -> Self {
-        Self(i32::try_from(wide).expect("the ranges of the tuning table rule out overflow"))
+        Self::checked(wide.try_into().ok())
+    }
+
+    #[inline]
+    fn checked(bits: Option<i32>) -> Self {
+        Self(bits.unwrap_or_else(|| overflow()))
     }
 }
 
-/// Defines an operator by its result in 64 bits. Integer division is what rounds toward zero.
+#[cold]
+#[inline(never)]
+fn overflow() -> ! {
+    panic!("the ranges of the tuning table rule out overflow")
+}
+
 macro_rules! operator {
-    ($name:ident<$other:ty>::$method:ident, |$a:ident, $b:ident| $wide:expr) => {
+    ($name:ident<$other:ty>::$method:ident, |$a:ident, $b:ident| $result:expr) => {
         impl $name<$other> for Fx {
             type Output = Self;
 
             #[inline]
             fn $method(self, $b: $other) -> Self {
-                let $a = i64::from(self.0);
-                Self::narrow($wide)
+                let $a = self.0;
+                $result
             }
         }
     };
 }
 
-operator!(Add<Fx>::add, |a, b| a + i64::from(b.0));
-operator!(Sub<Fx>::sub, |a, b| a - i64::from(b.0));
-operator!(Mul<Fx>::mul, |a, b| a * i64::from(b.0) / SCALE);
-operator!(Div<Fx>::div, |a, b| a * SCALE / i64::from(b.0));
-operator!(Mul<i32>::mul, |a, b| a * i64::from(b));
-operator!(Div<i32>::div, |a, b| a / i64::from(b));
+// Integer division is what rounds toward zero.
+operator!(Add<Fx>::add, |a, b| Fx::checked(a.checked_add(b.0)));
+operator!(Sub<Fx>::sub, |a, b| Fx::checked(a.checked_sub(b.0)));
+operator!(Mul<Fx>::mul, |a, b| {
+    // Scaled up so that it overflows 64 bits just when the result would overflow 32.
+    let wide = (i64::from(a) * SCALE).checked_mul(b.0.into());
+    Fx::checked(wide.map(|wide| (wide / SCALE.pow(2)) as i32))
+});
+operator!(Div<Fx>::div, |a, b| Fx::narrow(
+    i64::from(a) * SCALE / i64::from(b.0)
+));
+operator!(Mul<i32>::mul, |a, b| Fx::checked(a.checked_mul(b)));
+operator!(Div<i32>::div, |a, b| Fx::checked(a.checked_div(b)));
 
 impl Neg for Fx {
     type Output = Self;

@@ -15,6 +15,18 @@ pub struct Direction(u8);
 /// makes mirrored directions exact mirrors.
 const SINES: [i32; 9] = [0, 12785, 25080, 36410, 46341, 54491, 60547, 64277, 65536];
 
+static VECTORS: [Vec2; Direction::COUNT as usize] = {
+    let mut vectors = [Vec2::ZERO; Direction::COUNT as usize];
+    let mut index = 0;
+    while index < vectors.len() {
+        let (cos, sin) = (SINES[8 - index % 8], SINES[index % 8]);
+        let (x, y) = [(cos, sin), (-sin, cos), (-cos, -sin), (sin, -cos)][index / 8];
+        vectors[index] = Vec2::new(Fx::from_bits(x), Fx::from_bits(y));
+        index += 1;
+    }
+    vectors
+};
+
 impl Direction {
     /// How many there are.
     pub const COUNT: u8 = 32;
@@ -45,15 +57,7 @@ impl Direction {
     /// The unit vector.
     #[inline]
     pub fn vector(self) -> Vec2 {
-        let step = usize::from(self.0 % 8);
-        let (cos, sin) = (SINES[8 - step], SINES[step]);
-        let (x, y) = match self.0 / 8 {
-            0 => (cos, sin),
-            1 => (-sin, cos),
-            2 => (-cos, -sin),
-            _ => (sin, -cos),
-        };
-        Vec2::new(Fx::from_bits(x), Fx::from_bits(y))
+        VECTORS[usize::from(self.0 % Self::COUNT)]
     }
 }
 
@@ -177,7 +181,8 @@ impl Input {
         let buttons = Button::ALL
             .into_iter()
             .fold(0, |bits, button| bits | button.bit());
-        Self(self.0 & buttons).with_direction(self.direction())
+        let stick = u16::from(self.0 & Self::MOVING != 0) * (Self::MOVING | Self::DIRECTION);
+        Self(self.0 & (buttons | stick))
     }
 }
 

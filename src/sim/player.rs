@@ -143,6 +143,12 @@ impl Player {
         self.action.get()
     }
 
+    /// Whether the player is doing `action`.
+    #[inline]
+    pub fn is_doing(&self, action: Action) -> bool {
+        self.action == action.into()
+    }
+
     /// How far through the action the player is, from 0 to 1.
     pub fn progress(&self) -> Fx {
         self.action_elapsed.share_of(self.action_length)
@@ -217,6 +223,6 @@ impl Player {
 
     /// Whether the player is doing `action`, and this is the tick on which it takes effect.
     pub(super) fn completes(&self, action: Action) -> bool {
-        self.action() == action && self.is_due()
+        self.is_doing(action) && self.is_due()
     }
 }

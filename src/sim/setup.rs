@@ -106,12 +106,21 @@ impl Setup {
     /// The seats in this match, in order. A time trial has only the first.
     #[inline]
     pub fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
-        let most = if self.trial.is_some() {
-            1
-        } else {
-            MAX_SEATS as u8
-        };
-        (0..self.options.size.saturating_mul(2).min(most)).map(Seat)
+        (0..self.seat_count()).map(Seat)
+    }
+
+    /// Whether `seat` is in this match.
+    #[inline]
+    pub(super) fn has(&self, seat: Seat) -> bool {
+        seat.0 < self.seat_count()
+    }
+
+    #[inline]
+    fn seat_count(&self) -> u8 {
+        match self.trial {
+            Some(_) => 1,
+            None => self.options.size.min(MAX_SEATS as u8 / 2) * 2,
+        }
     }
 
     /// One team's seats, in order.
@@ -168,8 +177,13 @@ impl Setup {
     /// A seat's build in this mode.
     #[inline]
     pub fn build(&self, seat: Seat) -> Build {
+        self.build_of(self.character(seat))
+    }
+
+    #[inline]
+    pub(super) fn build_of(&self, character: Character) -> Build {
         if self.is_brawl() {
-            self.character(seat).build(&self.tuning)
+            character.build(&self.tuning)
         } else {
             Build::AVERAGE
         }

@@ -169,9 +169,9 @@ impl State {
 
     /// The defenders' walls that are standing, each with the seat that raised it.
     pub fn walls(&self) -> impl Iterator<Item = (Seat, &Wall)> {
-        (0..)
-            .map(Seat)
-            .zip(&self.walls)
+        let is_any = (self.walls.iter()).fold(0, |any, wall| any | wall.remaining.0) != 0;
+        (0..if is_any { MAX_SEATS as u8 } else { 0 })
+            .map(|seat| (Seat(seat), &self.walls[usize::from(seat)]))
             .filter(|(_, wall)| wall.remaining.is_running())
     }
 

@@ -53,6 +53,7 @@ impl Vec2 {
     }
 
     /// The length.
+    #[inline(always)]
     pub fn length(self) -> Fx {
         self.x.hypot(self.y)
     }
@@ -65,8 +66,7 @@ impl Vec2 {
     /// Whether the length is under `limit`, without the cost of a square root.
     #[inline]
     pub fn shorter_than(self, limit: Fx) -> bool {
-        let square = |value: Fx| u64::from(value.bits().unsigned_abs()).pow(2);
-        square(self.x) + square(self.y) < square(limit)
+        self.x.square() + self.y.square() < limit.square()
     }
 
     /// Whether `other` is less than `range` away.
@@ -76,41 +76,66 @@ impl Vec2 {
     }
 
     /// The direction, with length 1; or zero, which has none.
+    #[inline(always)]
     pub fn unit(self) -> Self {
-        self.unit_or(Self::ZERO)
+        self.unit_and_length().0
+    }
+
+    /// Both, for the cost of one.
+    #[inline(always)]
+    pub fn unit_and_length(self) -> (Self, Fx) {
+        if self == Self::ZERO {
+            return (Self::ZERO, Fx::ZERO);
+        }
+        let length = self.length();
+        let (x, y) = length.shares(self.x, self.y);
+        (Self::new(x, y), length)
     }
 
     /// The direction, with length 1; or `fallback` if there is none.
     pub fn unit_or(self, fallback: Self) -> Self {
         if self == Self::ZERO {
-            return fallback;
+            fallback
+        } else {
+            self.unit()
         }
-        let length = self.length();
-        Self::new(self.x / length, self.y / length)
+    }
+
+    /// This unit vector times `length`.
+    #[inline]
+    pub(super) fn with_length(self, length: Fx) -> Self {
+        Self::new(length.times_share(self.x), length.times_share(self.y))
     }
 
     /// This vector, shortened to `limit` if it is longer.
+    #[inline(always)]
     pub fn capped(self, limit: Fx) -> Self {
         if self.shorter_than(limit) {
             self
         } else {
-            self.unit() * limit
+            self.unit().with_length(limit)
         }
     }
 
     /// This vector moved toward `target` by at most `step`.
+    #[inline(always)]
     pub fn toward(self, target: Self, step: Fx) -> Self {
         self + (target - self).capped(step)
     }
 
     /// This unit vector turned toward the unit vector `target` by about `radians`.
+    #[inline(always)]
     pub fn turned_toward(self, target: Self, radians: Fx) -> Self {
-        let side = self.cross(target).signum();
-        // An exact about-turn has no shorter way round, and picking one would favour a side.
-        if side == Fx::ZERO || self.is_near(target, radians) {
+        if self.is_near(target, radians) {
             return target;
         }
-        (self + self.left() * (radians * side)).unit()
+        let side = self.cross(target);
+        // An exact about-turn has no shorter way round, and picking one would favour a side.
+        if side == Fx::ZERO {
+            return target;
+        }
+        let turn = if side > Fx::ZERO { radians } else { -radians };
+        (self + self.left() * turn).unit()
     }
 
     /// This velocity after meeting a surface with the unit `normal`, keeping `bounce` of the speed

@@ -20,7 +20,7 @@ pub(in crate::sim) fn tug(state: &State, setup: &Setup) -> Vec2 {
     setup
         .seats()
         .map(|seat| state.player(seat))
-        .filter(|player| player.action() == Action::Pull)
+        .filter(|player| player.is_doing(Action::Pull))
         .filter(|player| player.position.is_near(ball.position, tuning.pull_m))
         .map(|player| {
             // Steering toward a gentle pass, where a plain attraction would make the ball orbit.

@@ -107,30 +107,41 @@ fn fall(ball: &mut Ball, tuning: &Tuning) -> Option<Surface> {
 
 /// Moves the ball by its velocity, and says what it met on the way.
 fn roll(ball: &mut Ball, pitch: &Pitch, tuning: &Tuning) -> Option<Surface> {
-    let is_near_end = ball.position.x.abs() > pitch.half_length - fx!(2);
-    let strides = if is_near_end {
-        1 + (ball.velocity.length().hypot(ball.rise).per_tick() / STRIDE).to_int()
-    } else {
-        1
-    };
     let is_loud = !ball.velocity.shorter_than(QUIET);
+    let met = if ball.position.x.abs() > pitch.half_length - fx!(2) {
+        roll_in_strides(ball, pitch, tuning)
+    } else {
+        let before = ball.position;
+        shift(ball, ball.velocity.per_tick(), ball.rise.per_tick());
+        pitch.contain(ball, before, tuning)
+    };
+    if met.is_some() {
+        ball.spin = Fx::ZERO;
+        ball.after_touch = Ticks::ZERO;
+    }
+    met.filter(|_| is_loud)
+}
+
+#[cold]
+fn roll_in_strides(ball: &mut Ball, pitch: &Pitch, tuning: &Tuning) -> Option<Surface> {
+    let strides = 1 + (ball.velocity.length().hypot(ball.rise).per_tick() / STRIDE).to_int();
     let parts = strides * TICKS_PER_SECOND as i32;
     let mut met = None;
     for _ in 0..strides {
         let before = ball.position;
-        ball.position += ball.velocity / parts;
-        ball.height = (ball.height + ball.rise / parts).clamp(Fx::ZERO, Pitch::CEILING);
+        shift(ball, ball.velocity / parts, ball.rise / parts);
         let woodwork = pitch.ring(ball, tuning);
         if woodwork.is_some() {
             ball.rebound = tuning.rebound_ticks;
         }
         met = met.or(woodwork).or(pitch.contain(ball, before, tuning));
     }
-    if met.is_some() {
-        ball.spin = Fx::ZERO;
-        ball.after_touch = Ticks::ZERO;
-    }
-    met.filter(|_| is_loud)
+    met
+}
+
+fn shift(ball: &mut Ball, along: Vec2, up: Fx) {
+    ball.position += along;
+    ball.height = (ball.height + up).clamp(Fx::ZERO, Pitch::CEILING);
 }
 
 /// A ball that has counted does not roll back out.

@@ -3,73 +3,103 @@
 //! Every push is worked out from where people stood before any of them, and then all are applied.
 //! Resolving pair by pair would make the outcome depend on the order of the seats.
 
+use std::ops::RangeInclusive;
+
 use crate::sim::{
-    Action, Fx, KeeperPose, MAX_SEATS, Pitch, Seat, Setup, State, Team, Tuning, Vec2, Wall, fx,
+    Action, Actor, Events, Fx, KeeperPose, MAX_SEATS, Pitch, Seat, Setup, State, Team, Tuning,
+    Vec2, Wall, crowd, fx,
 };
 
 /// The most that a player is pushed in one tick, in metres, so that nobody seems to jump.
 pub(super) const FIRMEST_PUSH: Fx = fx!(0.25);
 
-pub(super) fn separate(state: &mut State, setup: &Setup) {
-    let width = setup.tuning.body_radius_m * 2;
-    let is_standing = |&seat: &Seat| state.player(seat).action() != Action::Down;
+type Pushes = [Vec2; MAX_SEATS];
+
+pub(super) fn separate(state: &mut State, setup: &Setup, _: &mut Events) {
     let mut pushes = [Vec2::ZERO; MAX_SEATS];
-    for seat in setup.seats().filter(is_standing) {
-        let position = state.player(seat).position;
-        for team in Team::ALL {
-            pushes[seat.index()] += off_keeper(state, setup, seat, team);
-        }
-        for other in (0..seat.0).map(Seat) {
-            let offset = position - state.player(other).position;
-            if offset.shorter_than(width) && is_standing(&other) {
-                // Each gives way by half. Two on the very same spot part as soon as either moves.
-                let push = overlap(offset, width, Vec2::ZERO) / 2;
-                pushes[seat.index()] += push;
-                pushes[other.index()] += -push;
-            }
+    let width = setup.tuning.body_radius_m * 2;
+    crowd::close_pairs(state, width, |pair| part(state, setup, pair, &mut pushes));
+    for team in Team::ALL {
+        if state.keeper(team).pose() == KeeperPose::Hold {
+            make_room(state, setup, team, &mut pushes);
         }
     }
     for (owner, wall) in state.walls() {
-        for seat in setup
-            .seats_of(setup.team(owner).other())
-            .filter(is_standing)
-        {
+        for seat in standing(state, setup, setup.team(owner).other()) {
             pushes[seat.index()] += off_wall(state, &setup.tuning, seat, wall);
         }
     }
 
     let pitch = setup.pitch();
+    let limits = |line: Fx| Pitch::PLAYER_MARGIN - line..=line - Pitch::PLAYER_MARGIN;
+    let (along, across) = (limits(pitch.half_length), limits(pitch.half_width));
     for seat in setup.seats() {
         let player = state.player_mut(seat);
-        let pushed = player.position + pushes[seat.index()].capped(FIRMEST_PUSH);
-        let allowed = pitch.inside(pushed, Pitch::PLAYER_MARGIN);
-        if allowed.x != pushed.x {
-            player.velocity.x = Fx::ZERO;
+        if pushes[seat.index()] != Vec2::ZERO {
+            player.position += pushes[seat.index()].capped(FIRMEST_PUSH);
         }
-        if allowed.y != pushed.y {
-            player.velocity.y = Fx::ZERO;
-        }
-        player.position = allowed;
+        stop_at(&mut player.position.x, &mut player.velocity.x, &along);
+        stop_at(&mut player.position.y, &mut player.velocity.y, &across);
     }
 }
 
-/// A keeper does not give way, and one who holds the ball keeps opponents at a distance.
-fn off_keeper(state: &State, setup: &Setup, seat: Seat, team: Team) -> Vec2 {
-    let (tuning, keeper) = (&setup.tuning, state.keeper(team));
-    let needs_room = keeper.pose() == KeeperPose::Hold && setup.team(seat) != team;
-    let room = if needs_room {
-        tuning.keeper_room_m
-    } else {
-        tuning.body_radius_m * 2
-    };
-    overlap(
-        state.player(seat).position - keeper.position,
-        room,
-        team.forward(),
-    )
+fn is_standing(state: &State, setup: &Setup, seat: Seat) -> bool {
+    setup.has(seat) && !state.player(seat).is_doing(Action::Down)
+}
+
+fn standing(state: &State, setup: &Setup, team: Team) -> impl Iterator<Item = Seat> {
+    (setup.seats_of(team)).filter(|&seat| is_standing(state, setup, seat))
+}
+
+/// Pushes two bodies apart, if they overlap.
+#[cold]
+fn part(state: &State, setup: &Setup, pair: [Actor; 2], pushes: &mut Pushes) {
+    if !(pair.iter().filter_map(|body| body.seat())).all(|seat| is_standing(state, setup, seat)) {
+        return;
+    }
+    let width = setup.tuning.body_radius_m * 2;
+    match pair {
+        // Each gives way by half. Two on the very same spot part as soon as either moves.
+        [Actor::Seat(seat), Actor::Seat(other)] => {
+            let offset = state.player(seat).position - state.player(other).position;
+            let push = overlap(offset, width, Vec2::ZERO) / 2;
+            pushes[seat.index()] += push;
+            pushes[other.index()] += -push;
+        }
+        [Actor::Seat(seat), Actor::Keeper(team)] | [Actor::Keeper(team), Actor::Seat(seat)] => {
+            // Otherwise it is for `make_room`.
+            if setup.team(seat) == team || state.keeper(team).pose() != KeeperPose::Hold {
+                pushes[seat.index()] += off_keeper(state, seat, team, width);
+            }
+        }
+        [Actor::Keeper(_), Actor::Keeper(_)] => {}
+    }
+}
+
+/// A keeper who holds the ball keeps opponents at a distance.
+#[cold]
+fn make_room(state: &State, setup: &Setup, team: Team, pushes: &mut Pushes) {
+    for seat in standing(state, setup, team.other()) {
+        pushes[seat.index()] += off_keeper(state, seat, team, setup.tuning.keeper_room_m);
+    }
+}
+
+/// A keeper does not give way.
+fn off_keeper(state: &State, seat: Seat, team: Team, room: Fx) -> Vec2 {
+    let offset = state.player(seat).position - state.keeper(team).position;
+    overlap(offset, room, team.forward())
+}
+
+/// Holds one coordinate within its limits.
+fn stop_at(position: &mut Fx, speed: &mut Fx, limits: &RangeInclusive<Fx>) {
+    if !limits.contains(position) {
+        std::hint::cold_path();
+        (*position, *speed) = (position.within(*limits.end()), Fx::ZERO);
+    }
 }
 
 /// A carrier is held further off a defender's wall, or the ball would poke through it.
+#[inline(never)]
 fn off_wall(state: &State, tuning: &Tuning, seat: Seat, wall: &Wall) -> Vec2 {
     let position = state.player(seat).position;
     let room = if state.is_carrier(seat) {
@@ -81,11 +111,10 @@ fn off_wall(state: &State, tuning: &Tuning, seat: Seat, wall: &Wall) -> Vec2 {
 }
 
 /// What must be added to `offset` to make it `room` long. `way_out` serves if it has no direction.
-// Nearly every call stops at the first test, which costs less than a call does.
-#[inline(always)]
 pub(super) fn overlap(offset: Vec2, room: Fx, way_out: Vec2) -> Vec2 {
     if offset.shorter_than(room) {
-        offset.unit_or(way_out) * (room - offset.length())
+        let (way, length) = offset.unit_and_length();
+        (if offset == Vec2::ZERO { way_out } else { way }) * (room - length)
     } else {
         Vec2::ZERO
     }

@@ -14,6 +14,9 @@ const ACTION_BUTTONS: [Button; 3] = [Button::Shoot, Button::Pass, Button::Skill]
 pub(super) fn read(state: &mut State, setup: &Setup, row: &Row) {
     for seat in setup.seats() {
         let (player, input) = (state.player_mut(seat), row[seat].controls());
+        if input == player.held {
+            continue;
+        }
         let is_new = |&button: &Button| input.holds(button) && !player.held.holds(button);
         if let Some(button) = ACTION_BUTTONS.into_iter().find(is_new) {
             player.pressed = Input::default().with(button);
@@ -25,15 +28,18 @@ pub(super) fn read(state: &mut State, setup: &Setup, row: &Row) {
 
 pub(super) fn act(state: &mut State, setup: &Setup, events: &mut Events) {
     for seat in setup.seats() {
-        carry_on(state, setup, seat, events);
+        if !state.player(seat).is_doing(Action::Run) {
+            carry_on(state, setup, seat, events);
+        }
         let player = state.player(seat);
-        if player.action() == Action::Run && player.buffer.is_running() {
+        if player.buffer.is_running() && player.is_doing(Action::Run) {
             start(state, setup, seat, events);
         }
     }
 }
 
 /// Moves the action in hand on to whatever follows it.
+#[inline(never)]
 fn carry_on(state: &mut State, setup: &Setup, seat: Seat, events: &mut Events) {
     let tuning = &setup.tuning;
     let player = &mut state.players[seat.index()];
@@ -64,6 +70,7 @@ fn carry_on(state: &mut State, setup: &Setup, seat: Seat, events: &mut Events) {
 }
 
 /// The table of controls. A press that can do nothing yet stays in the buffer.
+#[inline(never)]
 fn start(state: &mut State, setup: &Setup, seat: Seat, events: &mut Events) {
     let (tuning, is_brawl) = (&setup.tuning, setup.is_brawl());
     let has_ball = state.is_carrier(seat);

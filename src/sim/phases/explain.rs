@@ -1,11 +1,9 @@
 //! Why a ball went to whom it did, for the replay viewer. It asks the rules, and decides nothing.
 
 use super::possession::{self, Bar};
-use super::{move_everything, prepare};
+use super::{TickPhase, step_watched};
 use crate::sim::contest::{self, Outcome};
-use crate::sim::{
-    Action, Actor, Events, Fx, MAX_SEATS, Phase, Row, Seat, Setup, State, Team, Vec2,
-};
+use crate::sim::{Action, Actor, Fx, MAX_SEATS, Phase, Row, Seat, Setup, State, Team, Vec2};
 
 /// Someone who was in reach of the ball.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,15 +50,13 @@ pub struct Contest {
 impl Contest {
     /// The contest that stepping the match `before` with `row` settles, if anyone claims the ball.
     pub fn on_step(before: &State, setup: &Setup, row: &Row) -> Option<Self> {
-        if before.is_over() || setup.trial().is_some() {
-            return None;
-        }
-        let (state, events) = (&mut { *before }, &mut Events::default());
-        prepare(state, setup, row, events);
-        if state.phase() != Phase::Play || !move_everything(state, setup, events) {
-            return None;
-        }
-        let state = &*state;
+        let mut weighed = None;
+        step_watched(&mut { *before }, setup, row, |phase, state| {
+            if phase == TickPhase::Scoring && state.phase() == Phase::Play {
+                weighed = Some(*state);
+            }
+        });
+        let state = &weighed.filter(|_| setup.trial().is_none())?;
         let carrier = possession::open_to_claims(state)?;
         let claims = || possession::claims(state, setup, carrier);
         let counted = || claims().filter_map(|(actor, claim)| Some((actor, claim.ok()?)));

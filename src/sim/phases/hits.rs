@@ -7,20 +7,31 @@ use crate::sim::{
     Action, Event, Events, Fx, MAX_SEATS, Player, Seat, Setup, State, Vec2, abilities, contest, fx,
 };
 
-/// The blows of one tick. Nearly every tick has none, so the table is made on first use.
+/// The blows of one tick.
 #[derive(Default)]
 pub(in crate::sim) struct Blows {
     /// Damage before builds are counted, by target and then by attacker.
-    damage: Option<[[Option<Fx>; MAX_SEATS]; MAX_SEATS]>,
+    damage: [[Option<Fx>; MAX_SEATS]; MAX_SEATS],
 }
 
 impl Blows {
     pub(in crate::sim) fn add(&mut self, attacker: Seat, target: Seat, damage: Fx) {
-        self.damage.get_or_insert_default()[target.index()][attacker.index()] = Some(damage);
+        self.damage[target.index()][attacker.index()] = Some(damage);
     }
 }
 
+#[inline]
 pub(super) fn land(state: &mut State, setup: &Setup, events: &mut Events) {
+    let is_due = |player: &Player| {
+        player.completes(Action::StrikeWindup) || player.completes(Action::AbilityWindup)
+    };
+    if state.players.iter().any(is_due) {
+        exchange_blows(state, setup, events);
+    }
+}
+
+#[inline(never)]
+fn exchange_blows(state: &mut State, setup: &Setup, events: &mut Events) {
     let tuning = &setup.tuning;
     let mut blows = Blows::default();
     abilities::unleash(state, setup, &mut blows, events);
@@ -35,7 +46,7 @@ pub(super) fn land(state: &mut State, setup: &Setup, events: &mut Events) {
         }
     }
 
-    let Some(damage) = &blows.damage else { return };
+    let damage = &blows.damage;
     for target in setup.seats() {
         // Only the heaviest blow counts, so ganging up cannot take all of someone's health at once.
         let dealt =

@@ -4,7 +4,9 @@
 //! take time to react, so a close or hard shot does, and longer to read spin, so curl does. They
 //! stand off the line, so a lob does.
 
-use crate::sim::{Ball, Fx, KeeperPose, Pitch, Setup, State, Team, Ticks, Tuning, Vec2, fx};
+use crate::sim::{
+    Ball, Events, Fx, KeeperPose, Pitch, Setup, State, Team, Ticks, Tuning, Vec2, fx,
+};
 
 /// A keeper dives for a ball that is coming faster than this, in metres a second, and walks to the
 /// rest.
@@ -16,15 +18,15 @@ const NEAR: Fx = fx!(11);
 /// And nearest to it for a ball this far, so that a lob from afar does not pay.
 const FAR: Fx = fx!(19);
 
-pub(super) fn guard(state: &mut State, setup: &Setup) {
+pub(super) fn guard(state: &mut State, setup: &Setup, _: &mut Events) {
     for team in Team::ALL {
         guard_goal(state, setup, team);
     }
 }
 
-#[inline]
+#[inline(never)]
 pub(super) fn guard_goal(state: &mut State, setup: &Setup, team: Team) {
-    let (tuning, vigour) = (&setup.tuning, state.keeper_vigour(setup));
+    let (tuning, pitch, vigour) = (&setup.tuning, setup.pitch(), state.keeper_vigour(setup));
     let keeper = *state.keeper(team);
     let walk = |spot| (spot, tuning.keeper_mps);
     let stay = (keeper.position, Fx::ZERO);
@@ -34,7 +36,7 @@ pub(super) fn guard_goal(state: &mut State, setup: &Setup, team: Team) {
             (KeeperPose::Down, stay)
         }
         (KeeperPose::Dive, None) => (KeeperPose::Down, stay),
-        (_, None) => (KeeperPose::Ready, walk(station(state, setup, team))),
+        (_, None) => (KeeperPose::Ready, walk(station(state, setup, &pitch, team))),
         (pose, Some(_)) if !has_reacted(&state.ball, tuning) => (pose, stay),
         (KeeperPose::Ready, Some(spot))
             if spot.is_near(keeper.position, tuning.keeper_reach_m / 2) =>
@@ -44,7 +46,7 @@ pub(super) fn guard_goal(state: &mut State, setup: &Setup, team: Team) {
         (_, Some(spot)) => (KeeperPose::Dive, (spot, tuning.keeper_dive_mps)),
     };
 
-    let spot = setup.pitch().inside(spot, Pitch::PLAYER_MARGIN);
+    let spot = pitch.inside(spot, Pitch::PLAYER_MARGIN);
     let keeper = &mut state.keepers[team.index()];
     keeper.adopt(pose);
     // Ten times the gap, so that the keeper slows into the spot and does not shake about it.
@@ -63,8 +65,8 @@ pub(in crate::sim) fn home(setup: &Setup, team: Team) -> Vec2 {
 }
 
 /// Where to stand when there is no shot: on the line from the goal to the ball.
-fn station(state: &State, setup: &Setup, team: Team) -> Vec2 {
-    let (ball, tuning, pitch) = (&state.ball, &setup.tuning, setup.pitch());
+fn station(state: &State, setup: &Setup, pitch: &Pitch, team: Team) -> Vec2 {
+    let (ball, tuning) = (&state.ball, &setup.tuning);
     let goal = pitch.goal_of(team);
     let is_ours = state
         .carrier()
@@ -75,16 +77,18 @@ fn station(state: &State, setup: &Setup, team: Team) -> Vec2 {
     {
         return ball.position;
     }
-    let remoteness = (ball.position.distance(goal).clamp(NEAR, FAR) - NEAR) / (FAR - NEAR);
+    let (way, distance) = (ball.position - goal).unit_and_length();
+    let remoteness = (distance.clamp(NEAR, FAR) - NEAR) / (FAR - NEAR);
     let depth = tuning
         .keeper_advance_m
         .lerp(tuning.keeper_depth_m, remoteness);
-    let out = (ball.position - goal).unit() * depth;
+    let out = way.with_length(depth);
     // Wider than the line itself, because a shooter on the wing sees more of the near post.
     goal + Vec2::new(out.x, (out.y * fx!(1.25)).within(pitch.goal_half_width))
 }
 
 /// The nearest point to the keeper on the path of a fast ball that threatens the goal.
+#[inline(always)]
 fn shot_crossing(state: &State, setup: &Setup, team: Team) -> Option<Vec2> {
     let ball = &state.ball;
     if state.carrier().is_some()
@@ -94,7 +98,7 @@ fn shot_crossing(state: &State, setup: &Setup, team: Team) -> Option<Vec2> {
         return None;
     }
     let (path, keeper) = (ball.velocity * DIVE_WITHIN, state.keeper(team).position);
-    let (along, length) = (path.unit(), path.length());
+    let (along, length) = path.unit_and_length();
     ((keeper - ball.position).dot(along) < length)
         .then(|| keeper.nearest_on(ball.position, along, length))
 }

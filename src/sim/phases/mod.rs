@@ -13,68 +13,83 @@ mod pickups;
 mod possession;
 mod referee;
 mod saves;
+mod ticking;
 mod timers;
 pub(super) mod trial;
 
 use super::{Events, Phase, Row, Setup, State};
 pub use explain::{Claimant, Contest, Reason};
 pub use possession::Bar;
+pub use ticking::TickPhase;
+use ticking::{Ticking, Watch};
 
 /// Moves the match on by one tick, and says what happened. A finished match is left as it is.
 ///
 /// `setup` must be the one that made `state`, and must have passed [`Setup::validate`].
 pub fn step(state: &mut State, setup: &Setup, row: &Row) -> Events {
+    step_watched(state, setup, row, |_, _| ())
+}
+
+/// As [`step`], but hands the state to `watch` after each phase. That is how a sync-test finds the
+/// phase that went wrong, and where it plants its bugs.
+pub fn step_watched(
+    state: &mut State,
+    setup: &Setup,
+    row: &Row,
+    watch: impl FnMut(TickPhase, &mut State),
+) -> Events {
     let mut events = Events::default();
     if state.is_over() {
         return events;
     }
-    if let Some(trial) = setup.trial {
-        trial::step(state, setup, trial, row, &mut events);
-        return events;
+    let tick = &mut Ticking {
+        state,
+        setup,
+        events: &mut events,
+        watch,
+    };
+    tick.run(TickPhase::Timers, timers::advance);
+    tick.run(TickPhase::Controls, |state, setup, _| {
+        controls::read(state, setup, row)
+    });
+    match setup.trial {
+        Some(trial) => trial::proceed(tick, trial),
+        None => proceed(tick),
     }
-    prepare(state, setup, row, &mut events);
-    match state.phase() {
-        Phase::Play => play(state, setup, &mut events),
-        Phase::Goal => celebrate(state, setup, &mut events),
-        Phase::KickOff | Phase::Over => {}
-    }
-    referee::keep_time(state, setup, &mut events);
     events
 }
 
-#[inline]
-fn prepare(state: &mut State, setup: &Setup, row: &Row, events: &mut Events) {
-    timers::advance(state, setup);
-    controls::read(state, setup, row);
-    if state.phase() == Phase::KickOff {
-        kick_off::wait(state, setup, events);
+fn proceed(tick: &mut Ticking<impl Watch>) {
+    if tick.state.phase() == Phase::KickOff {
+        tick.run(TickPhase::KickOff, kick_off::wait);
     }
+    match tick.state.phase() {
+        Phase::Play => play(tick),
+        Phase::Goal => celebrate(tick),
+        Phase::KickOff | Phase::Over => {}
+    }
+    tick.run(TickPhase::Clock, referee::keep_time);
 }
 
-fn play(state: &mut State, setup: &Setup, events: &mut Events) {
-    if move_everything(state, setup, events) {
-        possession::settle(state, setup, events);
-        kicks::release(state, setup, events);
-        pickups::cycle(state, setup, events);
+fn play(tick: &mut Ticking<impl Watch>) {
+    tick.run(TickPhase::Actions, controls::act);
+    tick.run(TickPhase::Movement, movement::run);
+    tick.run(TickPhase::Keepers, keepers::guard);
+    tick.run(TickPhase::Collisions, collisions::separate);
+    tick.run(TickPhase::Hits, hits::land);
+    tick.run(TickPhase::Ball, ball::travel);
+    tick.run(TickPhase::Scoring, referee::award_goal);
+    if tick.state.phase() == Phase::Play {
+        tick.run(TickPhase::Possession, possession::settle);
+        tick.run(TickPhase::Kicks, kicks::release);
+        tick.run(TickPhase::Pickups, pickups::cycle);
     }
-}
-
-/// Says whether the ball is still live afterwards.
-#[inline]
-fn move_everything(state: &mut State, setup: &Setup, events: &mut Events) -> bool {
-    controls::act(state, setup, events);
-    movement::run(state, setup);
-    keepers::guard(state, setup);
-    collisions::separate(state, setup);
-    hits::land(state, setup, events);
-    ball::travel(state, setup, events);
-    !referee::award_goal(state, setup, events)
 }
 
 /// Players may run about while the ball settles in the net, but nothing they press counts.
-fn celebrate(state: &mut State, setup: &Setup, events: &mut Events) {
-    movement::run(state, setup);
-    collisions::separate(state, setup);
-    ball::travel(state, setup, events);
-    referee::restart(state, setup, events);
+fn celebrate(tick: &mut Ticking<impl Watch>) {
+    tick.run(TickPhase::Movement, movement::run);
+    tick.run(TickPhase::Collisions, collisions::separate);
+    tick.run(TickPhase::Ball, ball::travel);
+    tick.run(TickPhase::Restart, referee::restart);
 }

@@ -39,6 +39,13 @@ pub(super) fn settle(state: &mut State, setup: &Setup, events: &mut Events) {
         }
         return;
     };
+    if !is_out_of_everyones_reach(state, setup, carrier) {
+        award(state, setup, carrier, events);
+    }
+}
+
+#[inline(never)]
+fn award(state: &mut State, setup: &Setup, carrier: Option<Seat>, events: &mut Events) {
     // The carrier is not in the contest: a challenge counts only if it already beats the carrier.
     let entries = claims(state, setup, carrier).filter_map(|(actor, it)| Some((actor, it.ok()?)));
     let outcome = contest::settle(state, setup, entries);
@@ -58,6 +65,15 @@ pub(super) fn settle(state: &mut State, setup: &Setup, events: &mut Events) {
             events.push(Event::Tie);
         }
     }
+}
+
+/// A quick way to the outcome of most ticks, which is that nobody has a claim.
+fn is_out_of_everyones_reach(state: &State, setup: &Setup, carrier: Option<Seat>) -> bool {
+    let (ball, tuning) = (state.ball.position, &setup.tuning);
+    let longest = (tuning.reach_m.max(tuning.slide_reach_m)).max(tuning.keeper_reach_m);
+    let is_near = |spot: Vec2| spot.is_near(ball, longest);
+    let is_rival = |seat| is_near(state.player(seat).position) && Some(seat) != carrier;
+    !setup.seats().any(is_rival) && !state.keepers.iter().any(|it| is_near(it.position))
 }
 
 /// The player who has the ball, if any, unless it is safe: in a keeper's hands, or in a dragback.
@@ -92,8 +108,6 @@ pub(super) fn claims(
 }
 
 /// The distance from `seat` to the ball, if it is theirs to take.
-// Most players are out of reach, and finding that out costs less than a call does.
-#[inline(always)]
 fn claim(state: &State, setup: &Setup, seat: Seat) -> Result<Fx, Bar> {
     let (ball, player, tuning) = (&state.ball, state.player(seat), &setup.tuning);
     let offset = ball.position - player.position;

@@ -4,11 +4,11 @@ use super::kick_off;
 use crate::sim::state::Period;
 use crate::sim::{Action, Ball, Event, Events, Fx, KeeperPose, Phase, Setup, State, Team, Vec2};
 
-/// Gives a goal if the whole ball is over a line, and says whether it did.
-pub(super) fn award_goal(state: &mut State, setup: &Setup, events: &mut Events) -> bool {
+/// Gives a goal if the whole ball is over a line.
+pub(super) fn award_goal(state: &mut State, setup: &Setup, events: &mut Events) {
     let ball = state.ball;
     if !is_in_goal(&ball, setup) {
-        return false;
+        return;
     }
     let team = scorers(state);
     state.score[team.index()] += 1;
@@ -31,7 +31,6 @@ pub(super) fn award_goal(state: &mut State, setup: &Setup, events: &mut Events) 
         team,
         style: ball.flight(),
     });
-    true
 }
 
 /// Whether the whole ball is over either goal line.

@@ -1,8 +1,8 @@
 //! Time passes: every timer in the state runs here.
 
-use crate::sim::{Setup, State};
+use crate::sim::{Events, Setup, State};
 
-pub(super) fn advance(state: &mut State, setup: &Setup) {
+pub(super) fn advance(state: &mut State, setup: &Setup, _: &mut Events) {
     state.tick.0 += 1;
     state.phase_elapsed.count_up();
 

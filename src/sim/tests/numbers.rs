@@ -53,3 +53,25 @@ fn an_input_gives_back_what_was_put_in() {
         assert_eq!(input.without(button).with_direction(None), Input::BOT);
     }
 }
+
+/// Each shortcut against the plain sum that it stands for, at every size of number.
+#[test]
+fn the_quick_sums_give_the_same_bits_as_the_plain_ones() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut number = || random.i32(..) >> random.u32(1..31);
+    for _ in 0..300_000 {
+        let (a, b) = (number(), number());
+        let (x, y) = (Fx::from_bits(a), Fx::from_bits(b));
+        assert_eq!(x.per_tick(), x / 60);
+        if let Ok(product) = i32::try_from(i64::from(a) * i64::from(b) / 65536) {
+            assert_eq!((x * y).bits(), product);
+        }
+        let (way, length) = Vec2::new(x, y).unit_and_length();
+        let square = i64::from(a).pow(2) + i64::from(b).pow(2);
+        assert_eq!(i64::from(length.bits()), square.isqrt());
+        if square != 0 {
+            assert_eq!(way, Vec2::new(x / length, y / length));
+            assert_eq!(way.with_length(y), way * y);
+        }
+    }
+}

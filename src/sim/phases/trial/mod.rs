@@ -6,9 +6,10 @@ mod obstacles;
 pub(in crate::sim) mod start;
 
 use super::{
-    ball, collisions, controls, hits, keepers, kicks, movement, possession, referee, timers,
+    TickPhase, Ticking, Watch, ball, collisions, controls, hits, keepers, kicks, movement,
+    possession, referee,
 };
-use crate::sim::{Checkpoint, Course, Events, Phase, Row, Setup, State, Task, Team, Trial, Vec2};
+use crate::sim::{Checkpoint, Course, Events, Phase, Setup, State, Task, Team, Trial, Vec2};
 
 /// The stretch of a course that leads to the next checkpoint.
 struct Leg {
@@ -44,15 +45,17 @@ struct Before {
 
 // Kept out of line, so that a match's tick does not carry it.
 #[inline(never)]
-pub(super) fn step(state: &mut State, setup: &Setup, trial: Trial, row: &Row, events: &mut Events) {
-    timers::advance(state, setup);
-    controls::read(state, setup, row);
-    if state.phase() == Phase::KickOff {
-        start::wait(state, setup, events);
+pub(super) fn proceed(tick: &mut Ticking<impl Watch>, trial: Trial) {
+    if tick.state.phase() == Phase::KickOff {
+        tick.run(TickPhase::KickOff, start::wait);
     }
-    if let (Phase::Play, Some(leg)) = (state.phase(), Leg::current(state, trial)) {
-        play(state, setup, &leg, events);
+    if let (Phase::Play, Some(leg)) = (tick.state.phase(), Leg::current(tick.state, trial)) {
+        play(tick, &leg);
     }
+    tick.run(TickPhase::Clock, keep_time);
+}
+
+fn keep_time(state: &mut State, setup: &Setup, events: &mut Events) {
     let is_out_of_time =
         state.progress.elapsed >= Trial::TIME_LIMIT || state.tick >= setup.options.last_tick();
     if is_out_of_time && !state.is_over() {
@@ -60,26 +63,38 @@ pub(super) fn step(state: &mut State, setup: &Setup, trial: Trial, row: &Row, ev
     }
 }
 
-fn play(state: &mut State, setup: &Setup, leg: &Leg, events: &mut Events) {
+fn play(tick: &mut Ticking<impl Watch>, leg: &Leg) {
     let before = Before {
-        runner: state.player(Trial::RUNNER).position,
-        ball: state.ball.position,
+        runner: tick.state.player(Trial::RUNNER).position,
+        ball: tick.state.ball.position,
     };
-    state.progress.elapsed.count_up();
-    controls::act(state, setup, events);
-    movement::run(state, setup);
+    tick.run(TickPhase::Timers, |state, _, _| {
+        state.progress.elapsed.count_up()
+    });
+    tick.run(TickPhase::Actions, controls::act);
+    tick.run(TickPhase::Movement, movement::run);
     if leg.checkpoint.task == Task::Score {
-        keepers::guard_goal(state, setup, Team::Away);
+        tick.run(TickPhase::Keepers, |state, setup, _| {
+            keepers::guard_goal(state, setup, Team::Away)
+        });
     }
-    obstacles::stop_runner(state, setup, leg);
-    collisions::separate(state, setup);
-    hits::land(state, setup, events);
-    ball::travel(state, setup, events);
-    obstacles::stop_ball(state, setup, leg, before, events);
-    defenders::defend(state, setup, leg, events);
-    marshal::judge(state, setup, leg, before, events);
-    if state.phase() == Phase::Play && !state.progress.ball_due.is_running() {
-        possession::settle(state, setup, events);
-        kicks::release(state, setup, events);
+    tick.run(TickPhase::Obstacles, |state, setup, _| {
+        obstacles::stop_runner(state, setup, leg)
+    });
+    tick.run(TickPhase::Collisions, collisions::separate);
+    tick.run(TickPhase::Hits, hits::land);
+    tick.run(TickPhase::Ball, ball::travel);
+    tick.run(TickPhase::Obstacles, |state, setup, events| {
+        obstacles::stop_ball(state, setup, leg, before, events)
+    });
+    tick.run(TickPhase::Defenders, |state, setup, events| {
+        defenders::defend(state, setup, leg, events)
+    });
+    tick.run(TickPhase::Scoring, |state, setup, events| {
+        marshal::judge(state, setup, leg, before, events)
+    });
+    if tick.state.phase() == Phase::Play && !tick.state.progress.ball_due.is_running() {
+        tick.run(TickPhase::Possession, possession::settle);
+        tick.run(TickPhase::Kicks, kicks::release);
     }
 }
