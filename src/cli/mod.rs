@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod diff;
 mod export;
 #[cfg(feature = "game")]
 mod film;
@@ -21,6 +22,7 @@ mod play;
 mod quick;
 #[cfg(feature = "game")]
 mod rooms;
+mod series;
 #[cfg(feature = "server")]
 mod serve;
 mod sim;
@@ -133,6 +135,8 @@ enum ReplayCommand {
     Export(export::Args),
     /// Build a replay from its text form
     Import(import::Args),
+    /// Find where two replays or desync reports first differ, and how
+    Diff(diff::Args),
 }
 
 /// Runs the command in the process's arguments. The status is 0 for success, 1 for a failure, which
@@ -175,5 +179,6 @@ pub fn main() -> ExitCode {
         Command::Replay(ReplayCommand::Stats(args)) => stats::run(&args, output),
         Command::Replay(ReplayCommand::Export(args)) => export::run(&args),
         Command::Replay(ReplayCommand::Import(args)) => import::run(&args, output),
+        Command::Replay(ReplayCommand::Diff(args)) => diff::run(&args, output),
     })
 }

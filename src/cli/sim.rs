@@ -7,19 +7,15 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
 
 use super::args::{MatchArgs, save_replay};
 use super::output::Output;
+use super::series;
 use super::stats::{Report, Table};
 use crate::bot::{Strategy, play_out};
 use crate::net::Terms;
 use crate::replay::{Replay, Stats, Summary};
 use crate::sim::{Setup, State};
-
-/// Matches are played this many at a time, so that results come out in order, and as they go.
-const BATCH: u32 = 256;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -75,34 +71,26 @@ fn play_series(
     matches: u32,
     output: Output,
 ) -> anyhow::Result<()> {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} matches, {eta} left")?;
-    let progress = ProgressBar::new(matches.into()).with_style(style);
     let play = |number: u32| -> anyhow::Result<(Setup, State, Stats)> {
         let setup = terms.setup(number)?;
         let mut stats = Stats::default();
         let end = play_out(&setup, strategies, |_, state, events| {
             stats.record(&setup, state, events)
         });
-        progress.inc(1);
         Ok((setup, end, stats))
     };
-
     let (mut total, mut wins) = (Stats::default(), [0; 2]);
-    for start in (0..matches).step_by(BATCH as usize) {
-        let numbers = start..start.saturating_add(BATCH).min(matches);
-        for played in numbers.into_par_iter().map(play).collect::<Vec<_>>() {
-            let (setup, end, stats) = played?;
-            total += &stats;
-            if let Some(winner) = end.leader() {
-                wins[winner.index()] += 1;
-            }
-            if output.json {
-                progress
-                    .suspend(|| output.result(&Report::new(&setup, Summary::of(&end), &stats)))?;
-            }
+    series::play(matches, play, Result::is_err, |played| {
+        let (setup, end, stats) = played?;
+        total += &stats;
+        if let Some(winner) = end.leader() {
+            wins[winner.index()] += 1;
         }
-    }
-    progress.finish_and_clear();
+        if output.json {
+            output.result(&Report::new(&setup, Summary::of(&end), &stats))?;
+        }
+        Ok(())
+    })?;
     if !output.json {
         let first = terms.setup(0)?;
         let table = Table::new(&first, &total, matches);

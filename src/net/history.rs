@@ -1,8 +1,10 @@
 //! The confirmed part of a match. It only ever grows.
 
+use std::collections::VecDeque;
+
 use super::fixture::{Fixture, Plan, PlanId};
 use super::moment::{Mark, Moment, Stepped};
-use crate::replay::{Note, Replay};
+use crate::replay::{MachineId, Note, RecentStates, Replay};
 use crate::sim::{Event, Setup, State, Tick};
 
 /// A log, the plans under which it was played, and what it gives.
@@ -12,6 +14,8 @@ pub struct History {
     head: Moment,
     /// The digest at each tick, from 0.
     digests: Vec<u64>,
+    /// The last few seconds, for a desync report.
+    recent: VecDeque<State>,
     events: Vec<(Tick, Event)>,
     plans: Vec<Plan>,
     standing_id: PlanId,
@@ -24,6 +28,7 @@ impl History {
             replay: Replay::new(fixture.setup.clone()),
             head,
             digests: vec![head.mark().digest],
+            recent: VecDeque::new(),
             events: Vec::new(),
             standing_id: opening.id(),
             plans: vec![opening],
@@ -83,6 +88,10 @@ impl History {
         self.head = stepped.after;
         self.replay.push(stepped.row, &self.head.state);
         self.digests.push(self.head.mark().digest);
+        if self.recent.len() == RecentStates::MOST {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(self.head.state);
         let tick = self.head.state.tick;
         let events = stepped.events.iter().map(|&event| (tick, event));
         self.events.extend(events);
@@ -100,6 +109,17 @@ impl History {
 
     pub(super) fn note(&mut self, note: Note) {
         self.replay.note(note);
+    }
+
+    /// The log so far, with the states that show how this machine differs from those in `with`.
+    pub(super) fn desync_report(&self, with: &[MachineId]) -> Replay {
+        let mut report = self.replay.clone();
+        report.check(self.state());
+        report.note(Note::Desync {
+            with: with.to_vec(),
+            states: RecentStates::new(&Vec::from(self.recent.clone())),
+        });
+        report
     }
 
     /// Checksums the last rows, so that a recorder writes them.

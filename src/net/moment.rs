@@ -60,19 +60,34 @@ impl Moment {
 
     /// Plays a tick, with bots choosing the buttons of each seat that has the bot bit.
     /// There is no tick after the final whistle.
-    pub fn advance(&mut self, setup: &Setup, mut row: Row) -> Option<Stepped> {
+    pub fn advance(&mut self, setup: &Setup, row: Row) -> Option<Stepped> {
+        let row = self.decide(setup, row);
+        self.replay(setup, row)
+    }
+
+    /// The first half of [`Self::advance`]: the row, with the bots' buttons in it.
+    pub fn decide(&mut self, setup: &Setup, mut row: Row) -> Row {
         if !self.state.is_over() {
             self.bots.fill(&self.state, setup, &mut row);
         }
-        self.replay(setup, row)
+        row
     }
 
     /// Plays a row of a log as it stands.
     pub fn replay(&mut self, setup: &Setup, row: Row) -> Option<Stepped> {
+        self.replay_with(row, |state| step(state, setup, &row))
+    }
+
+    /// The same, where `step` is the rules for that row, watched in some way.
+    pub fn replay_with(
+        &mut self,
+        row: Row,
+        step: impl FnOnce(&mut State) -> Events,
+    ) -> Option<Stepped> {
         if self.state.is_over() {
             return None;
         }
-        let events = step(&mut self.state, setup, &row);
+        let events = step(&mut self.state);
         let before = self.digest ^ self.state.checksum();
         self.digest = xxh3_64_with_seed(bytemuck::bytes_of(&row), before);
         Some(Stepped {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::file::MAX_NOTES;
-use super::{MachineId, Roster};
+use super::{MachineId, RecentStates, Roster};
 use crate::sim::{Events, Input, Row, Seat, Setup, State, TICKS_PER_SECOND, Tick, Trial, step};
 
 /// The ticks between a replay's checksums, and so the most that a crash can lose.
@@ -20,8 +20,8 @@ pub enum Note {
     Desync {
         /// The machines whose checksums differed from its own.
         with: Vec<MachineId>,
-        /// The bytes of its [`State`] at this tick.
-        state: Vec<u8>,
+        /// Its states up to this tick.
+        states: RecentStates,
     },
     /// Someone took this seat over in the viewer, and played on from this tick.
     Edited(Seat),

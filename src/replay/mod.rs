@@ -5,12 +5,14 @@
 
 mod audit;
 mod columns;
+mod diff;
 mod fields;
 mod file;
 mod frame;
 mod log;
 mod maps;
 mod packed;
+mod recent;
 mod recorder;
 mod roster;
 mod stats;
@@ -21,12 +23,14 @@ mod text;
 mod timeline;
 
 pub use audit::{Audit, Edit, Pause, Peak};
+pub use diff::{Divergence, UnreadableStates, Witness};
 pub use fields::{Difference, Fields};
 pub use file::{FORMAT_VERSION, MAX_FILE_BYTES, ReadError};
 pub use frame::{Frame, Summary, metres};
 pub use log::{CHECK_INTERVAL, Note, PlayError, Replay};
 pub use maps::{Heat, Maps, Shot, ShotOutcome};
 pub use packed::{Lane, PackedRows};
+pub use recent::RecentStates;
 pub use recorder::Recorder;
 pub use roster::{Kit, MachineId, Name, NameError, Occupant, Person, Roster};
 pub use stats::{Stats, Tally};

@@ -124,12 +124,7 @@ impl Match {
     pub fn differ_from(&mut self, machines: &[MachineId]) {
         let standing = Some(self.history.standing_id());
         if !machines.is_empty() && self.others.values().all(|o| o.differs_under != standing) {
-            let mut report = self.history.replay().clone();
-            report.check(self.history.state());
-            report.note(Note::Desync {
-                with: machines.to_vec(),
-                state: bytemuck::bytes_of(self.history.state()).to_vec(),
-            });
+            let report = self.history.desync_report(machines);
             self.notices.push(Notice::Desync(Box::new(report)));
         }
         for &machine in machines {

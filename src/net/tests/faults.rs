@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::*;
 use crate::net::lab::Fault;
 use crate::net::{Notice, TICK};
-use crate::replay::{Note, Occupant, Replay};
+use crate::replay::{Divergence, Note, Occupant, Replay, Witness};
 
 #[test]
 fn ten_machines_finish_with_one_log_that_replays() {
@@ -175,6 +175,22 @@ fn the_majoritys_log_stands_and_everyone_writes_a_desync_report() {
         assert_eq!(reports.len(), 1);
         assert_eq!(reports[0].verify().is_ok(), number != 1);
     }
+    let [sound, slipped] =
+        [0, 1].map(|number| Witness::new(desync_reports(&lab, number)[0]).unwrap());
+    let Divergence::Simulation {
+        agreed_at,
+        tick,
+        fields,
+        as_this_build,
+    } = Divergence::between([&sound, &slipped])
+    else {
+        panic!("the inputs were the same");
+    };
+    assert_eq!((tick.0 - agreed_at.0, as_this_build), (1, [true, false]));
+    assert_eq!(
+        Vec::from_iter(fields.iter().map(|it| &it.field)),
+        ["score[0]"]
+    );
 }
 
 #[test]

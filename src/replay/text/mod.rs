@@ -11,3 +11,4 @@ mod write;
 
 pub use read::{Imported, TextError};
 pub use tuning::{MAX_TUNING_BYTES, TuningError};
+pub(super) use words::Words;

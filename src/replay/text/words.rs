@@ -50,7 +50,7 @@ pub(super) fn add(input: Input, word: &str) -> Result<Input, &'static str> {
 }
 
 /// Writes an input, with a space before each word.
-pub(super) struct Words(pub Input);
+pub(in crate::replay) struct Words(pub Input);
 
 impl fmt::Display for Words {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
