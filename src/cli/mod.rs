@@ -121,7 +121,7 @@ enum Command {
     /// Save pictures of the match that `play --headless` plays with the same flags and seed
     #[cfg(feature = "game")]
     Film(film::Args),
-    /// Measure what replays cost, and the time and memory that matches take in a window
+    /// Measure what a tick, a rollback, a replay and a frame cost
     Bench(bench::Args),
 }
 

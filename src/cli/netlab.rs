@@ -50,7 +50,7 @@ pub struct Args {
     random_faults: bool,
     /// Fight N scripted equal duels, in place of a match
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
-    #[arg(conflicts_with_all = ["faults", "random_faults", "record", "trace"])]
+    #[arg(conflicts_with_all = ["faults", "random_faults", "record", "trace", "desyncs"])]
     duels: Option<u32>,
     /// The input delay, from 1 to 8 [default: by the ping]
     #[arg(long, value_name = "TICKS")]
@@ -61,6 +61,9 @@ pub struct Args {
     /// A folder for what each machine showed: 0.jsonl, 1.jsonl, …
     #[arg(long, value_name = "DIR")]
     trace: Option<PathBuf>,
+    /// A folder for each machine's desync reports: 0, 1, …
+    #[arg(long, value_name = "DIR")]
+    desyncs: Option<PathBuf>,
     #[command(flatten)]
     game: MatchArgs,
 }
@@ -146,9 +149,13 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
     if let Some(count) = args.duels {
         return Ok(output.result(&netlab::duels(&experiment, count))?);
     }
+    if let Some(folder) = &args.desyncs {
+        let cannot = || format!("cannot write desync reports in {}", folder.display());
+        std::fs::create_dir_all(folder).with_context(cannot)?;
+    }
     let traces = args.trace.as_deref();
     let findings = (traces.map_or(Ok(()), std::fs::create_dir_all))
-        .and_then(|()| netlab::run(&experiment, traces))
+        .and_then(|()| netlab::run(&experiment, traces, args.desyncs.as_deref()))
         .context("cannot write the traces")?;
     output.result(&Report {
         machines: findings.finishes.into_iter().map(Into::into).collect(),

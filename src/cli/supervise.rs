@@ -10,9 +10,9 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::output::{Output, tell};
-use crate::drive::{Announcement, Machine, Noticed, Recording, Room, SyncTest, Trace, counts};
+use crate::drive::{Announcement, Machine, Noticed, Recording, Room, Trace, counts};
 use crate::net::{Ending, Match, Notice};
-use crate::replay::Summary;
+use crate::replay::{MachineId, Summary};
 use crate::ui::Stays;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -35,13 +35,29 @@ impl Supervisor {
 
 /// A match's result on this machine.
 #[derive(Serialize)]
-struct Outcome {
+pub struct Outcome {
     #[serde(flatten)]
-    summary: Summary,
+    pub summary: Summary,
     /// The seats that this machine held at the end.
     seats: Vec<usize>,
     /// The first player's name on each machine that finished with the same log.
     confirmed_by: Vec<String>,
+}
+
+impl Outcome {
+    pub fn of(game: &Match, me: MachineId) -> Self {
+        let machines = match game.ending() {
+            Some(Ending::Whistle(machines)) => machines.as_slice(),
+            _ => &[],
+        };
+        let roster = &game.history().standing().roster;
+        let names = machines.iter().filter_map(|&it| roster.name_of(it));
+        Self {
+            summary: Summary::of(game.history().state()),
+            seats: roster.seats_of(me).map(|seat| seat.index()).collect(),
+            confirmed_by: names.map(ToString::to_string).collect(),
+        }
+    }
 }
 
 impl fmt::Display for Outcome {
@@ -103,34 +119,18 @@ fn print_result(machine: Res<Machine>, supervisor: Res<Supervisor>, mut had_ende
     let (Some(game), Some(output), true) = (ended, supervisor.output, is_news) else {
         return;
     };
-    let machines = match game.ending() {
-        None | Some(Ending::NoSeat) => return,
-        Some(Ending::Whistle(machines)) => machines.as_slice(),
-        Some(_) => &[],
-    };
-    let roster = &game.history().standing().roster;
-    let names = machines
-        .iter()
-        .filter_map(|&machine| roster.name_of(machine));
-    // A closed pipe is no reason to walk out on the other players.
-    _ = output.result(&Outcome {
-        summary: Summary::of(game.history().state()),
-        seats: roster
-            .seats_of(machine.machine())
-            .map(|seat| seat.index())
-            .collect(),
-        confirmed_by: names.map(ToString::to_string).collect(),
-    });
+    if game.ending() != Some(&Ending::NoSeat) {
+        // A closed pipe is no reason to walk out on the other players.
+        _ = output.result(&Outcome::of(game, machine.machine()));
+    }
 }
 
 fn leave_when_done(
     mut commands: Commands,
     mut machine: ResMut<Machine>,
     supervisor: Res<Supervisor>,
-    test: Option<Res<SyncTest>>,
 ) {
-    let has_mismatch = test.as_ref().is_some_and(|test| test.mismatch.is_some());
-    if INTERRUPTED.load(Ordering::Relaxed) || has_mismatch {
+    if INTERRUPTED.load(Ordering::Relaxed) {
         commands.remove_resource::<Stays>();
         machine.leave();
     } else if supervisor.headless {
@@ -145,12 +145,6 @@ fn verdict(world: &mut World) -> anyhow::Result<()> {
     let machine = world.resource::<Machine>();
     if let Some(failure) = machine.failure() {
         bail!(failure.clone());
-    }
-    if let Some(tick) = world
-        .get_resource::<SyncTest>()
-        .and_then(|test| test.mismatch)
-    {
-        bail!("sync-test failed: the state at tick {tick} came out differently after a rollback");
     }
     match machine.current().and_then(Match::ending) {
         None | Some(Ending::Whistle(_) | Ending::Left) => {}

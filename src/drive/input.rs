@@ -104,11 +104,26 @@ impl Pilot {
         })
     }
 
-    /// Presses what a log says was pressed, bots' buttons included, and then nothing.
-    pub fn playing(rows: Vec<Row>) -> Self {
+    /// Presses what a log says was pressed, and then nothing. That includes the bots' buttons, unless
+    /// `live_bots` leaves those to be decided again.
+    pub fn playing(rows: Vec<Row>, live_bots: bool) -> Self {
         Self::new(move |seat, state, _| {
             let row = rows.get(state.tick.0 as usize).copied().unwrap_or_default();
-            Input::from_bits(row[seat].bits() & !Input::BOT.bits())
+            match row[seat] {
+                input if input.is_bot() && live_bots => Input::BOT,
+                input => Input::from_bits(input.bits() & !Input::BOT.bits()),
+            }
+        })
+    }
+
+    /// Holds any pattern of bits, and changes it about five times a second.
+    pub fn random(seed: u64) -> Self {
+        let (mut random, mut held) = (fastrand::Rng::with_seed(seed), Row::default());
+        Self::new(move |seat, _, _| {
+            if random.u32(..TICKS_PER_SECOND) < 5 {
+                held[seat] = Input::from_bits(random.u16(..));
+            }
+            held[seat]
         })
     }
 }

@@ -20,6 +20,7 @@ mod shown;
 mod sideshow;
 mod solo;
 mod start;
+mod synctest;
 mod trace;
 mod viewer;
 
@@ -32,13 +33,14 @@ pub use input::{Pads, Pilot};
 pub use lag::Lag;
 pub use online::{Line, Queue};
 pub use record::Recording;
-pub use rollback::{Health, Live, StepSystems, SyncTest};
+pub use rollback::{Health, Live, StepSystems};
 pub use shown::Shown;
 pub use sideshow::Sideshow;
 pub use solo::{Others, Solo};
 pub use start::{
     Backdrop, DataDir, Entry, Room, counts, start_alone, start_backdrop, start_in_room,
 };
+pub use synctest::{Bug, Mismatch, Point, SyncTest};
 pub use trace::Trace;
 pub use viewer::{Repeat, Viewer};
 
@@ -114,6 +116,7 @@ pub fn plugin(app: &mut App) {
             input::plugin,
             online::plugin,
             record::plugin,
+            synctest::plugin,
             trace::plugin,
         ));
 }

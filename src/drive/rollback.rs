@@ -9,7 +9,7 @@ use bevy_ggrs::ggrs::{DesyncDetection, GgrsError};
 use bevy_ggrs::prelude::*;
 use bevy_ggrs::{ConfirmedFrameCount, RollbackFrameCount};
 
-use super::{DriveSystems, Machine, Shown};
+use super::{DriveSystems, Machine, Shown, SyncTest};
 use crate::net::{self, LinkSocket, Moment, PREDICTION_WINDOW};
 use crate::replay::MachineId;
 use crate::sim::{Input, TICKS_PER_SECOND, Tick};
@@ -28,15 +28,6 @@ pub struct Live(pub Moment);
 /// The system in `GgrsSchedule` that plays a tick.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StepSystems;
-
-/// Insert this to play in a ggrs sync-test session, which rolls back on every tick and compares.
-#[derive(Resource, Clone, Copy, Debug)]
-pub struct SyncTest {
-    /// How many ticks are played again each time.
-    pub check_distance: u8,
-    /// The first tick whose state came out differently. The session goes no further.
-    pub mismatch: Option<Tick>,
-}
 
 /// How smoothly this match's sessions have run.
 #[derive(Resource, Clone, Debug, Default)]
@@ -67,8 +58,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(
             PreUpdate,
             (confirm, heed_ggrs).chain().in_set(DriveSystems::Confirm),
-        )
-        .add_observer(note_mismatch);
+        );
     // These run many times a frame, with next to nothing to share among threads.
     for label in [
         GgrsSchedule.intern(),
@@ -86,7 +76,7 @@ pub(super) fn follow_plan(
     mut commands: Commands,
     machine: Res<Machine>,
     running: Option<Res<Running>>,
-    sync_test: Option<Res<SyncTest>>,
+    mut sync_test: Option<ResMut<SyncTest>>,
     mut shown: If<ResMut<Shown>>,
 ) -> Result {
     let wanted = machine.current().and_then(net::Match::session);
@@ -98,6 +88,9 @@ pub(super) fn follow_plan(
         commands.remove_resource::<Running>();
         return Ok(());
     };
+    if let Some(test) = &mut sync_test {
+        test.restart();
+    }
     commands.insert_resource(start(session, machine.machine(), sync_test.as_deref())?);
     commands.insert_resource(Running {
         session: session.clone(),
@@ -128,7 +121,7 @@ fn start(
         builder = builder.add_player(player, handle)?;
     }
     if let Some(test) = sync_test {
-        let distance = usize::from(test.check_distance);
+        let distance = usize::from(test.check_distance());
         let builder = builder.with_max_prediction_window(distance + 1);
         let session = builder
             .with_check_distance(distance)
@@ -153,10 +146,15 @@ fn step(
     running: Res<Running>,
     inputs: Res<PlayerInputs<Config>>,
     frame: Res<RollbackFrameCount>,
+    sync_test: Option<ResMut<SyncTest>>,
 ) {
     // bevy_ggrs has already counted this frame.
     let row = (running.session).row(frame.0 as usize - 1, inputs.iter().map(|input| input.0));
-    if let Some(stepped) = live.advance(&shown.setup, row) {
+    let stepped = match sync_test {
+        Some(mut test) => test.advance(&mut live, &shown.setup, row),
+        None => live.advance(&shown.setup, row),
+    };
+    if let Some(stepped) = stepped {
         shown.push(stepped);
     }
 }
@@ -192,10 +190,4 @@ fn heed_ggrs(mut session: If<ResMut<Session<Config>>>, mut machine: ResMut<Machi
         differing.dedup();
         game.differ_from(&differing);
     }
-}
-
-fn note_mismatch(mismatch: On<SyncTestMismatch>, mut test: ResMut<SyncTest>) {
-    // A sync-test is one session from kick-off, so its frames are ticks.
-    let first = mismatch.mismatched_frames.iter().min();
-    test.mismatch = test.mismatch.or(first.map(|&frame| Tick(frame as u32)));
 }

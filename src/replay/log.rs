@@ -148,6 +148,21 @@ impl Replay {
         }
     }
 
+    /// Plays `rows` from the start and keeps them, up to the final whistle. Returns the last state.
+    pub fn fill(&mut self, rows: impl IntoIterator<Item = Row>) -> State {
+        debug_assert!(self.rows.is_empty());
+        let mut state = State::new(&self.setup);
+        for row in rows {
+            if state.is_over() {
+                break;
+            }
+            step(&mut state, &self.setup, &row);
+            self.push(row, &state);
+        }
+        self.check(&state);
+        state
+    }
+
     /// Records the checksum of `state`, the one after the last row. Only rows up to a checksum
     /// are written, so call this before saving a match that stopped early.
     pub fn check(&mut self, state: &State) {

@@ -3,7 +3,7 @@
 /// The text was not the name of any choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected one of: {}", .0.join(", "))]
-pub struct UnknownName(pub(super) &'static [&'static str]);
+pub struct UnknownName(pub(crate) &'static [&'static str]);
 
 /// Declares an enum that people choose from by name.
 macro_rules! named_enum {
@@ -45,7 +45,7 @@ macro_rules! named_enum {
         }
     };
 }
-pub(super) use named_enum;
+pub(crate) use named_enum;
 
 /// Declares an enum and the byte that stands for it in the state.
 ///

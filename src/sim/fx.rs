@@ -143,6 +143,13 @@ impl Fx {
     }
 
     #[inline]
+    fn product(a: i32, b: i32) -> Self {
+        // Scaled up, so that it overflows 64 bits just when the result would overflow 32.
+        let wide = (i64::from(a) * SCALE).checked_mul(b.into());
+        Self::checked(wide.map(|wide| (wide / SCALE.pow(2)) as i32))
+    }
+
+    #[inline]
     fn narrow(wide: i64) -> Self {
         Self::checked(wide.try_into().ok())
     }
@@ -176,11 +183,7 @@ macro_rules! operator {
 // Integer division is what rounds toward zero.
 operator!(Add<Fx>::add, |a, b| Fx::checked(a.checked_add(b.0)));
 operator!(Sub<Fx>::sub, |a, b| Fx::checked(a.checked_sub(b.0)));
-operator!(Mul<Fx>::mul, |a, b| {
-    // Scaled up so that it overflows 64 bits just when the result would overflow 32.
-    let wide = (i64::from(a) * SCALE).checked_mul(b.0.into());
-    Fx::checked(wide.map(|wide| (wide / SCALE.pow(2)) as i32))
-});
+operator!(Mul<Fx>::mul, |a, b| Fx::product(a, b.0));
 operator!(Div<Fx>::div, |a, b| Fx::narrow(
     i64::from(a) * SCALE / i64::from(b.0)
 ));
@@ -208,13 +211,20 @@ impl SubAssign for Fx {
     }
 }
 
+/// As a short decimal that reads back as the same number.
 impl fmt::Display for Fx {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // `fixed` writes the two neighbours of a number of tenths just as it writes that number.
+        let tenths = (i64::from(self.0) * 10 + SCALE / 2).div_euclid(SCALE);
+        let is_neighbour = (tenths * SCALE + 5).div_euclid(10).abs_diff(self.0.into()) == 1;
+        if is_neighbour && formatter.precision().is_none() {
+            return write!(formatter, "{:.5}", self.to_fixed());
+        }
         fmt::Display::fmt(&self.to_fixed(), formatter)
     }
 }
 
-/// As the shortest decimal that reads back as the same number.
+/// As it displays.
 impl Serialize for Fx {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)

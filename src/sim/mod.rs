@@ -55,6 +55,8 @@ pub use course::{
     Checkpoint, Course, Cue, Prop, PropKind, PropStatus, Run, RunStatus, Span, Task, Trial,
 };
 pub use enums::UnknownName;
+#[cfg(feature = "game")]
+pub(crate) use enums::named_enum;
 pub use event::{Contact, Event, EventKind, Events, Surface};
 pub use fx::Fx;
 pub(crate) use fx::fx;

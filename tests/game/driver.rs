@@ -1,116 +1,29 @@
-//! Local play and sync-test, through the real driver.
+//! Local play, through the real driver.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy_ggrs::GgrsSchedule;
-use dragback::drive::{Live, Machine, Pilot, Shown, StepSystems, SyncTest, headless_app};
-use dragback::net::{Card, Ending, Node, Terms};
-use dragback::sim::{Character, Fx, Level, Mode, Options, Tick};
+use dragback::drive::{Machine, Pilot, Shown, headless_app};
+use dragback::net::{Card, Node, Terms};
+use dragback::sim::Level;
 
 use crate::support::Home;
 
-fn local_match(options: Options, character: Option<Character>) -> App {
-    let card = Card {
-        character,
-        ..default()
-    };
+fn local_match() -> App {
     let mut app = headless_app();
-    app.insert_resource(Machine(Node::alone(vec![card], Terms::new(options, 5))))
-        .insert_resource(Pilot::autopilot(Level::Normal));
+    app.insert_resource(Machine(Node::alone(
+        vec![Card::default()],
+        Terms::new(default(), 5),
+    )))
+    .insert_resource(Pilot::autopilot(Level::Normal));
     app
-}
-
-/// Runs a sync-test to the whistle, or to the tick that it objects to.
-fn sync_test(mut app: App, check_distance: u8) -> Result<(), Tick> {
-    app.insert_resource(SyncTest {
-        check_distance,
-        mismatch: None,
-    });
-    loop {
-        app.update();
-        app.world()
-            .resource::<SyncTest>()
-            .mismatch
-            .map_or(Ok(()), Err)?;
-        if let Some(ending) = app
-            .world()
-            .resource::<Machine>()
-            .current()
-            .unwrap()
-            .ending()
-        {
-            assert!(matches!(ending, Ending::Whistle(_)));
-            return Ok(());
-        }
-    }
-}
-
-#[test]
-fn a_whole_match_passes_sync_test_and_ends_as_it_does_without_rollbacks() {
-    let home = Home::new();
-    let played = home
-        .run("play --headless --seed 1 --record a --json")
-        .json();
-    assert!(played["complete"] == true && played["ticks"].as_u64() >= Some(10_800));
-    for line in [
-        "--seed 1 --check-distance 2",
-        "--seed 1 --check-distance 7",
-        "--replay a",
-    ] {
-        let tested = home
-            .run(&format!("synctest --headless --json {line}"))
-            .json();
-        assert_eq!(tested["hash"], played["hash"], "{line}");
-    }
-    assert_eq!(home.files_in("data/replays").len(), 0, "no person played");
-}
-
-#[test]
-fn sync_test_of_a_replay_that_stops_early_stops_with_it() {
-    let home = Home::new();
-    home.run("sim --record a --json").json();
-    let bytes = std::fs::read(home.path("a")).unwrap();
-    std::fs::write(home.path("half"), &bytes[..bytes.len() / 2]).unwrap();
-    let tested = home.run("synctest --headless --replay half --json").json();
-    assert_eq!(
-        tested["hash"],
-        home.run("replay verify half --json").json()["hash"]
-    );
-}
-
-#[test]
-fn sync_test_passes_in_both_modes_with_every_character() {
-    for mode in Mode::ALL {
-        for character in Character::ALL {
-            // At five a side the bots play every character too.
-            let options = Options { mode, ..default() };
-            assert_eq!(sync_test(local_match(options, Some(character)), 4), Ok(()));
-        }
-    }
-}
-
-#[test]
-fn sync_test_fails_when_state_is_kept_outside_the_snapshot() {
-    // A gust whose strength builds in a `Local`, which no rollback restores.
-    fn gust(mut live: ResMut<Live>, mut strength: Local<i32>) {
-        if live.state.tick >= Tick(500) {
-            *strength += 1;
-            live.state.ball.velocity.y += Fx::ratio(*strength, 1000);
-        }
-    }
-    for check_distance in [2, 7] {
-        let mut app = local_match(default(), None);
-        app.add_systems(GgrsSchedule, gust.after(StepSystems));
-        assert_eq!(sync_test(app, check_distance), Err(Tick(500)));
-    }
 }
 
 #[test]
 fn a_match_runs_at_the_same_speed_at_any_frame_rate() {
     for frames_a_second in [30, 60, 144] {
-        let mut app = local_match(default(), None);
+        let mut app = local_match();
         app.update();
         let frame = Duration::from_secs(1) / frames_a_second;
         app.insert_resource(TimeUpdateStrategy::ManualDuration(frame));

@@ -24,6 +24,8 @@ mod replays;
 #[cfg(feature = "server")]
 mod serve;
 mod support;
+#[cfg(feature = "game")]
+mod synctest;
 mod tuning;
 #[cfg(all(feature = "game", feature = "server", target_os = "linux"))]
 mod webrtc;

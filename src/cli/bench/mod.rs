@@ -2,6 +2,10 @@
 
 mod replays;
 #[cfg(feature = "game")]
+mod rollback;
+mod tick;
+mod timing;
+#[cfg(feature = "game")]
 mod window;
 
 use super::Globals;
@@ -18,7 +22,12 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {
-    /// A replay's size, and what seeking and verifying cost. It needs no window
+    /// A tick, a snapshot and ten bots
+    Tick,
+    /// An 8-tick rollback through the driver
+    #[cfg(feature = "game")]
+    Rollback,
+    /// A replay's size, and what seeking and verifying cost
     Replays,
     /// The time and memory that matches take in a window
     #[cfg(feature = "game")]
@@ -27,6 +36,13 @@ enum Part {
 
 pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     let is_wanted = |part| args.part.is_none_or(|wanted| wanted == part);
+    if is_wanted(Part::Tick) {
+        tick::run(globals.output())?;
+    }
+    #[cfg(feature = "game")]
+    if is_wanted(Part::Rollback) {
+        rollback::run(globals.output())?;
+    }
     if is_wanted(Part::Replays) {
         replays::run(globals.output())?;
     }

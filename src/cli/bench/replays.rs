@@ -1,17 +1,15 @@
 //! A replay's size, and the cost of seeking and verifying against bare stepping in the same run.
 
 use std::fmt;
-use std::hint::black_box;
-use std::time::Instant;
 
 use serde::Serialize;
 
+use super::timing::Least;
 use crate::bot::{Strategy, play_out};
 use crate::cli::output::Output;
 use crate::replay::{Audit, KEYFRAME_INTERVAL, Replay, Study};
 use crate::sim::{Level, Options, Setup, State, Tick, step};
 
-/// Each time is the least of this many, which leaves out what else the machine was doing.
 const TRIES: usize = 9;
 const MINUTES: [u16; 2] = [3, 30];
 
@@ -82,18 +80,22 @@ fn measure(minutes: u16) -> anyhow::Result<Figures> {
     let verify = || Replay::from_bytes(&bytes).map(|read| (read.verify(), Audit::of(&read)));
     // The tick before each kept state is the furthest from the one before.
     let furthest = (KEYFRAME_INTERVAL - 1..ticks).step_by(KEYFRAME_INTERVAL as usize);
-    let mut seeks = Vec::from_iter(furthest.map(|tick| (Tick(tick), f64::MAX)));
-    let [mut stepping, mut verifying, mut opening] = [f64::MAX; 3];
+    let mut seeks = Vec::from_iter(furthest.map(|tick| (Tick(tick), Least::default())));
+    let [mut stepping, mut verifying, mut opening] = [Least::default(); 3];
     for _ in 0..TRIES {
-        time(&mut stepping, bare);
-        time(&mut verifying, verify);
-        time(&mut opening, || Replay::from_bytes(&bytes).map(Study::new));
+        stepping.time(bare);
+        verifying.time(verify);
+        opening.time(|| Replay::from_bytes(&bytes).map(Study::new));
         for (tick, least) in &mut seeks {
-            time(least, || study.timeline.seek(*tick));
+            least.time(|| study.timeline.seek(*tick));
         }
     }
 
-    let seek = seeks.iter().map(|seek| seek.1).fold(0.0, f64::max);
+    let [stepping, verifying, opening] = [stepping, verifying, opening].map(Least::seconds);
+    let seek = seeks
+        .iter()
+        .map(|seek| seek.1.seconds())
+        .fold(0.0, f64::max);
     let tick = stepping / f64::from(ticks);
     Ok(Figures {
         minutes,
@@ -105,11 +107,4 @@ fn measure(minutes: u16) -> anyhow::Result<Figures> {
         verify_ratio: verifying / stepping,
         open_ms: opening * 1e3,
     })
-}
-
-/// Lowers `least` to the seconds that `work` takes, if that is less.
-fn time<T>(least: &mut f64, work: impl FnOnce() -> T) {
-    let start = Instant::now();
-    black_box(work());
-    *least = least.min(start.elapsed().as_secs_f64());
 }

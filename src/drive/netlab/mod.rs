@@ -16,7 +16,7 @@ pub use duel::{Duels, duels};
 pub use figures::{Figures, TakenAway};
 use meter::Meter;
 
-use super::{Health, Live, Machine, Pilot, Shown, Trace, Wire, headless_app};
+use super::{Health, Live, Machine, Pilot, Recording, Shown, Trace, Wire, headless_app};
 use crate::bot::Autopilot;
 use crate::net::lab::{Experiment, Lab, Port, Rig};
 use crate::net::{Ending, Node};
@@ -129,11 +129,16 @@ pub struct Findings {
     pub audit: Result<(), String>,
 }
 
-/// Runs `experiment` with an autopilot on each machine, and a trace of each in `traces`.
+/// Runs `experiment` with an autopilot on each machine, a trace of each in `traces`, and a
+/// folder in `desyncs` for each one's reports.
 ///
 /// # Errors
 /// If a trace cannot be written.
-pub fn run(experiment: &Experiment, traces: Option<&Path>) -> io::Result<Findings> {
+pub fn run(
+    experiment: &Experiment,
+    traces: Option<&Path>,
+    desyncs: Option<&Path>,
+) -> io::Result<Findings> {
     let failure = std::cell::Cell::new(None);
     let mut lab = Lab::new(experiment.clone(), |number, node, port| {
         let mut driver = Driver::metered(node, port, experiment.terms.options.bots);
@@ -141,6 +146,11 @@ pub fn run(experiment: &Experiment, traces: Option<&Path>) -> io::Result<Finding
             Some(Ok(trace)) => _ = driver.app.insert_resource(trace),
             Some(Err(error)) => failure.set(Some(error)),
             None => {}
+        }
+        if let Some(folder) = desyncs.map(|folder| folder.join(number.to_string())) {
+            driver
+                .app
+                .insert_resource(Recording::new(None, None, folder));
         }
         driver
     });

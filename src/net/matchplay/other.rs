@@ -8,7 +8,7 @@ use crate::net::fixture::PlanId;
 use crate::net::moment::Mark;
 use crate::net::node::Notice;
 use crate::net::wire::{Offence, Place, Role};
-use crate::replay::{MachineId, Note};
+use crate::replay::MachineId;
 
 /// A machine counts as heard for this long. It is shorter than the silence that stops a session,
 /// so those who stop a moment later than the first already agree on who is missing.

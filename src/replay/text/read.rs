@@ -10,7 +10,7 @@ use super::words;
 use crate::replay::{Kit, MAX_FILE_BYTES, MachineId, Name, Note, Occupant, Person, Replay, Roster};
 use crate::sim::{
     Character, Input, Level, MAX_TICKS, Mode, Options, RULES_VERSION, Row, Seat, Setup, State,
-    Team, Trial, Tuning, step,
+    Team, Trial, Tuning,
 };
 
 /// The settings that a trial fixes.
@@ -300,19 +300,16 @@ impl Script {
                 self.roster.seats[lane.seat.index()] = Occupant::Present(Person { name, machine });
             }
         }
-        let (mut end, mut replay) = (State::new(&setup), Replay::new(setup.clone()));
+        let mut replay = Replay::new(setup);
         replay.note(Note::ToolAssisted);
         replay.note(Note::Roster(Box::new(self.roster)));
-        while (end.tick.0 as usize) < ticks && !end.is_over() {
+        let end = replay.fill((0..ticks).map(|tick| {
             let mut row = Row::default();
             for lane in &self.lanes {
-                let input = lane.inputs.get(end.tick.0 as usize);
-                row[lane.seat] = input.copied().unwrap_or_default();
+                row[lane.seat] = lane.inputs.get(tick).copied().unwrap_or_default();
             }
-            step(&mut end, &setup, &row);
-            replay.push(row, &end);
-        }
-        replay.check(&end);
+            row
+        }));
         Ok(Imported {
             replay,
             end,

@@ -75,3 +75,12 @@ fn the_quick_sums_give_the_same_bits_as_the_plain_ones() {
         }
     }
 }
+
+#[test]
+#[allow(clippy::disallowed_types, reason = "it is about text")]
+fn every_number_reads_back_as_it_is_written() {
+    for bits in (-70_000..70_000).chain([i32::MIN, i32::MAX]) {
+        let text: String = Fx::from_bits(bits).to_string();
+        assert_eq!(Fx::literal(&text).bits(), bits, "{text}");
+    }
+}
