@@ -8,16 +8,13 @@ use dragback::sim::{
 use dragback::trial::Ghost;
 use fastrand::Rng;
 
-/// The first seeds are runs: two for each trial. The next is a script.
+/// The first seeds are runs: two for each trial.
 const RUNS: u64 = 2 * Trial::ALL.len() as u64;
 
 /// The candidate for `seed`, and a name for it.
 pub fn make(seed: u64) -> anyhow::Result<(String, Replay)> {
     let mut random = Rng::with_seed(seed);
-    if seed == RUNS {
-        let script = Replay::from_text(include_bytes!("tie.txt"))?;
-        return Ok(("tie".into(), script.replay));
-    } else if seed > RUNS {
+    if seed >= RUNS {
         return any_match(seed, &mut random);
     }
     let trial = Trial::ALL[seed as usize / 2];

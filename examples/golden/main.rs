@@ -20,6 +20,7 @@ const SEEDS: u64 = 10_000;
 
 fn main() -> anyhow::Result<()> {
     let folder = PathBuf::from(std::env::args_os().nth(1).context("usage: golden FOLDER")?);
+    add_scripts(&folder)?;
     let mut missing = BTreeSet::from_iter(sights::ALL.iter().copied());
     for (_, replay) in read(&folder)? {
         missing = &missing - &sights::shown_by(&replay)?;
@@ -32,6 +33,21 @@ fn main() -> anyhow::Result<()> {
         add_best(&folder, first, &mut missing)?;
     }
     bail!("no candidate shows {missing:#?}")
+}
+
+/// Plays each of `scripts` that has no replay yet. They hold what chance would hardly find.
+fn add_scripts(folder: &Path) -> anyhow::Result<()> {
+    let scripts = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/golden/scripts");
+    for script in store::list(&scripts)? {
+        let name = script.file_name().unwrap_or_default();
+        let path = folder.join(name).with_extension("dragback");
+        if !path.exists() {
+            let played = Replay::from_text(&std::fs::read(&script)?);
+            let replay = played.with_context(|| script.display().to_string())?.replay;
+            store::replace(&path, &replay.to_bytes())?;
+        }
+    }
+    Ok(())
 }
 
 /// Keeps the candidates of one batch that show something new, those that show most first.
