@@ -17,7 +17,13 @@ pub struct Allowance(Duration);
 impl Allowance {
     /// Whether one more keeps to `rate`. If so, it is counted.
     pub fn spend(&mut self, rate: Rate, now: Duration) -> bool {
-        let paid_at = self.0.max(now) + rate.interval;
+        self.spend_since(now, 1, rate, now)
+    }
+
+    /// The same for `count` at once, which may have been waiting for us ever `since` we last looked.
+    /// That time is credited in full, even past the burst.
+    pub fn spend_since(&mut self, since: Duration, count: u32, rate: Rate, now: Duration) -> bool {
+        let paid_at = self.0.max(since) + count * rate.interval;
         let is_allowed = paid_at <= now + rate.burst * rate.interval;
         if is_allowed {
             self.0 = paid_at;

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::TICK;
 use super::wire::{Beacon, Offence, Place};
+use super::{Allowance, Rate, TICK};
 use crate::replay::MachineId;
 
 const BEACON_INTERVAL: Duration = Duration::from_millis(95);
@@ -14,10 +14,12 @@ const LEAST_PING_SAMPLES: usize = 3;
 
 /// Messages are paid for in bytes, and each costs this much more for being a message.
 const MESSAGE_COST: usize = 1024;
-/// What a peer may send in a second: four times what the busiest honest one does in a match.
-const RATE: usize = 512 << 10;
-/// What it may save up: a long log, or ten seconds of datagrams that the network held back.
-const BURST: usize = 4 << 20;
+const BYTES: Rate = Rate {
+    // Four times what the busiest honest peer sends in a match.
+    interval: Duration::from_nanos(1_000_000_000 / (512 << 10)),
+    // A long log, or ten seconds of datagrams that the network held back.
+    burst: 4 << 20,
+};
 
 #[derive(Default)]
 pub(super) struct Peer {
@@ -42,14 +44,16 @@ pub(super) struct Peer {
     /// Its newest clock reading, and when that arrived.
     clock: Option<(u32, Duration)>,
     round_trips: VecDeque<Duration>,
-    allowance: usize,
+    allowance: Allowance,
+    /// When it was heard before `heard`.
+    heard_before: Duration,
 }
 
 impl Peer {
     pub fn new(now: Duration) -> Self {
         Self {
             heard: now,
-            allowance: BURST,
+            heard_before: now,
             ..Self::default()
         }
     }
@@ -57,14 +61,12 @@ impl Peer {
     /// Counts a message against the peer's allowance.
     pub fn admit(&mut self, bytes: usize, now: Duration) -> Result<(), Offence> {
         // Time that we spent frozen is credited in full, for its messages all arrive at once.
-        let elapsed = now.saturating_sub(std::mem::replace(&mut self.heard, now));
-        if !elapsed.is_zero() {
-            let earned = (RATE as u128 * elapsed.as_micros() / 1_000_000).try_into();
-            self.allowance = (self.allowance.min(BURST)).saturating_add(earned.unwrap_or(BURST));
+        if now > self.heard {
+            self.heard_before = std::mem::replace(&mut self.heard, now);
         }
-        let left = self.allowance.checked_sub(bytes + MESSAGE_COST);
-        self.allowance = left.ok_or(Offence::Flood)?;
-        Ok(())
+        let cost = (bytes + MESSAGE_COST).try_into().unwrap_or(u32::MAX);
+        let is_allowed = (self.allowance).spend_since(self.heard_before, cost, BYTES, now);
+        is_allowed.then_some(()).ok_or(Offence::Flood)
     }
 
     /// Reads a beacon. Returns false for one that a newer has overtaken.
