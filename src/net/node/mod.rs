@@ -1,6 +1,8 @@
 //! One machine in a room: its connections, its view of the lobby, and its part in the match.
 
+mod entry;
 mod inbox;
+mod news;
 mod outbox;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,69 +14,18 @@ use super::identity::Identity;
 use super::lobby::{Card, Lobby, Member, Profile, Terms};
 use super::matchplay::{Ending, Match};
 use super::peer::Peer;
-use super::transport::{Hindrance, PeerId, TransportError};
-use super::wire::{Letter, Offence, Role};
-use crate::replay::{MachineId, Name, Replay};
+use super::transport::{Hindrance, PeerId};
+use super::wire::Letter;
+use crate::replay::MachineId;
 use crate::sim::{Seat, Tuning};
+pub use news::{Failure, Notice};
 
-/// How long a newcomer waits to hear from anyone in the room.
-const JOIN_WAIT: Duration = Duration::from_secs(12);
-/// How long a quick match waits for everyone who was sent to it, and for those who came to agree.
-const QUICK_WAIT: Duration = Duration::from_secs(8);
-const QUICK_LIMIT: Duration = Duration::from_secs(20);
 /// A machine that has been silent this long is left out of the lobby.
 const LOBBY_SILENCE: Duration = Duration::from_secs(3);
-/// How long a machine must be without a seat before it believes that the room is full.
-const FULL_WAIT: Duration = Duration::from_millis(1500);
 /// How long a guest with nobody at it waits in a room that has no other player.
 const DESERTED_WAIT: Duration = Duration::from_secs(5);
 /// How long a goodbye is repeated.
 const GOODBYE: Duration = Duration::from_millis(250);
-
-/// Something to tell the people at this machine.
-#[derive(Clone, Debug)]
-pub enum Notice {
-    /// The server has let us into the room.
-    Admitted,
-    /// Someone in the room cannot be reached.
-    Hindered(Hindrance),
-    /// The server has gone, so nobody else can come in.
-    ServerLost,
-    /// This person took a seat in mid-match.
-    Joined(Name),
-    /// A bot took this person's seat.
-    Left(Name),
-    /// This machine is ignored from now on.
-    Dropped(MachineId, Offence),
-    /// Most players voted to remove this machine.
-    VotedOut(MachineId),
-    /// The player in this seat said this.
-    Said(Seat, Phrase),
-    /// The room now plays with this tuning, where it had another or we knew only the standard one.
-    Tuned(Box<Tuning>),
-    /// Checksums differed. The report is our log, with a note of the state that it gave us.
-    Desync(Box<Replay>),
-}
-
-/// Why this machine is not in the room.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages say it")]
-pub enum Failure {
-    #[error(transparent)]
-    Transport(TransportError),
-    #[error("found the room, but could not connect to anyone in it: {0}")]
-    NobodyAnswers(Hindrance),
-    #[error("found a match, but some of its players cannot connect to each other")]
-    Disjointed,
-    #[error("cannot keep this machine's key in {0}")]
-    NoKey(String),
-    #[error("{}", Ending::NoSeat)]
-    Full,
-    #[error("the other players voted to remove you from the room")]
-    VotedOut,
-    #[error("every player left the room before a match began")]
-    Deserted,
-}
 
 /// One machine's whole protocol. Each frame, call [`Node::receive`], play the
 /// [session](Match::session) if there is one, and call [`Node::send`].
@@ -174,11 +125,6 @@ impl Node {
             refuses_tuning: true,
             ..self
         }
-    }
-
-    /// Kicks off `fixture` without asking the lobby. For a fixture of this machine alone.
-    pub fn kick_off(&mut self, fixture: Fixture) {
-        self.enter(fixture, Match::kick_off);
     }
 
     /// This machine's name in the room.
@@ -346,69 +292,6 @@ impl Node {
             self.told_tuning = tuning.clone();
             self.notices.push(Notice::Tuned(Box::new(tuning.clone())));
         }
-    }
-
-    fn update_between_matches(&mut self) {
-        let waited = self.now - self.admitted_at.unwrap_or(self.now);
-        let is_late = self.is_hurried && self.matches == 0 && waited > QUICK_WAIT;
-        let Some(line_up) = self.lobby.line_up() else {
-            if waited > JOIN_WAIT {
-                self.fail(Failure::NobodyAnswers(self.hindrance));
-            }
-            return;
-        };
-        let places: Vec<_> = (self.listeners())
-            .filter(|(_, peer)| self.now - peer.heard < LOBBY_SILENCE)
-            .filter_map(|(machine, peer)| Some((machine, peer.place?)))
-            .collect();
-        // Someone kicked off a fixture that we agreed to, before we saw the last agreement.
-        let begun = places.iter().find_map(|(_, p)| self.lobby.offer(p.fixture));
-        if let Some(fixture) = begun.cloned() {
-            return self.kick_off(fixture);
-        }
-
-        let last = self.current.as_ref().map(|game| game.place().fixture);
-        let playing = places.iter().filter(|(_, place)| {
-            !place.over && place.role == Role::Member && Some(place.fixture) != last
-        });
-        let mut described = playing.clone().filter_map(|(machine, place)| {
-            (self.fixtures.get(machine)).filter(|fixture| fixture.id() == place.fixture)
-        });
-        // One machine that says it is in a match does not empty a lobby of others.
-        let members = self.lobby.members().into_iter();
-        let waiting = members.filter(|m| !m.cards.is_empty() && m.machine != self.me);
-        let waiting = waiting.filter(|m| places.iter().all(|(at, p)| *at != m.machine || p.over));
-        // Even a spectator's word that a match is on is reason not to start a second beside it.
-        let is_on = places
-            .iter()
-            .any(|(_, p)| !p.over && Some(p.fixture) != last);
-        if playing.count() > waiting.count() {
-            if let Some(fixture) = described.next().cloned() {
-                self.enter(fixture, Match::join);
-            }
-        } else if !is_on && self.lobby.agree(&line_up, is_late) {
-            self.kick_off(line_up);
-        } else if is_late && line_up.number == 0 && waited > QUICK_LIMIT {
-            self.fail(Failure::Disjointed);
-        } else if line_up.roster.has(self.me) || self.lobby.cards().is_empty() {
-            self.seatless_since = None;
-        } else if self.now - *self.seatless_since.get_or_insert(self.now) > FULL_WAIT {
-            self.fail(Failure::Full);
-        }
-    }
-
-    fn enter(
-        &mut self,
-        fixture: Fixture,
-        how: fn(MachineId, Vec<Name>, Fixture, Duration) -> Match,
-    ) {
-        self.lobby.note_kick_off(fixture.number);
-        let names = self.lobby.cards().iter().map(|card| card.name.clone());
-        let mut game = how(self.me, names.collect(), fixture, self.now);
-        self.shunned.iter().for_each(|&machine| game.expel(machine));
-        self.current = Some(game);
-        self.matches += 1;
-        self.seatless_since = None;
     }
 
     fn count_votes(&mut self) {
