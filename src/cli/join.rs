@@ -5,7 +5,7 @@ use anyhow::{Context, bail};
 use super::Globals;
 use super::launch::{Launch, MachineArgs};
 use crate::drive::Entry;
-use crate::net::{Invite, ServerUrl};
+use crate::net::{Invite, RoomCode, ServerUrl};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,16 +33,11 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
 }
 
 fn read_invite(args: &Args) -> anyhow::Result<Invite> {
-    Ok(match (args.invite.parse(), args.server.clone()) {
-        (Ok(room), Some(server)) => Invite { server, room },
-        (Ok(_), None) => bail!("a code alone needs --server URL"),
-        (Err(error), Some(_)) if !args.invite.contains('/') => bail!(error),
-        (Err(_), server) => {
-            let link: Invite = args.invite.parse()?;
-            Invite {
-                server: server.unwrap_or(link.server),
-                ..link
-            }
-        }
-    })
+    let is_code = args.invite.parse::<RoomCode>().is_ok();
+    if is_code && args.server.is_none() {
+        bail!("a code alone needs --server URL");
+    }
+    let Invite { server, room } = Invite::read(&args.invite, args.server.clone())?;
+    let server = args.server.clone().unwrap_or(server);
+    Ok(Invite { server, room })
 }

@@ -161,6 +161,19 @@ pub struct Invite {
     pub room: RoomCode,
 }
 
+impl Invite {
+    /// Reads a link, or the code of a room on `server`.
+    ///
+    /// # Errors
+    /// If it is neither.
+    pub fn read(text: &str, server: Option<ServerUrl>) -> Result<Self, AddressError> {
+        match server.filter(|_| !text.contains('/')) {
+            Some(server) => text.parse().map(|room| Self { server, room }),
+            None => text.parse(),
+        }
+    }
+}
+
 impl FromStr for Invite {
     type Err = AddressError;
 
@@ -230,6 +243,15 @@ mod tests {
         ] {
             assert_eq!(text.parse::<Invite>(), Err(error), "{text}");
         }
+    }
+
+    #[test]
+    fn a_code_is_read_on_the_given_server_and_a_link_on_its_own() {
+        let read = |text| Invite::read(text, "http://ours".parse().ok()).map(|it| it.to_string());
+        assert_eq!(read("ab0d2-341ef").unwrap(), "http://ours/join/AB0D2341EF");
+        let link = "http://theirs/join/AB0D2341EF";
+        assert_eq!(read(link).unwrap(), link);
+        assert_eq!(read("AB0D"), Err(AddressError::Code));
     }
 
     #[test]

@@ -143,10 +143,7 @@ impl Settings {
 
     /// Reads an invite, or the code of a room on the player's server.
     pub(super) fn read_invite(&self, text: &str) -> Result<Invite, AddressError> {
-        match (text.parse(), self.server()) {
-            (Ok(room), Some(server)) => Ok(Invite { server, room }),
-            _ => text.parse(),
-        }
+        Invite::read(text, self.server())
     }
 
     pub(super) fn options(&self) -> Options {
