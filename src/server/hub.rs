@@ -11,9 +11,6 @@ use super::relay::Traversal;
 use super::rooms::{Audience, Room, Rooms};
 use crate::net::signalling::{Hello, Meeting, Refusal, Reply, Request, RoomList, Signal, Want};
 use crate::net::{PeerId, RoomCode, Shard};
-use crate::sim::MAX_SEATS;
-
-const MAX_VERSION_BYTES: usize = 64;
 
 /// Replies to send, and to whom.
 pub type Mail = Vec<(PeerId, Reply)>;
@@ -86,15 +83,14 @@ impl Hub {
     }
 
     fn welcome(&mut self, caller: Caller, hello: Hello, now: Duration) -> Result<Place, Refusal> {
+        if !hello.is_valid() {
+            return Err(Refusal::Malformed);
+        }
         let Hello {
             version,
             players,
             want,
         } = hello;
-        let is_plain = version.bytes().all(|byte| byte.is_ascii_graphic());
-        if version.len() > MAX_VERSION_BYTES || !is_plain || usize::from(players) > MAX_SEATS {
-            return Err(Refusal::Malformed);
-        }
         match want {
             Want::Open { room, title } => {
                 let public = |title| Audience::Public(title, caller.origin);
@@ -105,9 +101,6 @@ impl Hub {
             }
             Want::Join(room) => self.enter(room, &version, (caller.peer, players), now),
             Want::Quick(wish) => {
-                if players == 0 || players > wish.seats || usize::from(wish.seats) > MAX_SEATS {
-                    return Err(Refusal::Malformed);
-                }
                 let (kind, machine) = (
                     Kind::new(version, caller.shard, &wish),
                     (caller.peer, players),

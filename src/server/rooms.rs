@@ -4,9 +4,8 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::time::Duration;
 
 use super::gate::Origin;
-use crate::net::signalling::{Listing, Refusal};
+use crate::net::signalling::{Listing, Refusal, Title};
 use crate::net::{MAX_ROOM_MACHINES, PeerId, RoomCode};
-use crate::replay::Name;
 
 /// How long a quick match's room is kept for those who were sent to it.
 const HOLD: Duration = Duration::from_secs(15);
@@ -20,7 +19,7 @@ pub enum Audience {
     /// Those who are given its code.
     Invited,
     /// Anyone, on the list under this title. Its creator was here.
-    Public(Name, Origin),
+    Public(Title, Origin),
     /// Those whom the queue sends.
     Quick,
 }

@@ -13,11 +13,16 @@ pub use signal::{Candidate, CandidateKind, Description, Host, Signal};
 
 use super::{PeerId, RoomCode};
 use crate::replay::Name;
+use crate::sim::MAX_SEATS;
 
 /// How often a machine says that it is still there. The server says the same back.
 pub const HEARTBEAT: Duration = Duration::from_secs(15);
 /// Either side hangs up after this much silence.
 pub const SILENCE: Duration = Duration::from_secs(60);
+const MAX_VERSION_BYTES: usize = 64;
+
+/// What a public room is called. It has the limits of a person's name.
+pub type Title = Name;
 
 /// From a machine to a server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +48,20 @@ pub struct Hello {
     pub want: Want,
 }
 
+impl Hello {
+    /// Whether a real machine could have said this.
+    pub fn is_valid(&self) -> bool {
+        let (least, seats) = match &self.want {
+            Want::Quick(wish) => (1, usize::from(wish.seats)),
+            Want::Open { .. } | Want::Join(_) | Want::List => (0, MAX_SEATS),
+        };
+        self.version.len() <= MAX_VERSION_BYTES
+            && self.version.bytes().all(|byte| byte.is_ascii_graphic())
+            && seats <= MAX_SEATS
+            && (least..=seats).contains(&usize::from(self.players))
+    }
+}
+
 /// What a machine wants of a server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -52,7 +71,7 @@ pub enum Want {
         /// A code that is not in use.
         room: RoomCode,
         /// What to call it on the public list, or `None` to keep it off.
-        title: Option<Name>,
+        title: Option<Title>,
     },
     /// To enter a room that is open.
     Join(RoomCode),
@@ -155,7 +174,7 @@ pub struct Listing {
     /// Its code.
     pub room: RoomCode,
     /// What its creator called it.
-    pub title: Name,
+    pub title: Title,
     /// How many people its machines say that they have.
     pub players: u16,
     /// The version that it runs.
