@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::output::{Output, tell};
-use crate::drive::{Announcement, Machine, Noticed, Recording, Room, Trace, counts};
+use crate::drive::{Announcement, Endings, Machine, Noticed, Recording, Room, Trace, counts};
 use crate::net::{Ending, Match, Notice};
 use crate::replay::{MachineId, Summary};
 use crate::ui::Stays;
@@ -113,10 +113,8 @@ fn print_news(
     announcements.read().for_each(|line| tell(&line.0));
 }
 
-fn print_result(machine: Res<Machine>, supervisor: Res<Supervisor>, mut had_ended: Local<bool>) {
-    let ended = machine.current().filter(|game| game.ending().is_some());
-    let is_news = !std::mem::replace(&mut *had_ended, ended.is_some());
-    let (Some(game), Some(output), true) = (ended, supervisor.output, is_news) else {
+fn print_result(machine: Res<Machine>, supervisor: Res<Supervisor>, mut endings: Endings) {
+    let (Some(game), Some(output)) = (endings.read(), supervisor.output) else {
         return;
     };
     if game.ending() != Some(&Ending::NoSeat) {

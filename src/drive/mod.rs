@@ -11,6 +11,7 @@ mod input;
 mod lag;
 #[cfg(not(target_family = "wasm"))]
 pub mod netlab;
+mod news;
 mod online;
 mod pauses;
 mod playback;
@@ -31,6 +32,7 @@ pub use freeze::Freeze;
 pub use headless::headless_app;
 pub use input::{Pads, Pilot};
 pub use lag::Lag;
+pub use news::Endings;
 pub use online::{Line, Queue};
 pub use record::Recording;
 pub use rollback::{Health, Live, StepSystems};

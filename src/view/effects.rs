@@ -11,7 +11,6 @@ use super::motion::Motion;
 use super::palette::{DUST, INK, SKILL};
 use super::{Preferences, Stage};
 use crate::drive::{Noticed, Shown};
-use crate::net::{Notice, Phrase};
 use crate::replay::metres;
 use crate::sim::{Action, Cue, Event, Seat, Team};
 
@@ -28,7 +27,7 @@ pub struct Effects {
     pub ripples: [Option<(f32, f32)>; 2],
     pub bursts: Vec<(f32, Burst)>,
     specks: Vec<Speck>,
-    speech: Vec<(f32, Seat, Phrase)>,
+    speech: Vec<(f32, Seat, String)>,
     was_in_net: bool,
     random: fastrand::Rng,
 }
@@ -59,7 +58,7 @@ impl Effects {
     /// What `seat` has just said.
     pub fn said(&self, seat: Seat) -> Option<String> {
         let said = self.speech.iter().rfind(|said| said.1 == seat);
-        said.map(|said| said.2.to_string())
+        said.map(|said| said.2.clone())
     }
 
     pub fn paint_on_grass(&self, brush: &mut Brush) {
@@ -170,10 +169,8 @@ pub fn update(
     // A picture that has been stopped must hold still.
     effects.shake *= f32::from(stage.elapsed > 0.0);
     effects.raise_dust(&stage, &motion, stage.elapsed);
-    for Noticed(notice) in noticed.read() {
-        if let Notice::Said(seat, phrase) = *notice {
-            effects.speech.push((0.0, seat, phrase));
-        }
+    for (seat, words) in noticed.read().filter_map(Noticed::speech) {
+        effects.speech.push((0.0, seat, words));
     }
     // The net goes by the picture, so it moves at once and announces nothing.
     let (ball, pitch) = (motion.ball(), stage.setup.pitch());

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use crate::browser;
 use crate::drive::{
-    self, DataDir, DriveSystems, Entry, Machine, Pads, Queue, Recording, Room, counts,
+    self, DataDir, DriveSystems, Endings, Entry, Machine, Pads, Queue, Recording, Room, counts,
 };
 use crate::net::{Card, Invite, MAX_LOCAL_PLAYERS, RoomCode, ServerUrl, version};
 use crate::replay::{MAX_FILE_BYTES, Summary};
@@ -122,10 +122,8 @@ fn keep_page_up(
 }
 
 /// Each match's summary goes to the console, where a terminal would have it.
-fn log_result(machine: Res<Machine>, mut had_ended: Local<bool>) {
-    let ended = machine.current().filter(|game| game.ending().is_some());
-    let is_news = !std::mem::replace(&mut *had_ended, ended.is_some());
-    if let Some(game) = ended.filter(|_| is_news) {
+fn log_result(mut endings: Endings) {
+    if let Some(game) = endings.read() {
         let summary = Summary::of(game.history().state());
         browser::log(&serde_json::json!(summary).to_string());
     }
