@@ -10,10 +10,23 @@ use super::{Stage, ViewSystems};
 use crate::drive::{Backdrop, Machine, Shown, Sideshow};
 use crate::sim::{Cue, Event, Surface};
 
-/// A sound to play once.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "each is what it sounds like")]
-pub enum Sound {
+/// Declares [`Sound`] and its list together, so that none is left out of the bank.
+macro_rules! sounds {
+    ($($name:ident,)+) => {
+        /// A sound to play once.
+        #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(missing_docs, reason = "each is what it sounds like")]
+        pub enum Sound {
+            $($name,)+
+        }
+
+        impl Sound {
+            const ALL: [Self; [$(Sound::$name),+].len()] = [$(Self::$name),+];
+        }
+    };
+}
+
+sounds! {
     Touch,
     Pass,
     Shot,
@@ -35,30 +48,6 @@ pub enum Sound {
 }
 
 impl Sound {
-    const ALL: [Self; 18] = {
-        use Sound::*;
-        [
-            Touch,
-            Pass,
-            Shot,
-            Boards,
-            Post,
-            Net,
-            Slide,
-            Tackle,
-            Hit,
-            Knockout,
-            Ability,
-            Pickup,
-            Whistle,
-            FinalWhistle,
-            Cheer,
-            Gasp,
-            MenuMove,
-            MenuChoose,
-        ]
-    };
-
     pub(super) fn of(event: &Event) -> &'static [Self] {
         match event {
             Event::Possession { .. } | Event::Dragback { .. } | Event::Tie => &[Self::Touch],
