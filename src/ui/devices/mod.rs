@@ -1,6 +1,8 @@
-//! The two halves of the keyboard and the gamepads: whose each is, and what it holds.
+//! The two halves of the keyboard and the gamepads, and whose each is.
 //!
 //! The first person here has every device that nobody else has claimed.
+
+mod actions;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -8,43 +10,21 @@ use std::num::NonZeroUsize;
 use bevy::input::InputSystems;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
-use leafwing_input_manager::InputControlKind;
-use leafwing_input_manager::buttonlike::ButtonValue;
 use leafwing_input_manager::plugin::InputManagerSystem;
 use leafwing_input_manager::prelude::*;
-use leafwing_input_manager::user_input::updating::CentralInputStore;
 
 use super::flow::{Flow, Screen};
-use super::settings::{Bindings, Control, Settings};
-use crate::drive::{Announcement, DriveSystems, Machine, Pads, Shown};
-use crate::net::{Card, Lobby, Phrase};
-use crate::sim::{Button, Direction, Input};
-
-/// A stick is centred within this much of its travel.
-const DEAD_ZONE: f32 = 0.3;
+use super::settings::{Bindings, Control};
+use crate::drive::{Announcement, DriveSystems, Machine};
+use crate::net::{Card, Lobby};
+pub use actions::Action;
+use actions::{DEAD_ZONE, bind, chat, hold, keep_taps, steering};
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Device {
     /// The left (0) or right (1) half of the keyboard.
     Keys(usize),
     Gamepad(Entity),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
-pub enum Action {
-    Stick,
-    Press(Control),
-    /// The phrase with this index.
-    Say(usize),
-}
-
-impl Actionlike for Action {
-    fn input_control_kind(&self) -> InputControlKind {
-        match self {
-            Self::Stick => InputControlKind::DualAxis,
-            Self::Press(_) | Self::Say(_) => InputControlKind::Button,
-        }
-    }
 }
 
 #[derive(Resource)]
@@ -147,62 +127,6 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, bind);
 }
 
-/// Keeps an entity for each device, with the bindings of the settings.
-fn bind(
-    mut commands: Commands,
-    devices: Query<(Entity, &Device)>,
-    gamepads: Query<Entity, With<Gamepad>>,
-    settings: Res<Settings>,
-    mut bound: Local<Bindings>,
-) {
-    let has_changed = *bound != settings.controls;
-    bound.clone_from(&settings.controls);
-    let mut missing = Vec::from([0, 1].map(Device::Keys));
-    missing.extend(gamepads.iter().map(Device::Gamepad));
-    for (entity, device) in &devices {
-        match missing
-            .iter()
-            .position(|wanted| wanted == device)
-            .filter(|_| !has_changed)
-        {
-            Some(index) => _ = missing.remove(index),
-            None => commands.entity(entity).despawn(),
-        }
-    }
-    for device in missing {
-        commands.spawn((device, input_map(&bound, device)));
-    }
-}
-
-fn input_map(bindings: &Bindings, device: Device) -> InputMap<Action> {
-    let (map, phrases) = (InputMap::default(), (0..).map(Action::Say));
-    match device {
-        Device::Keys(half) => map
-            .with_multiple(Control::all().map(|c| (Action::Press(c), bindings.key(half, c))))
-            .with_multiple(phrases.zip(Bindings::CHAT_KEYS).filter(|_| half == 0)),
-        Device::Gamepad(gamepad) => {
-            type Flick = GamepadControlDirection;
-            let flicks = [
-                Flick::RIGHT_UP,
-                Flick::RIGHT_RIGHT,
-                Flick::RIGHT_DOWN,
-                Flick::RIGHT_LEFT,
-            ];
-            map.with_multiple(Control::all().map(|c| (Action::Press(c), bindings.button(c))))
-                .with_multiple(phrases.zip(flicks.map(|flick| flick.threshold(0.8))))
-                .with_dual_axis(Action::Stick, GamepadStick::LEFT)
-                .with_gamepad(gamepad)
-        }
-    }
-}
-
-/// A key that went down and up within one frame counts as held for that frame.
-fn keep_taps(keys: Res<ButtonInput<KeyCode>>, mut store: ResMut<CentralInputStore>) {
-    for &key in keys.get_just_pressed() {
-        store.update_buttonlike(key, ButtonValue::from_pressed(true));
-    }
-}
-
 /// Keeps a claim for each person, as people and gamepads come and go.
 fn share_out(
     mut devices: ResMut<Devices>,
@@ -265,62 +189,4 @@ fn note_use(
             devices.latest = device;
         }
     }
-}
-
-fn steering(state: &ActionState<Action>) -> Vec2 {
-    let held = |control| f32::from(state.pressed(&Action::Press(control)));
-    let keys = vec2(
-        held(Control::Right) - held(Control::Left),
-        held(Control::Up) - held(Control::Down),
-    );
-    keys + state.axis_pair(&Action::Stick)
-}
-
-fn hold(
-    states: Query<(&Device, &ActionState<Action>)>,
-    devices: Res<Devices>,
-    flow: Res<Flow>,
-    mut pads: ResMut<Pads>,
-) {
-    for person in 0..=devices.claims.len() {
-        let is_theirs = |(device, _): &(&Device, _)| {
-            flow.screen == Screen::Match && devices.owner(**device) == person
-        };
-        let theirs = || states.iter().filter(is_theirs).map(|(_, state)| state);
-        let holds = |control| theirs().any(|state| state.pressed(&Action::Press(control)));
-        let controls = [
-            Control::Pass,
-            Control::Shoot,
-            Control::Sprint,
-            Control::Skill,
-        ];
-        let buttons = Button::ALL
-            .into_iter()
-            .zip(controls)
-            .filter(|&(_, control)| holds(control));
-        let input = (buttons.fold(Input::default(), |input, (button, _)| input.with(button)))
-            .with_direction(direction(theirs().map(steering).sum()))
-            .with_call(holds(Control::Call));
-        pads.hold(person, devices.of(person).map_or(Input::BOT, |_| input));
-    }
-}
-
-fn chat(
-    states: Query<(&Device, &ActionState<Action>)>,
-    (devices, flow, shown): (Res<Devices>, Res<Flow>, If<Res<Shown>>),
-    mut machine: ResMut<Machine>,
-) {
-    for (&device, state) in states.iter().filter(|_| flow.screen == Screen::Match) {
-        let said = (0..Phrase::ALL.len()).find(|&index| state.just_pressed(&Action::Say(index)));
-        if let (Some(index), Some(&seat)) = (said, shown.local.get(devices.owner(device))) {
-            machine.say(seat, Phrase::ALL[index]);
-        }
-    }
-}
-
-/// The nearest of the directions that can be sent. This is where floats end.
-fn direction(stick: Vec2) -> Option<Direction> {
-    let steps = stick.to_angle() / std::f32::consts::TAU * f32::from(Direction::COUNT);
-    let index = steps.round().rem_euclid(Direction::COUNT.into()) as u8;
-    (stick.length() > DEAD_ZONE).then_some(Direction::new(index))
 }

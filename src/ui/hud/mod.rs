@@ -1,39 +1,29 @@
 //! Over the match: the scoreboard, the banner, what the network is doing, and news.
 
-use std::collections::VecDeque;
-use std::time::Duration;
+mod banner;
+mod news;
 
 use bevy::prelude::*;
 
 use super::UiSystems;
-use super::flow::{Flow, Screen, showing};
+use super::flow::{Screen, showing};
 use super::menu::Target;
 use super::theme::{ACCENT, DARK, DIM, PANEL, TEXT, capitalised, clock};
 use super::tree::{El, Layers};
-use crate::drive::{Announcement, Machine, Queue, Shown};
+use crate::drive::{Machine, Queue, Shown};
 use crate::net::{Activity, Match};
-use crate::sim::{Actor, Event, Phase, Seat, TICKS_PER_SECOND, Team};
+use crate::sim::{Phase, Seat, TICKS_PER_SECOND, Team};
 use crate::view::typeface::legible;
 use crate::view::{Stage, palette};
+use banner::{Banner, announce};
 
-const BANNER_SECONDS: f32 = 1.5;
-/// News stays for this long, and as long again for each 60 characters.
-const NEWS_TIME: Duration = Duration::from_secs(3);
-const NEWS_LINES: usize = 3;
 /// What a take-over says until it has begun.
 pub const READY: &str = "It plays on with your first press";
-
-struct Banner {
-    words: &'static str,
-    detail: String,
-    team: Option<Team>,
-    seconds_left: f32,
-}
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (describe.run_if(showing(Screen::Match)), news).in_set(UiSystems::Describe),
+        (describe.run_if(showing(Screen::Match)), news::describe).in_set(UiSystems::Describe),
     );
 }
 
@@ -147,54 +137,6 @@ pub fn player_name(shown: &Shown, seat: Seat, limit: usize) -> String {
     }
 }
 
-fn announce(event: &Event, shown: &Shown) -> Option<Banner> {
-    let (words, detail, team) = match *event {
-        Event::Goal { seat, team, .. } => {
-            let scorer = match seat {
-                Some(actor) if shown.setup.team_of(actor) != team => "Own goal".into(),
-                Some(Actor::Seat(seat)) => player_name(shown, seat, 32),
-                _ => "The keeper".into(),
-            };
-            ("Goal!", scorer, Some(team))
-        }
-        Event::GoldenGoal => ("Golden goal", "The next goal wins".into(), None),
-        Event::FinalWhistle => {
-            let winners = shown.confirmed.leader();
-            (
-                "Full time",
-                winners.map_or("A draw".into(), |t| format!("{} win", capitalised(t))),
-                winners,
-            )
-        }
-        _ => return None,
-    };
-    Some(Banner {
-        words,
-        detail,
-        team,
-        seconds_left: BANNER_SECONDS,
-    })
-}
-
-impl Banner {
-    fn describe(&self, shown: &Shown) -> El {
-        let strip = self
-            .team
-            .map(|team| palette::strip(shown.roster.kits[team.index()]));
-        let (ground, ink) = strip.map_or((PANEL, ACCENT), |strip| (strip.shirt, strip.ink));
-        // It sweeps in from the left and out to the right.
-        let [arriving, leaving] = [BANNER_SECONDS - self.seconds_left, self.seconds_left]
-            .map(|t| (1.0 - t * 6.0).max(0.0).powi(2));
-        (El::column().pad(70.0, 8.0).round(16.0).ground(ground))
-            .with(|node| {
-                (node.align_items, node.top, node.left) =
-                    (AlignItems::Center, px(16), px(900.0 * (leaving - arriving)))
-            })
-            .child(El::heading(self.words, 80.0, ink))
-            .child(El::text(&self.detail, 22.0, ink).pad(0.0, 4.0))
-    }
-}
-
 fn status(game: &Match, shown: Option<&Shown>) -> Option<String> {
     let is_here = |check: fn(&Shown, Seat) -> bool| {
         shown.is_some_and(|shown| shown.local.iter().any(|&seat| check(shown, seat)))
@@ -222,45 +164,4 @@ fn status(game: &Match, shown: Option<&Shown>) -> Option<String> {
         Activity::SittingOut => "Connecting to every player, to take your seat…".into(),
     };
     Some(format!("{waiting} The menu lets you leave."))
-}
-
-fn news(
-    flow: Res<Flow>,
-    mut announcements: MessageReader<Announcement>,
-    time: Res<Time<Real>>,
-    mut layers: ResMut<Layers>,
-    mut lines: Local<VecDeque<(String, Duration)>>,
-) {
-    for line in announcements.read() {
-        let stays = NEWS_TIME.mul_f32(1.0 + line.len() as f32 / 60.0);
-        lines.push_back((
-            legible(line.replace(char::is_control, " "), 400),
-            time.elapsed() + stays,
-        ));
-    }
-    lines.retain(|(_, until)| *until > time.elapsed());
-    // Under a menu there is room for one long line, and over a match for a few in the corner.
-    let (count, width, margin, side) = match flow.screen {
-        Screen::Match => (NEWS_LINES, 280.0, 100.0, AlignItems::End),
-        Screen::Viewer => (NEWS_LINES, 280.0, 128.0, AlignItems::End),
-        _ => (1, 900.0, 4.0, AlignItems::Center),
-    };
-    let line = |(words, _): &(String, _)| {
-        let fitted = (8.0 * words.chars().count() as f32 + 12.0).min(width);
-        El::row()
-            .pad(10.0, 5.0)
-            .round(8.0)
-            .ground(DARK)
-            .child(El::paragraph(words, 14.0, TEXT, fitted))
-    };
-    let newest = lines.iter().skip(lines.len().saturating_sub(count));
-    let place = El::screen()
-        .gap(4.0)
-        .pad(12.0, margin)
-        .justify(JustifyContent::End);
-    layers.news = Some(
-        place
-            .with(|node| node.align_items = side)
-            .children(newest.map(line)),
-    );
 }

@@ -1,0 +1,67 @@
+//! The banner that sweeps in for a goal or a whistle.
+
+use bevy::prelude::*;
+
+use super::player_name;
+use crate::drive::Shown;
+use crate::sim::{Actor, Event, Team};
+use crate::ui::theme::{ACCENT, PANEL, capitalised};
+use crate::ui::tree::El;
+use crate::view::palette;
+
+const BANNER_SECONDS: f32 = 1.5;
+
+pub(super) struct Banner {
+    words: &'static str,
+    detail: String,
+    team: Option<Team>,
+    pub seconds_left: f32,
+}
+
+pub(super) fn announce(event: &Event, shown: &Shown) -> Option<Banner> {
+    let (words, detail, team) = match *event {
+        Event::Goal { seat, team, .. } => {
+            let scorer = match seat {
+                Some(actor) if shown.setup.team_of(actor) != team => "Own goal".into(),
+                Some(Actor::Seat(seat)) => player_name(shown, seat, 32),
+                _ => "The keeper".into(),
+            };
+            ("Goal!", scorer, Some(team))
+        }
+        Event::GoldenGoal => ("Golden goal", "The next goal wins".into(), None),
+        Event::FinalWhistle => {
+            let winners = shown.confirmed.leader();
+            (
+                "Full time",
+                winners.map_or("A draw".into(), |t| format!("{} win", capitalised(t))),
+                winners,
+            )
+        }
+        _ => return None,
+    };
+    Some(Banner {
+        words,
+        detail,
+        team,
+        seconds_left: BANNER_SECONDS,
+    })
+}
+
+impl Banner {
+    pub fn describe(&self, shown: &Shown) -> El {
+        let strip = self
+            .team
+            .map(|team| palette::strip(shown.roster.kits[team.index()]));
+        let (ground, ink) = strip.map_or((PANEL, ACCENT), |strip| (strip.shirt, strip.ink));
+        // It sweeps in from the left and out to the right.
+        let [arriving, leaving] = [BANNER_SECONDS - self.seconds_left, self.seconds_left]
+            .map(|t| (1.0 - t * 6.0).max(0.0).powi(2));
+        (El::column().pad(70.0, 8.0).round(16.0).ground(ground))
+            .with(|node| {
+                (node.align_items, node.top, node.left) =
+                    (AlignItems::Center, px(16), px(900.0 * (leaving - arriving)))
+            })
+            .child(El::heading(self.words, 80.0, ink))
+            .child(El::text(&self.detail, 22.0, ink).pad(0.0, 4.0))
+    }
+}
