@@ -3,6 +3,24 @@
 //! Bots are outside the rules. They press the same buttons as people, and the log records those
 //! buttons, so a better bot never changes a stored replay. They use only integers and the seed, so
 //! every machine works out the same buttons and none have to be sent.
+//!
+//! [`Bots::fill`] plays the seats of a row that hold [`Input::BOT`]. [`Autopilot`] plays one seat
+//! as a person would, from outside the rollback. [`play_out`] runs a whole match between two
+//! [`Strategy`]s:
+//!
+//! ```
+//! use dragback::bot::{Strategy, play_out};
+//! use dragback::sim::{Level, Options, Setup};
+//!
+//! let setup = Setup::new(Options::default(), 1)?;
+//! let teams = [Level::Hard, Level::Easy].map(Strategy::Level);
+//! let end = play_out(&setup, teams, |_row, _state, _events| ());
+//! assert_eq!(end, play_out(&setup, teams, |_, _, _| ()));
+//! # Ok::<(), dragback::sim::SetupError>(())
+//! ```
+//!
+//! A bot of your own needs no trait: it is whatever puts an [`Input`] in the row.
+//! `examples/custom_bot.rs` is one.
 
 #![deny(
     clippy::float_arithmetic,

@@ -1,5 +1,28 @@
 //! The protocol between machines. It has no sockets and no clock: a [`Node`] is fed bytes and
 //! the time, and gives bytes back. `docs/netcode.md` describes it.
+//!
+//! No machine decides anything, and only buttons cross the wire. From the outside in:
+//!
+//! | Part | Is |
+//! |---|---|
+//! | [`Transport`] | The network: WebRTC in the game, and a simulated one in [`lab`] |
+//! | [`Node`] | One machine in a room |
+//! | [`Lobby`] | Who is there, and the [`Fixture`] that they agree to play |
+//! | [`Match`] | That fixture being played. Its [`History`] is the confirmed log |
+//! | [`Session`] | A stretch of it with one roster, which ggrs plays through a [`LinkSocket`] |
+//! | [`Moment`] | What is rolled back: the state, and what the bots remember |
+//!
+//! When anyone comes or goes, the machines agree on a new [`Plan`] and start a new session from
+//! the longest log. [`signalling`] is what they say to the server that brings them together.
+//!
+//! ```
+//! use dragback::net::{Card, Node, TICK, Terms};
+//! use dragback::sim::Options;
+//!
+//! let mut node = Node::alone(vec![Card::default()], Terms::new(Options::default(), 1));
+//! node.receive([], TICK);
+//! assert!(node.current().is_some(), "with nobody to wait for, it kicks off at once");
+//! ```
 
 mod agreement;
 mod allowance;

@@ -2,6 +2,26 @@
 //!
 //! A [`Replay`] holds only what was pressed. Scores, events and statistics are computed by
 //! playing it, so a file cannot claim a result that its rows do not produce.
+//!
+//! | To | See |
+//! |---|---|
+//! | Read one | [`Replay::open`], [`Replay::from_bytes`], [`Replay::from_text`] |
+//! | Make one | [`Replay::push`] after each step, then [`Replay::to_bytes`] or a [`Recorder`] |
+//! | Check its result | [`Replay::verify`], [`Summary`], and [`Audit`] for how it was made |
+//! | Seek in it | [`Timeline`] |
+//! | Measure it | [`Stats`] and [`Maps`], or [`Study`] for all that the viewer shows |
+//!
+//! ```
+//! use dragback::replay::{Replay, Timeline};
+//! use dragback::sim::Tick;
+//!
+//! let script = "size 1 \n seat 0 \n 120 up sprint";
+//! let file = Replay::from_text(script.as_bytes())?.replay.to_bytes();
+//!
+//! let timeline = Timeline::new(Replay::from_bytes(&file)?, |_state, _events| ())?;
+//! assert_eq!(timeline.seek(Tick(90)).tick, Tick(90));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod audit;
 mod columns;

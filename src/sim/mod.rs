@@ -1,5 +1,33 @@
 //! The rules: a [`State`], and the [`step`] that moves it on by one [`Row`] of inputs.
 //!
+//! | To | See |
+//! |---|---|
+//! | Choose a match | [`Setup`], made from [`Options`] or a [`Trial`], with its [`Tuning`] |
+//! | Press buttons | [`Input`], one for each [`Seat`] |
+//! | Read the match | [`State`], and its [`Ball`], [`Player`]s and [`Keeper`]s |
+//! | Learn what happened | [`Event`], and in a time trial [`Cue`] |
+//!
+//! Lengths are metres from the centre spot, and Home attacks +x. There are 60 ticks in a second.
+//!
+//! A rollback is an assignment:
+//!
+//! ```
+//! use dragback::sim::{Button, Input, Options, Row, Setup, State, step};
+//!
+//! let setup = Setup::new(Options::default(), 1)?;
+//! let mut state = State::new(&setup);
+//! let (guess, truth) = (Row::default(), Row([Input::default().with(Button::Pass); 10]));
+//!
+//! let confirmed = state;
+//! step(&mut state, &setup, &guess);
+//! let predicted = state.checksum();
+//!
+//! state = confirmed;
+//! step(&mut state, &setup, &truth);
+//! assert_ne!(state.checksum(), predicted);
+//! # Ok::<(), dragback::sim::SetupError>(())
+//! ```
+//!
 //! Rollback asks three things of this module.
 //!
 //! - **The same bits everywhere.** There is no float, clock or hash order; numbers are [`Fx`].

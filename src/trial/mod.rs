@@ -2,6 +2,19 @@
 //!
 //! The courses themselves are rules, in [`sim`](crate::sim). No time here is read from a file: a
 //! record is a replay, and its time is what its rows give.
+//!
+//! [`RunResult`] times a replay, and a [`Ghost`] plays one beside a live run. [`Records`] keeps a
+//! player's best runs in a folder, and [`Bests`] compares a run's splits with them.
+//!
+//! ```
+//! use dragback::sim::Trial;
+//! use dragback::trial::{Ghost, Medal, RunResult};
+//!
+//! let ghost = Ghost::author(Trial::Slalom)?;
+//! let result = RunResult::of(ghost.replay())?;
+//! assert_eq!(result.medal(), Some(Medal::Gold));
+//! # Ok::<(), dragback::trial::RunError>(())
+//! ```
 
 mod bests;
 mod clock;
