@@ -10,6 +10,7 @@ mod driver;
 mod golden;
 #[cfg(all(feature = "game", feature = "server", target_os = "linux"))]
 mod hosting;
+mod imports;
 #[cfg(feature = "game")]
 mod netlab;
 #[cfg(feature = "game")]
