@@ -214,11 +214,18 @@ impl SubAssign for Fx {
 /// As a short decimal that reads back as the same number.
 impl fmt::Display for Fx {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // `fixed` writes the two neighbours of a number of tenths just as it writes that number.
+        // `fixed` writes a neighbour of a number of tenths as that number, at any precision.
         let tenths = (i64::from(self.0) * 10 + SCALE / 2).div_euclid(SCALE);
         let is_neighbour = (tenths * SCALE + 5).div_euclid(10).abs_diff(self.0.into()) == 1;
         if is_neighbour && formatter.precision().is_none() {
-            return write!(formatter, "{:.5}", self.to_fixed());
+            let digits = (i64::from(self.0).abs() * 100_000 + SCALE / 2) / SCALE;
+            let sign = if self.0 < 0 { "-" } else { "" };
+            return write!(
+                formatter,
+                "{sign}{}.{:05}",
+                digits / 100_000,
+                digits % 100_000
+            );
         }
         fmt::Display::fmt(&self.to_fixed(), formatter)
     }
