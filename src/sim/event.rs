@@ -237,9 +237,10 @@ impl Event {
 const CAPACITY: usize = 3 * MAX_SEATS + 14;
 
 /// One tick's events, in the order of its phases.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Events {
-    events: [Event; CAPACITY],
+    /// Most ticks have none, so the list is made on first use.
+    events: Option<[Event; CAPACITY]>,
     count: u8,
     pub(super) cue: Option<Cue>,
 }
@@ -247,7 +248,8 @@ pub struct Events {
 impl Events {
     /// The events.
     pub fn iter(&self) -> std::slice::Iter<'_, Event> {
-        self.events[..usize::from(self.count)].iter()
+        let events = self.events.as_ref().map_or(&[][..], |events| events);
+        events[..usize::from(self.count)].iter()
     }
 
     /// Whether nothing happened.
@@ -260,19 +262,10 @@ impl Events {
         self.cue
     }
 
+    #[cold]
     pub(super) fn push(&mut self, event: Event) {
-        self.events[usize::from(self.count)] = event;
+        self.events.get_or_insert([event; CAPACITY])[usize::from(self.count)] = event;
         self.count += 1;
-    }
-}
-
-impl Default for Events {
-    fn default() -> Self {
-        Self {
-            events: [Event::Tie; CAPACITY],
-            count: 0,
-            cue: None,
-        }
     }
 }
 

@@ -13,10 +13,18 @@ use crate::sim::{
 /// The most that a player is pushed in one tick, in metres, so that nobody seems to jump.
 pub(super) const FIRMEST_PUSH: Fx = fx!(0.25);
 
-type Pushes = [Vec2; MAX_SEATS];
+/// What each seat is to be moved by. On most ticks, nobody is.
+#[derive(Default)]
+struct Pushes(Option<[Vec2; MAX_SEATS]>);
+
+impl Pushes {
+    fn add(&mut self, seat: Seat, push: Vec2) {
+        self.0.get_or_insert_default()[seat.index()] += push;
+    }
+}
 
 pub(super) fn separate(state: &mut State, setup: &Setup, _: &mut Events) {
-    let mut pushes = [Vec2::ZERO; MAX_SEATS];
+    let mut pushes = Pushes::default();
     let width = setup.tuning.body_radius_m * 2;
     crowd::close_pairs(state, width, |pair| part(state, setup, pair, &mut pushes));
     for team in Team::ALL {
@@ -26,7 +34,12 @@ pub(super) fn separate(state: &mut State, setup: &Setup, _: &mut Events) {
     }
     for (owner, wall) in state.walls() {
         for seat in standing(state, setup, setup.team(owner).other()) {
-            pushes[seat.index()] += off_wall(state, &setup.tuning, seat, wall);
+            pushes.add(seat, off_wall(state, &setup.tuning, seat, wall));
+        }
+    }
+    for (player, &push) in state.players.iter_mut().zip(pushes.0.iter().flatten()) {
+        if push != Vec2::ZERO {
+            player.position += push.capped(FIRMEST_PUSH);
         }
     }
 
@@ -35,9 +48,6 @@ pub(super) fn separate(state: &mut State, setup: &Setup, _: &mut Events) {
     let (along, across) = (limits(pitch.half_length), limits(pitch.half_width));
     for seat in setup.seats() {
         let player = state.player_mut(seat);
-        if pushes[seat.index()] != Vec2::ZERO {
-            player.position += pushes[seat.index()].capped(FIRMEST_PUSH);
-        }
         stop_at(&mut player.position.x, &mut player.velocity.x, &along);
         stop_at(&mut player.position.y, &mut player.velocity.y, &across);
     }
@@ -63,13 +73,13 @@ fn part(state: &State, setup: &Setup, pair: [Actor; 2], pushes: &mut Pushes) {
         [Actor::Seat(seat), Actor::Seat(other)] => {
             let offset = state.player(seat).position - state.player(other).position;
             let push = overlap(offset, width, Vec2::ZERO) / 2;
-            pushes[seat.index()] += push;
-            pushes[other.index()] += -push;
+            pushes.add(seat, push);
+            pushes.add(other, -push);
         }
         [Actor::Seat(seat), Actor::Keeper(team)] | [Actor::Keeper(team), Actor::Seat(seat)] => {
             // Otherwise it is for `make_room`.
             if setup.team(seat) == team || state.keeper(team).pose() != KeeperPose::Hold {
-                pushes[seat.index()] += off_keeper(state, seat, team, width);
+                pushes.add(seat, off_keeper(state, seat, team, width));
             }
         }
         [Actor::Keeper(_), Actor::Keeper(_)] => {}
@@ -80,7 +90,10 @@ fn part(state: &State, setup: &Setup, pair: [Actor; 2], pushes: &mut Pushes) {
 #[cold]
 fn make_room(state: &State, setup: &Setup, team: Team, pushes: &mut Pushes) {
     for seat in standing(state, setup, team.other()) {
-        pushes[seat.index()] += off_keeper(state, seat, team, setup.tuning.keeper_room_m);
+        pushes.add(
+            seat,
+            off_keeper(state, seat, team, setup.tuning.keeper_room_m),
+        );
     }
 }
 

@@ -19,12 +19,11 @@ const NEAR: Fx = fx!(11);
 const FAR: Fx = fx!(19);
 
 pub(super) fn guard(state: &mut State, setup: &Setup, _: &mut Events) {
-    for team in Team::ALL {
-        guard_goal(state, setup, team);
-    }
+    guard_goal(state, setup, Team::Home);
+    guard_goal(state, setup, Team::Away);
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn guard_goal(state: &mut State, setup: &Setup, team: Team) {
     let (tuning, pitch, vigour) = (&setup.tuning, setup.pitch(), state.keeper_vigour(setup));
     let keeper = *state.keeper(team);
@@ -65,6 +64,7 @@ pub(in crate::sim) fn home(setup: &Setup, team: Team) -> Vec2 {
 }
 
 /// Where to stand when there is no shot: on the line from the goal to the ball.
+#[inline(always)]
 fn station(state: &State, setup: &Setup, pitch: &Pitch, team: Team) -> Vec2 {
     let (ball, tuning) = (&state.ball, &setup.tuning);
     let goal = pitch.goal_of(team);

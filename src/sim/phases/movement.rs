@@ -79,10 +79,8 @@ fn follow_action(player: &mut Player, ball: &Ball, tuning: &Tuning, speed: Fx) {
 
 #[inline(always)]
 pub(super) fn steer(player: &mut Player, tuning: &Tuning, velocity: Vec2, facing: Option<Vec2>) {
-    if player.velocity != velocity {
-        let step = tuning.acceleration_mps2.per_tick();
-        player.velocity = player.velocity.toward(velocity, step);
-    }
+    let step = tuning.acceleration_mps2.per_tick();
+    player.velocity = player.velocity.toward(velocity, step);
     if let Some(facing) = facing.filter(|&facing| facing != player.facing) {
         player.facing = player.facing.turned_toward(facing, tuning.turn_radians);
     }
