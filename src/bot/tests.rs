@@ -94,7 +94,11 @@ fn bots_pass_tackle_lob_and_use_every_ability() {
     let (mut kinds, mut abilities, mut lobs, mut off_the_wall) =
         (BTreeSet::new(), BTreeSet::new(), 0, 0);
     for seed in 0..6 {
-        play_out(&setup(5, seed), [NORMAL; 2], |_, _, events| {
+        let mut setup = setup(5, seed);
+        for (seat, character) in setup.seats().zip(Character::ALL.into_iter().cycle()) {
+            setup.set_character(seat, character);
+        }
+        play_out(&setup, [NORMAL; 2], |_, _, events| {
             for &event in events {
                 kinds.insert(event.kind());
                 match event {

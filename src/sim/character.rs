@@ -1,18 +1,18 @@
-//! The four characters and their builds. Their abilities are in `abilities`.
+//! The characters and their builds. Their abilities are in `abilities`.
 
 use super::enums::named_enum;
 use super::{Fx, Tuning};
 
 named_enum! {
-    /// Who a seat plays as.
+    /// Who a seat plays as. Replays store the position in this list, so add to its end.
     Character {
-        /// Quick and light, with a dash.
+        /// Dashes.
         Winger = "winger",
-        /// Slow and strong, with a shockwave.
+        /// Sends out a shockwave.
         Bruiser = "bruiser",
-        /// Has the hardest shot, and pulls a loose ball in.
+        /// Pulls a loose ball in.
         Playmaker = "playmaker",
-        /// Sturdy, and raises a short wall.
+        /// Raises a wall.
         Defender = "defender",
     }
 }
@@ -38,6 +38,16 @@ impl Build {
 }
 
 impl Character {
+    /// How it plays, in a sentence for the help screen.
+    pub const fn summary(self) -> &'static str {
+        match self {
+            Self::Winger => "Quick and light, with a dash.",
+            Self::Bruiser => "Slow and strong, with a shockwave.",
+            Self::Playmaker => "Has the hardest shot, and pulls a loose ball in.",
+            Self::Defender => "Sturdy, and raises a short wall.",
+        }
+    }
+
     /// This character's build in Brawl.
     #[inline]
     pub fn build(self, t: &Tuning) -> Build {

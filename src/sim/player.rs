@@ -7,7 +7,8 @@ use super::enums::stored_enum;
 use super::{Fx, Input, Ticks, Tuning, Vec2};
 
 stored_enum! {
-    /// What a player is doing: always exactly one of these.
+    /// What a player is doing: always exactly one of these. The state stores the position in this
+    /// list, so add to its end.
     pub Action in ActionByte {
         /// Standing, running or dribbling, and free to do anything else.
         Run,

@@ -1,15 +1,14 @@
 //! The winger's dash: a burst along the stick, which ends early on reaching the ball.
 
-use super::{Ability, Blows};
-use crate::sim::{Action, Player, Seat, Setup, State, Tuning};
+use super::{Ability, Using};
+use crate::sim::{Action, Player, Tuning};
 
 pub(super) const ABILITY: Ability = Ability {
     cooldown: |tuning| tuning.dash_cooldown_ticks,
     unleash,
 };
 
-fn unleash(state: &mut State, setup: &Setup, seat: Seat, _: &mut Blows) {
-    let player = state.player_mut(seat);
+fn unleash(Using { player, setup, .. }: Using) {
     player.facing = player.heading();
     player.velocity = player.facing * setup.tuning.dash_mps;
     player.begin(Action::Dash, setup.tuning.dash_ticks);

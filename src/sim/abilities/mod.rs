@@ -6,14 +6,25 @@ mod shockwave;
 pub(super) mod wall;
 
 use super::phases::hits::Blows;
-use super::{Action, Character, Event, Events, Player, Seat, Setup, State, Ticks, Tuning};
+use super::{Action, Character, Event, Events, Player, Seat, Setup, State, Ticks, Tuning, Wall};
 
 /// What Skill does without the ball.
 struct Ability {
     cooldown: fn(&Tuning) -> Ticks,
-    /// Takes effect, after the wind-up. It may change only its user's own player and wall; harm to
-    /// others goes into `Blows`, to land together with everyone else's.
-    unleash: fn(&mut State, &Setup, Seat, &mut Blows),
+    /// Takes effect, after the wind-up.
+    unleash: fn(Using),
+}
+
+/// One use of an ability. It can read only the state from before any of this tick's, and change
+/// only what is its user's own, so the order of the seats cannot matter.
+struct Using<'a> {
+    before: &'a State,
+    setup: &'a Setup,
+    seat: Seat,
+    player: &'a mut Player,
+    wall: &'a mut Wall,
+    /// Harm to others, which lands together with everyone else's.
+    blows: &'a mut Blows,
 }
 
 fn of(character: Character) -> Ability {
@@ -38,13 +49,24 @@ pub(super) fn begin(player: &mut Player, tuning: &Tuning) {
 
 /// Sets off every ability whose wind-up ends on this tick.
 pub(super) fn unleash(state: &mut State, setup: &Setup, blows: &mut Blows, events: &mut Events) {
+    let before = &{ *state };
     for seat in setup.seats() {
-        let player = state.player_mut(seat);
+        let (player, wall) = (
+            &mut state.players[seat.index()],
+            &mut state.walls[seat.index()],
+        );
         if player.completes(Action::AbilityWindup) {
             let character = setup.character(seat);
             player.run();
             player.ability_cooldown = character.cooldown(&setup.tuning);
-            (of(character).unleash)(state, setup, seat, blows);
+            (of(character).unleash)(Using {
+                before,
+                setup,
+                seat,
+                player,
+                wall,
+                blows,
+            });
             events.push(Event::Ability { seat, character });
         }
     }

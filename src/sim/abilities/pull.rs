@@ -1,17 +1,15 @@
 //! The playmaker's pull: for a moment, a loose ball nearby is drawn in.
 
-use super::{Ability, Blows};
-use crate::sim::{Action, Seat, Setup, State, Vec2, fx};
+use super::{Ability, Using};
+use crate::sim::{Action, Setup, State, Vec2, fx};
 
 pub(super) const ABILITY: Ability = Ability {
     cooldown: |tuning| tuning.pull_cooldown_ticks,
     unleash,
 };
 
-fn unleash(state: &mut State, setup: &Setup, seat: Seat, _: &mut Blows) {
-    state
-        .player_mut(seat)
-        .begin(Action::Pull, setup.tuning.pull_ticks);
+fn unleash(Using { player, setup, .. }: Using) {
+    player.begin(Action::Pull, setup.tuning.pull_ticks);
 }
 
 /// What all the pulls together add to the loose ball's velocity on this tick.

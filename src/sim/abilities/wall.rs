@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use serde::Serialize;
 
-use super::{Ability, Blows};
-use crate::sim::{Fx, Seat, Setup, State, Ticks, Tuning, Vec2};
+use super::{Ability, Using};
+use crate::sim::{Fx, State, Ticks, Tuning, Vec2};
 
 pub(super) const ABILITY: Ability = Ability {
     cooldown: |tuning| tuning.wall_cooldown_ticks,
@@ -52,11 +52,17 @@ impl Wall {
     }
 }
 
-fn unleash(state: &mut State, setup: &Setup, seat: Seat, _: &mut Blows) {
-    let player = state.player(seat);
+fn unleash(
+    Using {
+        player,
+        wall,
+        setup,
+        ..
+    }: Using,
+) {
     let normal = player.heading();
     let centre = player.position + normal * setup.tuning.wall_ahead_m;
-    state.walls[seat.index()] = Wall {
+    *wall = Wall {
         centre,
         normal,
         remaining: setup.tuning.wall_ticks,

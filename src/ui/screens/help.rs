@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use crate::net::Phrase;
+use crate::sim::Character;
 use crate::ui::Settings;
 use crate::ui::devices::Devices;
 use crate::ui::flow::Flow;
@@ -10,14 +11,26 @@ use crate::ui::hints::key_for;
 use crate::ui::menu::Menu;
 use crate::ui::page::{ASIDE_WIDTH, Page};
 use crate::ui::settings::Control;
-use crate::ui::theme::{ACCENT, TEXT};
+use crate::ui::theme::{ACCENT, TEXT, capitalised};
 use crate::ui::tree::El;
 
-/// A line of help starts with a control's key, or with a word.
+/// A line of help starts with a control's key, a word or a character's name.
 enum Lead {
     Key(Option<Control>),
     Word(&'static str),
+    Character(Character),
 }
+
+const CHARACTERS: [(Lead, &str); Character::ALL.len()] = {
+    let mut lines = [const { (Lead::Word(""), "") }; Character::ALL.len()];
+    let mut index = 0;
+    while index < lines.len() {
+        let character = Character::ALL[index];
+        lines[index] = (Lead::Character(character), character.summary());
+        index += 1;
+    }
+    lines
+};
 
 const TOPICS: [(&str, &[(Lead, &str)]); 4] = {
     use Control::{Call, Pass, Shoot, Skill, Sprint};
@@ -64,18 +77,7 @@ const TOPICS: [(&str, &[(Lead, &str)]); 4] = {
                 ),
             ],
         ),
-        (
-            "Characters",
-            &[
-                (Word("Winger"), "Quick and light, with a dash."),
-                (Word("Bruiser"), "Slow and strong, with a shockwave."),
-                (
-                    Word("Playmaker"),
-                    "Has the hardest shot, and pulls a loose ball in.",
-                ),
-                (Word("Defender"), "Sturdy, and raises a short wall."),
-            ],
-        ),
+        ("Characters", &CHARACTERS),
         (
             "Reading the pitch",
             &[
@@ -125,6 +127,7 @@ pub fn run(
                     key_for(&devices, &settings.controls, devices.latest, control)
                 }
                 Lead::Word(word) => word.into(),
+                Lead::Character(character) => capitalised(character),
             };
             line(lead, (*words).into())
         })),
