@@ -95,10 +95,8 @@ impl Profile {
     }
 
     fn is_valid(&self) -> bool {
-        let has_valid = |(_, terms): &(_, Terms)| {
-            let kits = Team::ALL.map(|team| Kit::choices(team).contains(&terms.kits[team.index()]));
-            terms.setup(0).is_ok() && kits == [true; 2]
-        };
+        let has_valid =
+            |(_, terms): &(_, Terms)| terms.setup(0).is_ok() && Kit::are_allowed(terms.kits);
         self.cards.len() <= MAX_LOCAL_PLAYERS
             && self.votes.len() <= MAX_VOTES
             && self.terms.as_ref().is_none_or(has_valid)

@@ -262,7 +262,7 @@ impl Replay {
 mod tests {
     use super::*;
     use crate::bot::{Bots, Strategy, play_out};
-    use crate::replay::PlayError;
+    use crate::replay::{Kit, PlayError, Roster};
     use crate::sim::{Level, Options, Row, State, step};
 
     fn short_match() -> Replay {
@@ -420,6 +420,17 @@ mod tests {
         let mut bytes = replay.to_bytes();
         write_section(&mut bytes, *b"XTRA", &"from a later version");
         assert_eq!(Replay::from_bytes(&bytes).unwrap(), replay);
+    }
+
+    #[test]
+    fn a_team_in_the_other_teams_kit_is_refused() {
+        let mut replay = short_match();
+        replay.note(Note::Roster(Box::new(Roster {
+            kits: [Kit::Gold; 2],
+            ..Roster::default()
+        })));
+        let read = Replay::from_bytes(&replay.to_bytes());
+        assert!(matches!(read, Err(ReadError::Damaged { .. })));
     }
 
     #[test]

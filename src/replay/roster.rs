@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::sim::{MAX_SEATS, Seat, Team};
 
@@ -112,6 +112,12 @@ impl Kit {
     pub fn defaults() -> [Self; 2] {
         Team::ALL.map(|team| Self::choices(team)[0])
     }
+
+    /// Whether each of `kits`, by [`Team::index`], is among its team's choices.
+    pub fn are_allowed(kits: [Self; 2]) -> bool {
+        let is_allowed = |team: Team| Self::choices(team).contains(&kits[team.index()]);
+        Team::ALL.into_iter().all(is_allowed)
+    }
 }
 
 impl fmt::Display for Kit {
@@ -155,9 +161,15 @@ impl Occupant {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Roster {
     /// By [`Team::index`].
+    #[serde(deserialize_with = "allowed_kits")]
     pub kits: [Kit; 2],
     /// By [`Seat::index`]. Seats that the match does not use hold [`Occupant::Bot`].
     pub seats: [Occupant; MAX_SEATS],
+}
+
+fn allowed_kits<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[Kit; 2], D::Error> {
+    let kits = Some(Deserialize::deserialize(deserializer)?).filter(|&it| Kit::are_allowed(it));
+    kits.ok_or_else(|| de::Error::custom("a team wears one of the other's kits"))
 }
 
 impl Default for Roster {
