@@ -31,7 +31,7 @@ impl Fixture {
     }
 
     /// Whether a peer may offer this. A time trial is for one machine.
-    pub(super) fn is_valid(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.setup.validate().is_ok() && self.setup.trial().is_none() && self.fits(&self.roster)
     }
 

@@ -1,0 +1,50 @@
+//! A libFuzzer target for each parser. `tools/fuzz/run` builds this, and names one in `FUZZ_TARGET`.
+//!
+//! A target panics on a fault: the game's own panic, or a promise that the target finds broken.
+
+#![no_main]
+
+mod link;
+mod lobby;
+mod parts;
+mod replay;
+mod room;
+mod samples;
+mod server;
+mod text;
+mod tuning;
+
+use std::path::Path;
+use std::sync::LazyLock;
+use std::{env, fs};
+
+struct Target {
+    run: fn(&[u8]),
+    /// Inputs to start from, made from real files and traffic.
+    seeds: fn() -> Vec<Vec<u8>>,
+}
+
+static TARGET: LazyLock<Target> = LazyLock::new(|| {
+    let target = |run, seeds| Target { run, seeds };
+    match env::var("FUZZ_TARGET").as_deref() {
+        Ok("replay") => target(replay::run, replay::seeds),
+        Ok("text") => target(text::run, text::seeds),
+        Ok("tuning") => target(tuning::run, tuning::seeds),
+        Ok("link") => target(link::run, link::seeds),
+        Ok("lobby") => target(lobby::run, lobby::seeds),
+        Ok("server") => target(server::run, server::seeds),
+        other => panic!("FUZZ_TARGET names no target: {other:?}"),
+    }
+});
+
+/// Writes the seeds into the folder that `FUZZ_SEEDS` names, before libFuzzer reads it.
+fn write_seeds() {
+    let Some(folder) = env::var_os("FUZZ_SEEDS") else {
+        return;
+    };
+    for (number, seed) in (TARGET.seeds)().iter().enumerate() {
+        fs::write(Path::new(&folder).join(format!("seed-{number}")), seed).unwrap();
+    }
+}
+
+libfuzzer_sys::fuzz_target!(init: write_seeds(), |input: &[u8]| (TARGET.run)(input));
