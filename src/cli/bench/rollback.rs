@@ -1,4 +1,4 @@
-//! What the deepest rollback costs, through the real driver.
+//! What a deep rollback costs, through the real driver.
 //!
 //! A sync-test session makes one on every frame. It also compares each phase, which a match does
 //! not, so a match's rollback costs a little less.
@@ -11,12 +11,15 @@ use serde::Serialize;
 
 use crate::cli::output::Output;
 use crate::drive::{Machine, Pilot, Shown, SyncTest, headless_app, start_alone};
-use crate::net::{Card, Node, PREDICTION_WINDOW, TICK, Terms};
+use crate::net::{Card, Node, TICK, Terms};
 use crate::sim::{Level, Options};
+
+/// In ticks: the deepest that a round trip of 300 ms brings.
+const DEPTH: u8 = 8;
 
 #[derive(Serialize)]
 struct Figures {
-    rollback_ticks: usize,
+    rollback_ticks: u8,
     frames: usize,
     /// The whole of a headless frame: the rollback, one new tick, and the rest of the driver.
     rollback_us_median: f64,
@@ -49,7 +52,7 @@ pub fn run(output: Output) -> anyhow::Result<()> {
         ..Options::default()
     };
     let mut app = headless_app();
-    app.insert_resource(SyncTest::new(PREDICTION_WINDOW as u8, None))
+    app.insert_resource(SyncTest::new(DEPTH, None))
         .insert_resource(Pilot::autopilot(Level::Normal));
     let node = Node::alone(vec![Card::default()], Terms::new(options, 0));
     start_alone(app.world_mut(), node);
@@ -59,17 +62,15 @@ pub fn run(output: Output) -> anyhow::Result<()> {
         let start = Instant::now();
         app.update();
         let (took, world) = (start.elapsed(), app.world());
-        let depth = world
-            .get_resource::<Shown>()
-            .map(|shown| shown.rollback as usize);
-        frames.extend((depth == Some(PREDICTION_WINDOW)).then_some(took));
+        let depth = world.get_resource::<Shown>().map(|shown| shown.rollback);
+        frames.extend((depth == Some(DEPTH.into())).then_some(took));
         let mismatch = world.resource::<SyncTest>().mismatch();
         ensure!(mismatch.is_none(), "the match failed its sync-test");
     }
     frames.sort_unstable();
     let percentile = |percent: usize| frames[frames.len() * percent / 100].as_secs_f64();
     Ok(output.result(&Figures {
-        rollback_ticks: PREDICTION_WINDOW,
+        rollback_ticks: DEPTH,
         frames: frames.len(),
         rollback_us_median: percentile(50) * 1e6,
         rollback_us_99th: percentile(99) * 1e6,
