@@ -14,7 +14,7 @@ use crate::drive::{Machine, Pilot, Shown, SyncTest, headless_app, start_alone};
 use crate::net::{Card, Node, TICK, Terms};
 use crate::sim::{Level, Options};
 
-/// In ticks: the deepest that a round trip of 300 ms brings.
+/// In ticks: the depth that `docs/performance.md` sets a target for.
 const DEPTH: u8 = 8;
 
 #[derive(Serialize)]
