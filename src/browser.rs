@@ -25,6 +25,9 @@ extern "C" {
     pub fn copy(text: &str) -> bool;
     /// Asks the player to paste something.
     pub fn paste() -> String;
+    /// Asks the player for a file, which the page then hands to the viewer.
+    #[wasm_bindgen(js_name = pickFile)]
+    pub fn pick_file();
     /// Saves a file through the browser's downloads.
     pub fn download(name: &str, bytes: &[u8]);
 }

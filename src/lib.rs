@@ -9,7 +9,7 @@
 //! | [`replay`] | The log of a match, its file and text forms, seeking and statistics |
 //! | [`trial`] | Time trials' results, medals, records and ghosts |
 //! | [`net`] | The protocol between machines. Bytes and time in, bytes out |
-//! | [`store`] | Files: on a disk, or in a browser's local storage |
+//! | [`store`] | Files: on a disk, or in a browser's storage |
 //!
 //! Those are the core, which is all that a bot or a leaderboard needs. It holds no Bevy, and
 //! builds with `default-features = false`. The feature `game` adds `drive`, `view` and `ui`, and

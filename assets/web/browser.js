@@ -16,6 +16,37 @@ export function canvas() {
   return element("game");
 }
 
+export function filePicker() {
+  return /** @type {HTMLInputElement} */ (element("picker"));
+}
+
+export function pickFile() {
+  filePicker().click();
+}
+
+/**
+ * Shows a bar over the game for as long as any file is stored nowhere.
+ *
+ * @param {number} count
+ * @param {boolean} isFull
+ * @param {() => void} downloadThem
+ */
+export function showUnsaved(count, isFull, downloadThem) {
+  const cause = isFull
+    ? "the browser's storage is full. Delete some replays to make room"
+    : "the browser is not letting this page store anything";
+  element("unsaved").hidden = count === 0;
+  element("unsaved-cause").textContent =
+    `${count === 1 ? "1 file is" : `${count} files are`} not saved: ${cause}. ` +
+    "The game keeps trying until you close this tab.";
+  element("unsaved-download").onclick = () => {
+    downloadThem();
+    canvas().focus();
+  };
+  // The browser then asks before it closes the tab.
+  onbeforeunload = count === 0 ? null : (event) => event.preventDefault();
+}
+
 /** @param {number} bytes */
 export function showProgress(bytes) {
   /** @type {HTMLProgressElement} */ (element("progress")).value = bytes;

@@ -1,7 +1,8 @@
 // What src/web/page.rs exports. wasm-bindgen writes dragback.js itself.
 
-export default function init(options: { module_or_path: Promise<Response> }): Promise<unknown>;
+export default function init(options: { module_or_path: Response }): Promise<unknown>;
 export function play(server: string, code: string): void;
 export function watch(name: string, file: Uint8Array): void;
+export function downloadFiles(paths: string[]): void;
 export function readLimit(): number;
 export function leave(): void;

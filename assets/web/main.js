@@ -1,9 +1,12 @@
 // Loads the game and starts it.
 
-import { HOME, canvas, fail, say, showProgress } from "./browser.js";
+import { HOME, canvas, fail, filePicker, say, showProgress, showUnsaved } from "./browser.js";
 import { tendConnections } from "./connections.js";
-import init, { leave, play, readLimit, watch } from "./dragback.js";
 import { keepFramesComing, runFrame } from "./frames.js";
+import { openStore } from "./store.js";
+import { dropCopiedKeys } from "./tabs.js";
+
+/** @typedef {typeof import("./dragback.js")} Game */
 
 /** Keys that would scroll the page, move the focus or start a search. */
 const GAME_KEYS = /^(Arrow.*|Space|Tab|Backspace|Slash|Quote|F[1-4])$/;
@@ -39,7 +42,20 @@ function unmuteOnFirstPress() {
   };
 }
 
-function listen() {
+/**
+ * @param {Game} game
+ * @param {File | undefined} file
+ */
+async function watch(game, file) {
+  if (file) {
+    // A folder cannot be read, and the game says that it is no replay.
+    const start = file.slice(0, game.readLimit());
+    game.watch(file.name, new Uint8Array(await start.arrayBuffer().catch(() => new ArrayBuffer(0))));
+  }
+}
+
+/** @param {Game} game */
+function listen(game) {
   addEventListener("keydown", (event) => {
     if (GAME_KEYS.test(event.code) && !event.ctrlKey && !event.metaKey && !event.altKey) {
       event.preventDefault();
@@ -48,17 +64,17 @@ function listen() {
   canvas().addEventListener("contextmenu", (event) => event.preventDefault());
   canvas().addEventListener("webglcontextlost", () => fail("the browser took its graphics away"));
   addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", async (event) => {
+  addEventListener("drop", (event) => {
     event.preventDefault();
-    const file = event.dataTransfer?.files[0];
-    if (file) {
-      // A folder cannot be read, and the game says that it is no replay.
-      const bytes = await file.slice(0, readLimit()).arrayBuffer().catch(() => new ArrayBuffer(0));
-      watch(file.name, new Uint8Array(bytes));
-    }
+    void watch(game, event.dataTransfer?.files[0]);
+  });
+  filePicker().addEventListener("change", async () => {
+    await watch(game, filePicker().files?.[0]);
+    // Otherwise choosing the same file again would be no change.
+    filePicker().value = "";
   });
   addEventListener("pagehide", () => {
-    leave();
+    game.leave();
     runFrame();
   });
   // A page that comes back from the browser's history has left its room.
@@ -72,10 +88,16 @@ async function start() {
   keepFramesComing();
   tendConnections();
   unmuteOnFirstPress();
-  await init({ module_or_path: download() });
+  dropCopiedKeys();
+  // Imported only now, because it takes its own copy of `AudioContext` as it loads.
+  const [game, module] = await Promise.all([import("./dragback.js"), download()]);
+  await Promise.all([
+    game.default({ module_or_path: module }),
+    openStore((paths, isFull) => showUnsaved(paths.length, isFull, () => game.downloadFiles(paths))),
+  ]);
   say("Starting…");
-  listen();
-  play(HOME.href, location.hash.slice(1));
+  listen(game);
+  game.play(HOME.href, location.hash.slice(1));
 }
 
 start().catch((/** @type {unknown} */ error) => {

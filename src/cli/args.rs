@@ -99,12 +99,11 @@ pub fn open_tuning(path: Option<&Path>) -> anyhow::Result<Tuning> {
     Tuning::from_toml(&bytes).with_context(name)
 }
 
-/// Writes a finished replay where `--record` says.
-pub fn save_replay(path: &Path, replay: &Replay) -> anyhow::Result<()> {
+/// Writes a finished replay where `--record` says, and returns where it went.
+pub fn save_replay(path: &Path, replay: &Replay) -> anyhow::Result<PathBuf> {
     let cannot = || format!("cannot record to {}", path.display());
-    let (mut recorder, kept) = Recorder::at(path).with_context(cannot)?;
-    if let Some(kept) = kept {
-        tell(format_args!("kept the earlier file as {}", kept.display()));
-    }
-    recorder.append(replay).with_context(cannot)
+    let (mut recorder, clash) = Recorder::at(path).with_context(cannot)?;
+    clash.inspect(|clash| tell(clash));
+    recorder.append(replay).with_context(cannot)?;
+    Ok(recorder.path().into())
 }

@@ -1,11 +1,11 @@
 //! `dragback replay export`
 
-use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
 
 use super::args::open_replay;
+use super::output::{is_reader_gone, print};
 use crate::replay::{Frame, Replay};
 use crate::sim::Trial;
 use crate::trial::RunResult;
@@ -46,17 +46,19 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             result.with_context(name)?.to_lss(runner.as_deref())
         }
     };
-    Ok(io::stdout().write_all(text.as_bytes())?)
+    Ok(print(text)?)
 }
 
 fn write_frames(replay: &Replay) -> anyhow::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    let mut written = Ok(());
+    const BATCH_BYTES: usize = 64 << 10;
+    let (mut batch, mut written) = (Vec::new(), Ok(()));
     replay.play(|state, events| {
-        if written.is_ok() {
-            written = Frame::new(state, replay.setup(), events.iter().as_slice()).write(&mut out);
+        if written.is_ok() && !is_reader_gone() {
+            written = Frame::new(state, replay.setup(), events.iter().as_slice()).write(&mut batch);
+        }
+        if written.is_ok() && batch.len() >= BATCH_BYTES {
+            written = print(batch.drain(..));
         }
     })?;
-    written?;
-    Ok(out.flush()?)
+    Ok(written.and_then(|()| print(batch))?)
 }

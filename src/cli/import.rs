@@ -23,13 +23,13 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
     let name = || args.text.display().to_string();
     let text = store::read(&args.text, MAX_FILE_BYTES + 1).with_context(name)?;
     let imported = Replay::from_text(&text).with_context(name)?;
-    save_replay(&args.output, &imported.replay)?;
+    let path = save_replay(&args.output, &imported.replay)?;
     if imported.ticks_left_out > 0 {
         let (end, rest) = (imported.end.tick, imported.ticks_left_out);
         tell(format_args!(
             "it is over at tick {end}, so the script's last {rest} ticks were left out"
         ));
     }
-    let verified = Verified::new(&args.output, &imported.replay, &imported.end);
+    let verified = Verified::new(&path, &imported.replay, &imported.end);
     Ok(output.result(&verified)?)
 }

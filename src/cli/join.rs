@@ -1,11 +1,11 @@
 //! `dragback join`
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 
 use super::Globals;
 use super::launch::{Launch, MachineArgs};
 use crate::drive::Entry;
-use crate::net::{Invite, RoomCode, ServerUrl};
+use crate::net::{AddressError, Invite, ServerUrl};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,7 +22,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
-    let invite = read_invite(args).context("wrong invite")?;
+    let mut invite = match Invite::read(&args.invite, args.server.clone()) {
+        Ok(invite) => invite,
+        Err(AddressError::NoServer) => bail!("wrong invite: a code alone needs --server URL"),
+        Err(error) => bail!("wrong invite: {error}"),
+    };
+    invite.server = args.server.clone().unwrap_or(invite.server);
     let launch = Launch::new(&args.machine, globals)?;
     let cards = if args.spectate {
         Vec::new()
@@ -30,14 +35,4 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
         launch.cards(&args.machine)
     };
     launch.run_in_room(invite, cards, Entry::Join)
-}
-
-fn read_invite(args: &Args) -> anyhow::Result<Invite> {
-    let is_code = args.invite.parse::<RoomCode>().is_ok();
-    if is_code && args.server.is_none() {
-        bail!("a code alone needs --server URL");
-    }
-    let Invite { server, room } = Invite::read(&args.invite, args.server.clone())?;
-    let server = args.server.clone().unwrap_or(server);
-    Ok(Invite { server, room })
 }

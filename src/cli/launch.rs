@@ -12,6 +12,7 @@ use bevy::time::TimeUpdateStrategy;
 use clap::value_parser;
 
 use super::Globals;
+use super::output::tell;
 use super::supervise::{self, Supervisor};
 use crate::drive::{self, DataDir, Entry, Pilot, Queue, Recording, Room, Trace};
 use crate::net::{Card, Invite, MAX_LOCAL_PLAYERS, Node, TICK, Terms};
@@ -115,7 +116,9 @@ impl Launch {
         ));
         if let Some(path) = &args.trace {
             let cannot = || format!("cannot write the trace {}", path.display());
-            app.insert_resource(Trace::create(path).with_context(cannot)?);
+            let (trace, clash) = Trace::create(path).with_context(cannot)?;
+            clash.inspect(|clash| tell(clash));
+            app.insert_resource(trace);
         }
         Ok(Self {
             app,
@@ -185,8 +188,8 @@ impl Launch {
 fn check_writable(path: &Path) -> std::io::Result<()> {
     match fs::File::options().append(true).open(path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-            fs::File::create_new(path)?;
-            fs::remove_file(path)
+            let path = std::path::absolute(path)?;
+            tempfile::tempfile_in(path.parent().unwrap_or(&path)).map(drop)
         }
         opened => opened.map(drop),
     }

@@ -157,13 +157,14 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
     let findings = (traces.map_or(Ok(()), std::fs::create_dir_all))
         .and_then(|()| netlab::run(&experiment, traces, args.desyncs.as_deref()))
         .context("cannot write the traces")?;
-    output.result(&Report {
+    let printed = output.result(&Report {
         machines: findings.finishes.into_iter().map(Into::into).collect(),
         figures: findings.figures,
-    })?;
+    });
     if let (Some(path), Some(agreed)) = (&args.record, &findings.agreed) {
         save_replay(path, agreed)?;
     }
+    printed?;
     findings.audit.map_err(|broken| anyhow!(broken))?;
     findings.agreed.context("no machine finished the match")?;
     Ok(())

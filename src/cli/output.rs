@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Serialize;
 
@@ -15,14 +16,31 @@ pub struct Output {
 impl Output {
     /// Prints a result, as one line of JSON or as text.
     pub fn result(self, result: &(impl Serialize + Display)) -> io::Result<()> {
-        let mut out = io::stdout().lock();
-        if self.json {
-            serde_json::to_writer(&mut out, result)?;
-            writeln!(out)
-        } else {
-            writeln!(out, "{result}")
+        match self.json {
+            true => print(serde_json::to_string(result)? + "\n"),
+            false => print(format!("{result}\n")),
         }
     }
+}
+
+static IS_READER_GONE: AtomicBool = AtomicBool::new(false);
+
+/// Writes to standard output. A reader that has gone, as `head` does, is no error: the command still
+/// saves its files, and ends with the status that it would have had.
+pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            IS_READER_GONE.store(true, Ordering::Relaxed);
+            Ok(())
+        }
+        written => written,
+    }
+}
+
+/// Whether nobody reads what is printed any more, so that a command that only prints can stop.
+pub fn is_reader_gone() -> bool {
+    IS_READER_GONE.load(Ordering::Relaxed)
 }
 
 /// A failure whose lines have been printed already.
@@ -59,10 +77,6 @@ pub fn finish(outcome: anyhow::Result<()>) -> ExitCode {
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;
     };
-    // The reader, such as `head`, has all that it wanted.
-    if (error.downcast_ref::<io::Error>()).is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         usage.exit();
     }

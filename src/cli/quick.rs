@@ -29,8 +29,12 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     let mut launch = Launch::new(&args.machine, globals)?;
     let cards = launch.cards(&args.machine);
     let world = launch.app.world_mut();
-    let remembered = || Settings::read(world.resource()).server();
-    let Some(server) = args.server.clone().or_else(remembered) else {
+    let server = match (args.server.clone(), world.get_resource::<Settings>()) {
+        (Some(server), _) => Some(server),
+        (None, Some(settings)) => settings.server(),
+        (None, None) => Settings::stored_server(world.resource()).map_err(anyhow::Error::msg)?,
+    };
+    let Some(server) = server else {
         let advice = "there is no public server: name one with --server URL, or play the bots \
                       with `play`, or your own network with `host`";
         (!args.machine.headless).then_some(()).context(advice)?;

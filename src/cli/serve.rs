@@ -1,6 +1,5 @@
 //! `dragback serve`
 
-use std::io::Write;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 
@@ -89,7 +88,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         ));
     }
     let url = ServerUrl::from(server.reachable_address());
-    let ready = || writeln!(std::io::stdout(), "{url}");
+    let ready = || super::output::print(format!("{url}\n"));
     server.run(ready).context("the server could not start")
 }
 

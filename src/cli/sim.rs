@@ -1,7 +1,6 @@
 //! `dragback sim`
 
 use std::fmt;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,7 +8,7 @@ use clap::error::ErrorKind;
 use clap::value_parser;
 
 use super::args::{MatchArgs, save_replay};
-use super::output::Output;
+use super::output::{Output, is_reader_gone, print};
 use super::series;
 use super::stats::{Report, Table};
 use crate::bot::{Strategy, play_out};
@@ -80,7 +79,8 @@ fn play_series(
         Ok((setup, end, stats))
     };
     let (mut total, mut wins) = (Stats::default(), [0; 2]);
-    series::play(matches, play, Result::is_err, |played| {
+    let is_last = |played: &anyhow::Result<_>| played.is_err() || is_reader_gone();
+    series::play(matches, play, is_last, |played| {
         let (setup, end, stats) = played?;
         total += &stats;
         if let Some(winner) = end.leader() {
@@ -94,15 +94,12 @@ fn play_series(
     if !output.json {
         let first = terms.setup(0)?;
         let table = Table::new(&first, &total, matches);
-        writeln!(
-            io::stdout(),
-            "{}\n\n{table}",
-            Standing {
-                strategies,
-                wins,
-                matches
-            }
-        )?;
+        let standing = Standing {
+            strategies,
+            wins,
+            matches,
+        };
+        print(format!("{standing}\n\n{table}\n"))?;
     }
     Ok(())
 }

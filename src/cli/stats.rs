@@ -1,5 +1,7 @@
 //! `dragback replay stats`, and the table that `dragback sim` shares with it.
 
+mod run;
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
@@ -11,6 +13,7 @@ use super::args::open_replay;
 use super::output::Output;
 use crate::replay::{Heat, Maps, Shot, Stats, Summary, Tally};
 use crate::sim::{Actor, Character, Flight, Setup, Team};
+use run::{RunTable, TriesByCheckpoint};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,14 +23,19 @@ pub struct Args {
 
 pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
     let replay = open_replay(&args.file)?;
-    let (setup, mut stats, mut maps) = (replay.setup(), Stats::default(), Maps::default());
+    let (setup, mut stats) = (replay.setup(), Stats::for_replay(&replay));
+    let (mut maps, mut tries) = (Maps::default(), TriesByCheckpoint::default());
     let end = replay.play(|state, events| {
         stats.record(setup, state, events);
         maps.record(setup, state, events);
+        if let Some(run) = state.run(setup) {
+            tries.record(&run, events);
+        }
     });
     let end = end.with_context(|| args.file.display().to_string())?;
     Ok(output.result(&Mapped {
         report: Report::new(setup, Summary::of(&end), &stats),
+        run: end.run(setup).map(|run| RunTable::new(&run, &tries)),
         shot_map: maps.shots(),
         ball_heat: maps.heat(None),
         player_heat: setup.seats().map(|seat| maps.heat(Some(seat))).collect(),
@@ -39,6 +47,9 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
 struct Mapped<'a> {
     #[serde(flatten)]
     report: Report,
+    /// A time trial's text has this in place of the report.
+    #[serde(flatten)]
+    run: Option<RunTable>,
     shot_map: &'a [Shot],
     ball_heat: &'a Heat,
     player_heat: Vec<&'a Heat>,
@@ -46,7 +57,10 @@ struct Mapped<'a> {
 
 impl fmt::Display for Mapped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.report.fmt(f)
+        match &self.run {
+            Some(run) => run.fmt(f),
+            None => self.report.fmt(f),
+        }
     }
 }
 
@@ -93,6 +107,32 @@ struct Line {
     character: Option<Character>,
     #[serde(flatten)]
     tally: Tally,
+    /// What a bot did in a seat that a person held. It is not in `tally`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stand_in: Option<Tally>,
+}
+
+impl Line {
+    fn new(setup: &Setup, stats: &Stats, actor: Actor) -> Self {
+        let credits = actor.seat().map_or(Vec::new(), |seat| stats.credits(seat));
+        let (mut tally, mut stand_in) = (stats.of(actor), None);
+        if credits.iter().any(|credit| credit.person.is_some()) {
+            tally = Tally::default();
+            for credit in credits {
+                match credit.person {
+                    Some(_) => tally += credit.tally,
+                    None => stand_in = Some(credit.tally),
+                }
+            }
+        }
+        Self {
+            seat: actor,
+            team: setup.team_of(actor).index(),
+            character: actor.seat().map(|seat| setup.character(seat)),
+            tally,
+            stand_in,
+        }
+    }
 }
 
 /// What a column shows of a tally.
@@ -107,15 +147,9 @@ impl Table {
             .seats()
             .map(Actor::Seat)
             .chain(Team::ALL.map(Actor::Keeper));
-        let line = |actor: Actor| Line {
-            seat: actor,
-            team: setup.team_of(actor).index(),
-            character: actor.seat().map(|seat| setup.character(seat)),
-            tally: stats.of(actor),
-        };
         Self {
             teams: Team::ALL.map(|team| stats.of_team(setup, team)),
-            players: actors.map(line).collect(),
+            players: actors.map(|it| Line::new(setup, stats, it)).collect(),
             goal_styles: stats.goal_styles().clone(),
             matches,
         }
@@ -179,6 +213,9 @@ impl fmt::Display for Table {
                     None => "    keeper".into(),
                 };
                 self.write_row(f, &label, &line.tally)?;
+                if let Some(stand_in) = &line.stand_in {
+                    self.write_row(f, "    stand-in", stand_in)?;
+                }
             }
         }
 

@@ -1,7 +1,6 @@
 //! A running driver's dealings with the terminal: the invite, news, results, Ctrl+C and the exit.
 
 use std::fmt;
-use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 
@@ -9,8 +8,8 @@ use anyhow::{Context as _, anyhow, bail};
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::output::{Output, tell};
-use crate::drive::{Announcement, Endings, Machine, Noticed, Recording, Room, Trace, counts};
+use super::output::{Output, print, tell};
+use crate::drive::{Announcement, Endings, Machine, Noticed, Room, Saves, Trace, counts};
 use crate::net::{Ending, Match, Notice};
 use crate::replay::{MachineId, Summary};
 use crate::ui::Stays;
@@ -108,7 +107,7 @@ fn print_news(
         .read()
         .any(|notice| matches!(**notice, Notice::Admitted));
     if let Some(room) = room.filter(|room| room.is_ours && is_admitted) {
-        _ = writeln!(std::io::stdout(), "{}", room.invite);
+        _ = print(format!("{}\n", room.invite));
     }
     announcements.read().for_each(|line| tell(&line.0));
 }
@@ -118,7 +117,7 @@ fn print_result(machine: Res<Machine>, supervisor: Res<Supervisor>, mut endings:
         return;
     };
     if game.ending() != Some(&Ending::NoSeat) {
-        // A closed pipe is no reason to walk out on the other players.
+        // A full disk is no reason to walk out on the other players.
         _ = output.result(&Outcome::of(game, machine.machine()));
     }
 }
@@ -140,6 +139,7 @@ fn verdict(world: &mut World) -> anyhow::Result<()> {
     let traced = world
         .get_resource_mut::<Trace>()
         .map(|mut trace| trace.finish());
+    let saved = world.resource_mut::<Saves>().retry();
     let machine = world.resource::<Machine>();
     if let Some(failure) = machine.failure() {
         bail!(failure.clone());
@@ -148,9 +148,7 @@ fn verdict(world: &mut World) -> anyhow::Result<()> {
         None | Some(Ending::Whistle(_) | Ending::Left) => {}
         Some(ending) => bail!(ending.clone()),
     }
-    if let Some(failure) = &world.resource::<Recording>().failure {
-        bail!(failure.clone());
-    }
+    saved.map_err(|cause| anyhow!(cause))?;
     traced
         .transpose()
         .context("the trace could not be written in full")?;

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::Globals;
 use super::output::tell;
-use crate::sim::{Ticks, Trial};
-use crate::trial::{Clock, Medal, Records};
+use crate::sim::{Rules, Ticks, Trial};
+use crate::trial::{Clock, Medal, Records, RunResult};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,6 +49,33 @@ struct Listed {
     medal: Option<Medal>,
     /// Bronze, silver and gold.
     medal_ticks: [u16; 3],
+    outdated_bests: Vec<OutdatedBest>,
+}
+
+/// A personal best under older rules, which no longer stands.
+#[derive(Serialize)]
+struct OutdatedBest {
+    rules_version: Rules,
+    best_ticks: u16,
+    medal: Option<Medal>,
+}
+
+impl OutdatedBest {
+    fn of(result: &RunResult) -> Option<Self> {
+        Some(Self {
+            rules_version: result.rules(),
+            best_ticks: result.time()?.0,
+            medal: result.medal(),
+        })
+    }
+}
+
+impl fmt::Display for OutdatedBest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (rules, best) = (self.rules_version, Clock(Ticks(self.best_ticks)));
+        write!(f, "under rules {rules}, {best}")?;
+        self.medal.map_or(Ok(()), |medal| write!(f, ", {medal}"))
+    }
 }
 
 impl fmt::Display for Listed {
@@ -61,7 +88,8 @@ impl fmt::Display for Listed {
             (Some(best), Some(medal)) => write!(f, " your best {best}, {medal}"),
             (Some(best), None) => write!(f, " your best {best}"),
             (None, _) => write!(f, " no time yet"),
-        }
+        }?;
+        (self.outdated_bests.iter()).try_for_each(|best| write!(f, "; {best}"))
     }
 }
 
@@ -74,10 +102,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     if let Some(trial) = args.trial.filter(|_| args.splits) {
         let runner = args.name.as_ref().map(ToString::to_string);
         let splits = records(trial)?.bests().to_lss(runner.as_deref());
-        return Ok(std::io::Write::write_all(
-            &mut std::io::stdout(),
-            splits.as_bytes(),
-        )?);
+        return Ok(super::output::print(splits)?);
     } else if !args.list {
         return play(args, globals);
     }
@@ -85,14 +110,16 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
         .into_iter()
         .filter(|&it| args.trial.is_none_or(|name| name == it))
     {
-        let bests = records(trial)?.bests().clone();
+        let records = records(trial)?;
+        let (bests, outdated) = (records.bests(), records.outdated_bests());
         globals.output().result(&Listed {
             name: trial,
             title: trial.title(),
             best_ticks: bests.time().map(|time| time.0),
             sum_of_best_ticks: bests.sum_of_best().map(|time| time.0),
-            medal: bests.time().and_then(|time| Medal::earned(trial, time)),
+            medal: records.medal(),
             medal_ticks: Medal::ALL.map(|medal| medal.time(trial).0),
+            outdated_bests: outdated.into_iter().filter_map(OutdatedBest::of).collect(),
         })?;
     }
     Ok(())

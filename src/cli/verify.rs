@@ -66,7 +66,7 @@ impl Outcome {
             time_ticks: run.time().map(|time| time.0),
             split_ticks: run.splits().iter().map(|split| split.0).collect(),
             medal: (run.time().filter(|_| replay.is_standard()))
-                .and_then(|time| Medal::earned(run.trial(), time)),
+                .and_then(|time| Medal::earned_under(replay.setup().rules(), run.trial(), time)),
         });
         Self {
             summary: Summary::of(end),

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::Globals;
-use super::args::open_replay;
 use super::launch::{Launch, MachineArgs};
-use crate::ui::{show_title, watch_replay};
+use crate::replay::{MAX_FILE_BYTES, Replay};
+use crate::store;
+use crate::ui::{show_title, watch};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,11 +18,13 @@ pub struct Args {
 
 pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     // Checked first, so that a bad file gets its line and its status, and no window.
-    let replay = open_replay(&args.file)?;
-    (replay.verify()).with_context(|| args.file.display().to_string())?;
+    let name = || args.file.display().to_string();
+    let bytes = store::read(&args.file, MAX_FILE_BYTES + 1).with_context(name)?;
+    let replay = Replay::from_bytes(&bytes).with_context(name)?;
+    replay.verify().with_context(name)?;
     let mut launch = Launch::new(&MachineArgs::default(), globals)?;
     let (world, name) = (launch.app.world_mut(), args.file.file_name());
     show_title(world);
-    watch_replay(world, &name.unwrap_or_default().to_string_lossy(), replay);
+    watch(world, &name.unwrap_or_default().to_string_lossy(), &bytes);
     launch.run()
 }

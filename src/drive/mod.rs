@@ -17,6 +17,7 @@ mod pauses;
 mod playback;
 mod record;
 mod rollback;
+mod saves;
 mod shown;
 mod sideshow;
 mod solo;
@@ -36,6 +37,7 @@ pub use news::Endings;
 pub use online::{Line, Queue};
 pub use record::Recording;
 pub use rollback::{Health, Live, StepSystems};
+pub use saves::{RETRY_INTERVAL, Saves};
 pub use shown::Shown;
 pub use sideshow::Sideshow;
 pub use solo::{Others, Solo};
@@ -109,7 +111,7 @@ pub fn plugin(app: &mut App) {
                 )
                     .chain()
                     .in_set(Show),
-                (send, announce).chain().in_set(Send),
+                (send, announce, start::keep_key_named).chain().in_set(Send),
             ),
         )
         .add_plugins((
@@ -118,6 +120,7 @@ pub fn plugin(app: &mut App) {
             input::plugin,
             online::plugin,
             record::plugin,
+            saves::plugin,
             synctest::plugin,
             trace::plugin,
         ));

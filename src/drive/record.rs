@@ -5,29 +5,32 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::{Announcement, DriveSystems, Machine, Noticed};
+use super::{DriveSystems, Machine, Noticed, Saves};
 use crate::net::{Activity, Ending, Match, Notice};
-use crate::replay::{Recorder, Replay};
+use crate::replay::{CHECK_INTERVAL, Recorder, Replay};
+use crate::sim::Tick;
 
 /// Insert this to keep replays and desync reports.
 #[derive(Resource)]
 pub struct Recording {
-    /// The file for the replay.
-    file: Option<PathBuf>,
-    /// Failing that, the folder for it. With neither, it is not kept.
-    replay_folder: Option<PathBuf>,
+    /// With none, replays are not kept.
+    destination: Option<Destination>,
     report_folder: PathBuf,
-    current: Option<Take>,
-    /// What first went wrong. The match goes on regardless.
-    pub failure: Option<String>,
+    current: Option<MatchRecording>,
 }
 
-/// The recording of one match.
-struct Take {
+#[derive(Clone)]
+enum Destination {
+    File(PathBuf),
+    Folder(PathBuf),
+}
+
+struct MatchRecording {
     number: u32,
+    /// See [`Match::generation`].
     generation: u32,
-    /// `None` once the match has ended, or the disk has refused.
-    recorder: Option<Recorder>,
+    /// `None` once the match has ended.
+    file: Option<ReplayFile>,
 }
 
 impl Recording {
@@ -38,83 +41,113 @@ impl Recording {
         report_folder: PathBuf,
     ) -> Self {
         Self {
-            file,
-            replay_folder,
+            destination: (file.map(Destination::File)).or(replay_folder.map(Destination::Folder)),
             report_folder,
             current: None,
-            failure: None,
         }
     }
 
-    /// Forgets the match in hand, for a new machine numbers its matches from the start.
+    /// Forgets the current match, because a new machine numbers its matches from the start.
     pub(super) fn start_afresh(&mut self) {
         self.current = None;
     }
 
-    /// Starts the next replay's file, if replays are kept.
-    fn start_file(&self, say: &mut impl FnMut(String)) -> io::Result<Option<Recorder>> {
-        let Some(file) = &self.file else {
-            return (self.replay_folder.as_deref().map(Recorder::in_folder)).transpose();
-        };
-        let (recorder, kept) = Recorder::at(file)?;
-        kept.inspect(|kept| say(format!("Kept the earlier file as {}", kept.display())));
-        Ok(Some(recorder))
-    }
-
-    /// Keeps a replay that is already whole, and returns what the player should hear about that.
-    pub fn keep(&mut self, replay: &Replay) -> Vec<Announcement> {
-        let mut news = Vec::new();
-        let mut say = |line| news.push(Announcement(line));
-        let started = self.start_file(&mut say);
-        match started.and_then(|file| file.map(|file| file.finish(replay)).transpose()) {
-            Ok(path) => path.into_iter().for_each(|path| say(saved_as(&path))),
-            Err(error) => say(format!(
-                "Playing on, but {}",
-                self.failure.insert(not_written(&error))
-            )),
+    /// Keeps a replay that is already whole, if replays are kept.
+    pub fn keep(world: &mut World, replay: &Replay) {
+        if let Some(file) = world.get_resource().and_then(Self::next_file) {
+            file.finish(replay, &mut world.resource_mut());
         }
-        news
     }
 
-    fn keep_up(
-        &mut self,
-        number: u32,
-        game: &Match,
-        say: &mut impl FnMut(String),
-    ) -> io::Result<()> {
-        let generation = game.generation();
-        self.current.take_if(|take| take.number != number);
-        let fresh = self.current.is_none().then(|| self.start_file(say));
-        let take = self.current.get_or_insert(Take {
-            number,
-            generation,
+    fn next_file(&self) -> Option<ReplayFile> {
+        self.destination.clone().map(ReplayFile::new)
+    }
+}
+
+/// The file of a log that is still growing. Play goes on if the disk refuses it.
+pub(super) struct ReplayFile {
+    destination: Destination,
+    /// `None` until the file has been started.
+    recorder: Option<Recorder>,
+    /// While writes fail: the first cause, and the log's end at the last try.
+    failure: Option<(String, Tick)>,
+}
+
+impl ReplayFile {
+    fn new(destination: Destination) -> Self {
+        Self {
+            destination,
             recorder: None,
-        });
-        if let Some(recorder) = fresh {
-            take.recorder = recorder?;
+            failure: None,
         }
+    }
 
-        let Some(mut recorder) = take.recorder.take() else {
-            return Ok(());
+    pub fn in_folder(folder: PathBuf) -> Self {
+        Self::new(Destination::Folder(folder))
+    }
+
+    /// Where it is, if it is up to date.
+    pub fn path(&self) -> Option<&Path> {
+        match self.failure {
+            None => self.recorder.as_ref().map(Recorder::path),
+            Some(_) => None,
+        }
+    }
+
+    /// Adds what `replay` has gained. After a failure it tries again for every 2 s of play.
+    pub fn grow(&mut self, replay: &Replay, saves: &mut Saves) {
+        let last_try = self.failure.as_ref().map(|&(_, tick)| tick);
+        if last_try.is_some_and(|tick| tick.0.abs_diff(replay.end().0) < CHECK_INTERVAL) {
+            return;
+        }
+        if let (Err(cause), None) = (self.write(replay, &mut saves.news), last_try) {
+            saves.news.push(format!("Playing on, but {cause}"));
+        }
+    }
+
+    /// Completes the file, now or as soon as the disk allows. Returns its path if that is now.
+    pub fn finish(mut self, replay: &Replay, saves: &mut Saves) -> Option<PathBuf> {
+        let replay = replay.clone();
+        saves.keep_trying(move |news| {
+            self.write(&replay, news)?;
+            let recorder = self.recorder.take().expect("it has just been written");
+            let path = recorder.finish(&replay).map_err(not_written)?;
+            news.push(format!("Replay saved as {}", path.display()));
+            Ok(path)
+        })
+    }
+
+    /// Deletes what has been written.
+    pub fn discard(self) {
+        // One that will not go is still a replay that plays.
+        _ = self.recorder.map(|it| crate::store::remove(it.path()));
+    }
+
+    fn write(&mut self, replay: &Replay, news: &mut Vec<String>) -> Result<(), String> {
+        let written = self.recorder(news).and_then(|it| it.append(replay));
+        let earlier = self.failure.take().map(|(cause, _)| cause);
+        written.map_err(|error| {
+            let cause = earlier.unwrap_or_else(|| not_written(error));
+            self.failure = Some((cause.clone(), replay.end()));
+            cause
+        })
+    }
+
+    fn recorder(&mut self, news: &mut Vec<String>) -> io::Result<&mut Recorder> {
+        let recorder = match (self.recorder.take(), &self.destination) {
+            (Some(recorder), _) => recorder,
+            (None, Destination::Folder(folder)) => Recorder::in_folder(folder)?,
+            (None, Destination::File(path)) => {
+                let (recorder, clash) = Recorder::at(path)?;
+                news.extend(clash.map(|clash| clash.to_string()));
+                recorder
+            }
         };
-        if std::mem::replace(&mut take.generation, generation) == generation {
-            recorder.append(game.history().replay())?;
-        } else {
-            recorder.rewrite(game.history().replay())?;
-        }
-        match game.ending() {
-            Some(_) => say(saved_as(&recorder.finish(game.history().replay())?)),
-            None => take.recorder = Some(recorder),
-        }
-        Ok(())
+        Ok(self.recorder.insert(recorder))
     }
 }
 
-pub(super) fn saved_as(path: &Path) -> String {
-    format!("Replay saved as {}", path.display())
-}
-
-pub(super) fn not_written(error: &io::Error) -> String {
+fn not_written(error: io::Error) -> String {
     format!("the replay could not be written in full: {error}")
 }
 
@@ -128,11 +161,7 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-fn record(
-    machine: Res<Machine>,
-    mut recording: If<ResMut<Recording>>,
-    mut announcements: MessageWriter<Announcement>,
-) {
+fn record(machine: Res<Machine>, mut recording: If<ResMut<Recording>>, mut saves: ResMut<Saves>) {
     // A newcomer's log is worth a file only once it has arrived, and it has not been turned away.
     let has_log = |game: &&Match| {
         let has_begun = game.history().plans().len() > 1;
@@ -140,33 +169,52 @@ fn record(
             && game.activity() != Activity::CatchingUp
             && game.ending() != Some(&Ending::NoSeat)
     };
-    let mut say = |line| _ = announcements.write(Announcement(line));
-    if let Some(game) = machine.current().filter(has_log)
-        && let Err(error) = recording.keep_up(machine.matches(), game, &mut say)
-    {
-        let failure = not_written(&error);
-        say(format!("Playing on, but {failure}"));
-        recording.failure.get_or_insert(failure);
+    let Some(game) = machine.current().filter(has_log) else {
+        return;
+    };
+    let (number, generation) = (machine.matches(), game.generation());
+    let current = match recording.current.take() {
+        Some(current) if current.number == number => current,
+        _ => MatchRecording {
+            number,
+            generation,
+            file: recording.next_file(),
+        },
+    };
+    let current = recording.current.insert(current);
+    let Some(mut file) = current.file.take() else {
+        return;
+    };
+    if current.generation != generation {
+        current.generation = generation;
+        file.recorder.iter_mut().for_each(Recorder::start_over);
+    }
+    if game.ending().is_some() {
+        file.finish(game.history().replay(), &mut saves);
+    } else {
+        file.grow(game.history().replay(), &mut saves);
+        current.file = Some(file);
     }
 }
 
 fn report_desyncs(
     recording: If<Res<Recording>>,
     mut noticed: MessageReader<Noticed>,
-    mut announcements: MessageWriter<Announcement>,
+    mut saves: ResMut<Saves>,
 ) {
     for Noticed(notice) in noticed.read() {
-        if let Notice::Desync(report) = notice {
-            announcements.write(Announcement(match save(report, &recording.report_folder) {
-                Ok(path) => format!("Desync report saved as {}", path.display()),
-                Err(error) => format!("The desync report could not be written: {error}"),
-            }));
-        }
+        let Notice::Desync(report) = notice else {
+            continue;
+        };
+        let mut file = ReplayFile::in_folder(recording.report_folder.clone());
+        let report = Replay::clone(report);
+        saves.keep_trying(move |news| {
+            let not_written = |error| format!("the desync report could not be written: {error}");
+            let recorder = file.recorder(news).map_err(not_written)?;
+            recorder.append(&report).map_err(not_written)?;
+            let path = recorder.path().display();
+            news.push(format!("Desync report saved as {path}"));
+            Ok(())
+        });
     }
-}
-
-fn save(report: &Replay, folder: &Path) -> io::Result<PathBuf> {
-    let mut recorder = Recorder::in_folder(folder)?;
-    recorder.append(report)?;
-    Ok(recorder.path().into())
 }

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::record::{not_written, saved_as};
-use super::{Announcement, Pads, Shown};
+use super::record::ReplayFile;
+use super::{Pads, Saves, Shown};
 use crate::net::{Moment, TICK};
-use crate::replay::{MachineId, Name, Note, Occupant, Person, Recorder, Replay, Roster, Timeline};
+use crate::replay::{MachineId, Name, Note, Occupant, Person, Replay, Roster, Timeline};
 use crate::sim::{Row, Seat, Setup, State, Tick, Trial, Tuning};
 
 /// Who plays the other seats after a take-over.
@@ -43,10 +43,9 @@ pub struct Solo {
     start: Start,
     /// The time that is not yet a whole tick or, after the end, the time since.
     owed: Duration,
-    /// Where the file goes, until it has been started.
-    folder: Option<PathBuf>,
-    recorder: Option<Recorder>,
-    path: Option<PathBuf>,
+    /// A take-over's file, until it is finished.
+    file: Option<ReplayFile>,
+    saved_as: Option<PathBuf>,
 }
 
 impl Solo {
@@ -80,7 +79,7 @@ impl Solo {
         Self {
             script,
             start: Start::LettingGo,
-            folder: Some(folder),
+            file: Some(ReplayFile::in_folder(folder)),
             ..Self::new(replay, moment, seat, name)
         }
     }
@@ -96,9 +95,8 @@ impl Solo {
             script: Vec::new(),
             start: Start::Begun,
             owed: Duration::ZERO,
-            folder: None,
-            recorder: None,
-            path: None,
+            file: None,
+            saved_as: None,
         }
     }
 
@@ -124,23 +122,21 @@ impl Solo {
 
     /// The file, if there is one and the disk has not refused any of it.
     pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
+        (self.saved_as.as_deref()).or(self.file.as_ref().and_then(ReplayFile::path))
     }
 
     /// Stops writing, and deletes the file.
     pub fn discard(&mut self) {
-        (self.folder, self.recorder) = (None, None);
+        self.file.take().into_iter().for_each(ReplayFile::discard);
         // One that will not go is still a replay that plays.
-        _ = self.path.take().map(|path| crate::store::remove(&path));
+        _ = self.saved_as.take().map(|path| crate::store::remove(&path));
     }
 
     /// Writes the last rows of the [`Solo`] in `world`, and closes its file.
     pub fn save(world: &mut World) {
-        let Some(mut solo) = world.get_resource_mut::<Self>() else {
-            return;
-        };
-        let news = solo.write(true);
-        world.write_message_batch(news);
+        world.try_resource_scope(|world, mut solo: Mut<Self>| {
+            solo.finish_file(&mut world.resource_mut());
+        });
     }
 
     pub(super) fn shown(&self) -> Shown {
@@ -180,35 +176,20 @@ impl Solo {
         }
     }
 
-    /// Brings the file up to date, and returns anything that the player should hear about it.
-    fn write(&mut self, is_last: bool) -> Option<Announcement> {
-        let started = (self.folder.take_if(|_| self.start == Start::Begun))
-            .map(|folder| Recorder::in_folder(&folder));
-        let written = self.recorder.take().map(Ok).or(started)?;
-        let written = written.and_then(|mut recorder| {
-            self.path = Some(recorder.path().into());
-            if is_last {
-                self.replay.check(&self.moment.state);
-                return recorder.finish(&self.replay).map(Some);
-            }
-            recorder.append(&self.replay)?;
-            self.recorder = Some(recorder);
-            Ok(None)
-        });
-        Some(Announcement(match written {
-            Ok(path) => saved_as(&path?),
-            Err(error) => {
-                self.path = None;
-                format!("Playing on, but {}", not_written(&error))
-            }
-        }))
+    fn finish_file(&mut self, saves: &mut Saves) {
+        if self.has_begun()
+            && let Some(file) = self.file.take()
+        {
+            self.replay.check(&self.moment.state);
+            self.saved_as = file.finish(&self.replay, saves);
+        }
     }
 }
 
 pub(super) fn play(
     mut solo: ResMut<Solo>,
     (mut shown, mut pads, time): (ResMut<Shown>, ResMut<Pads>, Res<Time<Virtual>>),
-    mut announcements: MessageWriter<Announcement>,
+    mut saves: ResMut<Saves>,
 ) {
     shown.start_frame();
     if time.is_paused() {
@@ -228,6 +209,10 @@ pub(super) fn play(
         solo.owed -= TICK;
         solo.step(&mut pads, &mut shown);
     }
-    let is_over = solo.state().is_over();
-    announcements.write_batch(solo.write(is_over));
+    let solo = &mut *solo;
+    if solo.state().is_over() {
+        solo.finish_file(&mut saves);
+    } else if let Some(file) = &mut solo.file {
+        file.grow(&solo.replay, &mut saves);
+    }
 }

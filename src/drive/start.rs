@@ -14,6 +14,7 @@ use crate::net::{
 };
 use crate::replay::Name;
 use crate::sim::{Input, Options};
+use crate::store::SeatKey;
 
 /// Where this machine keeps replays, settings and keys.
 #[derive(Resource, Clone, Deref)]
@@ -31,6 +32,10 @@ pub struct Room {
     /// Whether leaving it puts this machine back in that queue.
     pub leads_to_queue: bool,
 }
+
+/// The key to this machine's seats in the room. No other game can use it while it is held.
+#[derive(Resource, Deref, DerefMut)]
+pub(super) struct HeldKey(SeatKey);
 
 /// How a machine comes into a room.
 pub enum Entry {
@@ -75,6 +80,7 @@ pub fn start_alone(world: &mut World, node: Node) {
     world.remove_resource::<Wire>();
     world.remove_resource::<Lag>();
     world.remove_resource::<Room>();
+    world.remove_resource::<HeldKey>();
     world.remove_resource::<Queue>();
     if let Some(mut recording) = world.get_resource_mut::<Recording>() {
         recording.start_afresh();
@@ -97,8 +103,8 @@ pub fn start_in_room(world: &mut World, invite: Invite, cards: Vec<Card>, entry:
         world.resource::<DataDir>().join("keys"),
         invite.room.clone(),
     );
-    let identity = match Identity::for_room(&keys, &room) {
-        Ok(identity) => identity,
+    let key = match SeatKey::open(&keys, &room.to_string(), &first_name(&cards)) {
+        Ok(key) => key,
         Err(error) => {
             let mut node = Node::local(cards, Terms::new(Options::default(), 0));
             node.fail(Failure::NoKey(format!("{}: {error}", keys.display())));
@@ -106,7 +112,7 @@ pub fn start_in_room(world: &mut World, invite: Invite, cards: Vec<Card>, entry:
         }
     };
     let (players, is_ours) = (cards.len(), matches!(entry, Entry::Open(..)));
-    let node = |terms| Node::new(identity, cards, terms);
+    let node = |terms| Node::new(Identity::from_secret(key.secret), cards, terms);
     let (node, want, quick) = match entry {
         Entry::Join => (node(None), Want::Join(room), None),
         Entry::Open(terms, title) => (node(Some(*terms)), Want::Open { room, title }, None),
@@ -125,4 +131,15 @@ pub fn start_in_room(world: &mut World, invite: Invite, cards: Vec<Card>, entry:
         quick,
         leads_to_queue: false,
     });
+    world.insert_resource(HeldKey(key));
+}
+
+/// A spectator has no name.
+fn first_name(cards: &[Card]) -> String {
+    (cards.first()).map_or(String::new(), |card| card.name.to_string())
+}
+
+/// A player who changes their name in the lobby can come back under the new one.
+pub(super) fn keep_key_named(mut key: If<ResMut<HeldKey>>, machine: Res<Machine>) {
+    key.set_player(&first_name(machine.lobby().cards()));
 }

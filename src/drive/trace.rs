@@ -1,31 +1,30 @@
 //! Writing what this machine showed on each frame, predictions included.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::Path;
 
 use bevy::prelude::*;
 
 use super::{DriveSystems, Shown, Sideshow};
 use crate::replay::Frame;
+use crate::store::{self, AppendFile, NameClash};
 
 /// Insert this to write a line of JSON for each frame of a match.
 #[derive(Resource)]
 pub struct Trace {
-    file: BufWriter<File>,
+    file: AppendFile,
     written: io::Result<()>,
 }
 
 impl Trace {
-    /// A trace that goes to `path`.
+    /// Starts a trace at `path`, as [`store::create`] does.
     ///
     /// # Errors
     /// If the file cannot be made.
-    pub fn create(path: &Path) -> io::Result<Self> {
-        Ok(Self {
-            file: BufWriter::new(File::create(path)?),
-            written: Ok(()),
-        })
+    pub fn create(path: &Path) -> io::Result<(Self, Option<NameClash>)> {
+        let (file, clash) = store::create(path)?;
+        let (file, written) = (file.keep_open()?, Ok(()));
+        Ok((Self { file, written }, clash))
     }
 
     /// Says whether every line was written.
@@ -56,7 +55,6 @@ fn write(shown: If<Res<Shown>>, mut trace: If<ResMut<Trace>>, mut was_over: Loca
     frame.phase = shown.phase();
     frame.score = shown.confirmed.score;
     frame.local = Some(&shown.local);
-    trace.written = frame
-        .write(&mut trace.file)
-        .and_then(|()| trace.file.flush());
+    let mut line = Vec::new();
+    trace.written = (frame.write(&mut line)).and_then(|()| trace.file.append(&line));
 }

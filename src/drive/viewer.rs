@@ -31,6 +31,8 @@ pub struct Viewer {
     pub name: String,
     /// The replay.
     pub study: Study,
+    /// The file's bytes, if it came from outside and the player has not kept a copy.
+    pub unkept_file: Option<Vec<u8>>,
     /// Whether time runs backward.
     pub is_reversed: bool,
     /// The player who is singled out.
@@ -67,6 +69,7 @@ impl Viewer {
             name,
             focus: seats.find(|&seat| roster.occupant(seat).person().is_some()),
             study,
+            unkept_file: None,
             is_reversed: false,
             is_playing: true,
             speed: SPEEDS.partition_point(|&speed| speed < 1.0),

@@ -1,8 +1,8 @@
 //! Deriving the next plan from the machines' reports. Every machine runs this same function.
 //!
-//! Those who stay are the largest group of members who all hear each other. Each of them has the
-//! report of every other, and no machine can see a larger group than there really is, so they all
-//! arrive at the same plan with no leader and no second exchange.
+//! The machines that stay are the largest group of members who all hear each other. They reach the
+//! same plan with no leader and no second exchange, because each holds the reports of all the
+//! others, and no machine can see a larger group than really exists.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -16,14 +16,15 @@ use super::moment::Mark;
 use crate::replay::{MachineId, Name, Occupant, PackedRows, Person, Roster};
 use crate::sim::{Setup, Team};
 
-/// The rows that a report carries. Members' logs differ by at most the prediction window plus the
-/// input delay, and the rest is slack for a joiner whose feed is late.
+/// How many of its newest rows a report carries. Members' logs differ by at most the prediction
+/// window plus the input delay. The rest is slack for a joiner whose copy of the log is behind.
 pub(super) const TAIL_ROWS: usize = 64;
 
-/// What a machine says once it has stopped confirming. It never changes within a round.
+/// What a machine tells its peers after it stops confirming rows. It never changes within a round.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Report {
     pub round: Round,
+    /// The plan that the sender was playing under, which the next plan will replace.
     pub standing: PlanId,
     /// The machines that it hears and is willing to play with.
     pub hears: Vec<MachineId>,
@@ -35,7 +36,7 @@ pub(super) struct Report {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Claim {
     Member(Box<MemberClaim>),
-    /// It wants seats for these people. Its log never competes.
+    /// The sender wants seats for these people. Its log is never chosen as the longest.
     Joiner(Vec<Name>),
 }
 
@@ -44,16 +45,16 @@ pub(super) struct MemberClaim {
     pub end: Mark,
     /// The last rows before `end`.
     pub tail: PackedRows,
-    /// Members that said goodbye or were thrown out. A majority is counted without them.
+    /// Members that said goodbye or were thrown out. They do not count toward the quorum.
     pub gone: Vec<MachineId>,
-    /// Machines that it has heard knocking.
+    /// Machines that have asked the sender to let them join.
     pub invites: Vec<MachineId>,
-    /// It has waited long enough for a majority, and will play on without one.
+    /// The sender has waited long enough for a quorum, and will play on without one.
     pub impatient: bool,
 }
 
 impl Report {
-    /// Whether its lists are no longer than a room can make them, so that deriving stays cheap.
+    /// Whether its lists are no longer than a real room's. Longer ones would slow the agreement.
     pub fn is_bounded(&self) -> bool {
         let lists = self
             .as_member()
@@ -69,22 +70,22 @@ impl Report {
     }
 }
 
-/// One round's reports about one standing plan, the deriving machine's own included.
+/// The reports of one round about one standing plan, including this machine's own.
 pub(super) type Reports<'a> = BTreeMap<MachineId, &'a Report>;
 
-/// What the reports so far lead to.
+/// The next plan, as far as the reports that have arrived decide it.
 pub(super) struct Derived<'a> {
     pub plan: Plan,
     /// The report with the longest log, which the plan starts from.
     pub longest: &'a MemberClaim,
-    /// Joiners that would be let in, had their reports arrived.
+    /// Invited joiners whose reports have not arrived.
     pub awaited: Vec<MachineId>,
-    /// Whether a member is left out though one of those who stay hears it.
+    /// Whether the plan leaves out a member that one of the staying machines still hears.
     pub is_contested: bool,
 }
 
-/// The plan that follows `standing`, or `None` without a majority. With `including`, only groups
-/// that hold that machine are considered.
+/// The plan that follows `standing`, or `None` without a quorum, which is a majority of the members
+/// that are not gone. With `including`, only groups that hold that machine count.
 pub(super) fn derive<'a>(
     fixture: &Fixture,
     standing: &Plan,
@@ -99,7 +100,7 @@ pub(super) fn derive<'a>(
     let mut staying = largest_group(&reporting, mutual, including)?;
     let claims: Vec<_> = staying.iter().filter_map(claim_of).collect();
 
-    // A member that reports as a joiner has given up its log, so it is no rival majority.
+    // A member that reports as a joiner has given up its log, so it cannot be in a rival quorum.
     let is_gone = |member: &&MachineId| {
         claims.iter().any(|claim| claim.gone.contains(member))
             || reports.get(member).is_some_and(|r| r.as_member().is_none())
@@ -107,12 +108,12 @@ pub(super) fn derive<'a>(
     let others = members.iter().filter(|m| !staying.contains(m));
     let others: Vec<_> = others.filter(|m| !is_gone(m)).collect();
     let is_contested = (others.iter()).any(|&&other| staying.iter().any(|&m| hears(m, other)));
-    let majority = staying.len() > others.len();
-    if !majority && !claims.iter().any(|claim| claim.impatient) {
+    let has_quorum = staying.len() > others.len();
+    if !has_quorum && !claims.iter().any(|claim| claim.impatient) {
         return None;
     }
 
-    let mut roster = keeping(&standing.roster, &staying);
+    let mut roster = keep_only(&standing.roster, &staying);
     let mut invited: Vec<_> = claims.iter().flat_map(|c| c.invites.clone()).collect();
     invited.sort_unstable();
     invited.dedup();
@@ -121,8 +122,8 @@ pub(super) fn derive<'a>(
     for joiner in invited {
         match reports.get(&joiner).map(|report| &report.claim) {
             Some(Claim::Joiner(names)) if staying.iter().all(|&m| mutual(m, joiner)) => {
-                if let Some(with) = seating(&roster, &fixture.setup, joiner, names) {
-                    roster = with;
+                if let Some(seated) = with_seats(&roster, &fixture.setup, joiner, names) {
+                    roster = seated;
                     staying.push(joiner);
                 }
             }
@@ -145,7 +146,7 @@ pub(super) fn derive<'a>(
         },
         roster,
     };
-    if !majority {
+    if !has_quorum {
         plan.side = plan.id();
     }
     Some(Derived {
@@ -156,8 +157,8 @@ pub(super) fn derive<'a>(
     })
 }
 
-/// The largest group of `machines` in which every pair is `mutual`. There are ten at most, so all
-/// groups are tried. Ties go the same way whichever other machines are in the list.
+/// The largest group of `machines` in which every pair is `mutual`. It tries every group, because
+/// there are at most ten machines. A tie goes the same way whatever else is in the list.
 fn largest_group(
     machines: &[&MachineId],
     mutual: impl Fn(MachineId, MachineId) -> bool,
@@ -167,20 +168,20 @@ fn largest_group(
         let chosen = machines.iter().enumerate().filter(|&(_, &&m)| wanted(m));
         chosen.map(|(bit, _)| 1 << bit).sum()
     };
-    let friends: Vec<_> = (machines.iter())
+    let neighbours: Vec<_> = (machines.iter())
         .map(|&&a| mask(&|b| mutual(a, b)))
         .collect();
     let required = mask(&|machine| Some(machine) == including);
     let bits = |group: u32| (0..machines.len()).filter(move |bit| group >> bit & 1 == 1);
     let best = (1..1u32 << machines.len())
         .filter(|&group| group & required == required)
-        .filter(|&group| bits(group).all(|bit| friends[bit] & group == group))
+        .filter(|&group| bits(group).all(|bit| neighbours[bit] & group == group))
         .max_by_key(|&group| (group.count_ones(), group))?;
     Some(bits(best).map(|bit| *machines[bit]).collect())
 }
 
-/// `roster` with a bot keeping the seat of everyone who is not on one of `machines`.
-pub(super) fn keeping(roster: &Roster, machines: &[MachineId]) -> Roster {
+/// `roster`, with everyone who is not on one of `machines` marked absent, so that a bot plays.
+pub(super) fn keep_only(roster: &Roster, machines: &[MachineId]) -> Roster {
     let mut kept = roster.clone();
     for (seat, person) in roster.present() {
         if !machines.contains(&person.machine) {
@@ -192,7 +193,7 @@ pub(super) fn keeping(roster: &Roster, machines: &[MachineId]) -> Roster {
 
 /// `roster` with `machine` playing: in its own seats if it has any, or else in bots' seats on the
 /// side with fewer people. `None` if there is no room.
-pub(super) fn seating(
+pub(super) fn with_seats(
     roster: &Roster,
     setup: &Setup,
     machine: MachineId,

@@ -1,8 +1,8 @@
-//! Holding a sender to a rate.
+//! Rate limiting with a token bucket.
 
 use std::time::Duration;
 
-/// One thing in each `interval` on average, and `burst` in a row.
+/// A limit of one event per `interval` on average, and `burst` events at once.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs, reason = "the type's line says it")]
 pub struct Rate {
@@ -10,29 +10,29 @@ pub struct Rate {
     pub burst: u32,
 }
 
-/// When a sender will have paid for what it has sent.
+/// One sender's token bucket, stored as the time at which it will be full again.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Allowance(Duration);
 
 impl Allowance {
-    /// Whether one more keeps to `rate`. If so, it is counted.
+    /// Takes one token. Returns false, and takes nothing, if the bucket is empty.
     pub fn spend(&mut self, rate: Rate, now: Duration) -> bool {
         self.spend_since(now, 1, rate, now)
     }
 
-    /// The same for `count` at once, which may have been waiting for us ever `since` we last looked.
-    /// That time is credited in full, even past the burst.
+    /// Takes `count` tokens for a message that may have sat unread from `since` until `now`. The
+    /// tokens earned in that time all count, even beyond the burst, because the delay was ours.
     pub fn spend_since(&mut self, since: Duration, count: u32, rate: Rate, now: Duration) -> bool {
-        let paid_at = self.0.max(since) + count * rate.interval;
-        let is_allowed = paid_at <= now + rate.burst * rate.interval;
+        let full_at = self.0.max(since) + count * rate.interval;
+        let is_allowed = full_at <= now + rate.burst * rate.interval;
         if is_allowed {
-            self.0 = paid_at;
+            self.0 = full_at;
         }
         is_allowed
     }
 
-    /// Whether it is as good as new, and so need not be remembered.
-    pub fn is_paid(self, now: Duration) -> bool {
+    /// Whether the bucket is full, so that forgetting it would change nothing.
+    pub fn is_full(self, now: Duration) -> bool {
         self.0 <= now
     }
 }

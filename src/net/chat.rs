@@ -1,15 +1,14 @@
-//! Quick chat. Only set phrases can be sent, and only so often.
+//! Quick chat: a few fixed phrases, rate-limited for each seat.
 
 use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Allowance, Rate};
-use crate::sim::{MAX_SEATS, Seat};
+use super::Rate;
 
-/// For each seat.
-const RATE: Rate = Rate {
+/// How often one seat may speak. The sender and each receiver all enforce it.
+pub(super) const CHAT_RATE: Rate = Rate {
     interval: Duration::from_secs(3),
     burst: 2,
 };
@@ -37,16 +36,5 @@ impl fmt::Display for Phrase {
             Self::GetBack => "Get back!",
             Self::GoodGame => "Good game",
         })
-    }
-}
-
-/// What each seat has said lately. Senders and receivers both keep one.
-#[derive(Default)]
-pub(super) struct Talk([Allowance; MAX_SEATS]);
-
-impl Talk {
-    /// Whether `seat` may speak now. If so, that is counted.
-    pub fn spend(&mut self, seat: Seat, now: Duration) -> bool {
-        self.0[seat.index()].spend(RATE, now)
     }
 }

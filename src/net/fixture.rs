@@ -6,14 +6,14 @@ use super::link::InputDelay;
 use super::moment::Mark;
 use super::wire::fingerprint;
 use crate::replay::Roster;
-use crate::sim::Setup;
+use crate::sim::{Rules, Setup};
 
 /// A match that a lobby has agreed to play.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fixture {
-    /// How many matches the room has had before it.
+    /// How many matches the room has played before this one.
     pub number: u16,
-    /// The rules' numbers and the line-up.
+    /// The options, the tuning and each seat's character.
     pub setup: Setup,
     /// Who kicks off in each seat.
     pub roster: Roster,
@@ -21,7 +21,7 @@ pub struct Fixture {
     pub delay: Option<InputDelay>,
 }
 
-/// Names a [`Fixture`].
+/// A hash of a [`Fixture`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct FixtureId([u8; 4]);
 
@@ -30,9 +30,11 @@ impl Fixture {
         FixtureId(fingerprint(self))
     }
 
-    /// Whether a peer may offer this. A time trial is for one machine.
+    /// Whether a peer may offer this. A time trial is for one machine, and older rules are for
+    /// stored replays.
     pub fn is_valid(&self) -> bool {
-        self.setup.validate().is_ok() && self.setup.trial().is_none() && self.fits(&self.roster)
+        let is_for_a_room = self.setup.trial().is_none() && self.setup.rules() == Rules::CURRENT;
+        self.setup.validate().is_ok() && is_for_a_room && self.fits(&self.roster)
     }
 
     /// Whether `roster` has people only in seats that this match has.
@@ -41,7 +43,7 @@ impl Fixture {
         unused.all(|occupant| occupant.person().is_none())
     }
 
-    /// What the match's first agreement starts from. No session is played under it.
+    /// The parent of the match's first real plan. No session is played under it.
     pub(super) fn opening(&self) -> Plan {
         let root = PlanId(self.id().0);
         Plan {
@@ -55,7 +57,7 @@ impl Fixture {
     }
 }
 
-/// Counts attempts at agreement. A machine makes one report in each round.
+/// Numbers the attempts to agree on a plan, like an epoch. A machine reports once in each round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Round(pub u64);
 
@@ -64,33 +66,34 @@ impl Round {
         Self(self.0 + 1)
     }
 
-    /// Whether `other` is later, and not so much later that following it could use up the numbers.
-    pub fn leads_to(self, other: Self) -> bool {
+    /// Whether to follow a peer into round `other`. A huge jump could overflow the counter.
+    pub fn may_advance_to(self, other: Self) -> bool {
         other > self && other.0 - self.0 < 1 << 20
     }
 }
 
-/// The terms of one session: who plays, from where in the log, with what input delay.
+/// The agreement for one session: who plays, from where in the log, and with what input delay.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Plan {
     pub(super) parent: PlanId,
-    /// Changes when a minority plays on, so that it is never mistaken for the majority.
+    /// Which branch of the match this is. A group that plays on without a quorum gets a new side,
+    /// so that it is never mistaken for the majority.
     pub(super) side: PlanId,
     pub(super) round: Round,
-    /// The end of the longest log among those who stay.
+    /// Where the session starts: the end of the longest log among its machines.
     pub start: Mark,
-    /// The same for every machine.
+    /// The input delay, which is the same on every machine.
     pub delay: InputDelay,
     /// Who holds each seat.
     pub roster: Roster,
 }
 
-/// Names a [`Plan`], and through its parent every plan before it.
+/// A hash of a [`Plan`]. It covers every earlier plan too, because a plan holds its parent's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlanId([u8; 4]);
 
 impl Plan {
-    /// The plan's name.
+    /// The plan's hash.
     pub fn id(&self) -> PlanId {
         PlanId(fingerprint(self))
     }

@@ -1,9 +1,9 @@
 //! The socket that a ggrs session talks to. Nothing from the network passes through it.
 //!
-//! ggrs's own packets can panic their receiver, are resent by the wall clock, and are several to
-//! a tick. So they end here: this socket lifts our inputs out of them for the [`Link`], answers
-//! the handshake and the acknowledgements itself, and writes new, well-formed packets from the
-//! inputs that the link has checked.
+//! We do not send ggrs's packets, because a bad one can panic its receiver, they are resent by the
+//! wall clock, and there are several a tick. Instead this socket plays the remote end. It copies
+//! our inputs from ggrs's packets into the [`Link`], answers handshakes and acks itself, and builds
+//! well-formed packets for ggrs from the peers' inputs that have been checked.
 
 use std::collections::BTreeMap;
 
@@ -16,9 +16,9 @@ use super::wire::{decode, encode};
 use crate::replay::MachineId;
 use crate::sim::{Input, Seat};
 
-/// [`Message`] with its private fields made reachable. A test pins the two together.
+/// A copy of [`Message`]'s private layout. They convert through bytes, and a test checks the match.
 #[derive(Debug, Serialize, Deserialize)]
-struct Mirror {
+struct MessageLayout {
     magic: u16,
     body: Body,
 }
@@ -50,31 +50,30 @@ enum Body {
 
 impl From<&Message> for Body {
     fn from(message: &Message) -> Self {
-        let mirror: Mirror = decode(&encode(message)).expect("the mirror matches ggrs's message");
-        mirror.body
+        let layout: MessageLayout = decode(&encode(message)).expect("the layout matches ggrs's");
+        layout.body
     }
 }
 
 impl From<Body> for Message {
     fn from(body: Body) -> Self {
-        decode(&encode(&Mirror { magic: 1, body })).expect("the mirror matches ggrs's message")
+        decode(&encode(&MessageLayout { magic: 1, body })).expect("the layout matches ggrs's")
     }
 }
 
-/// What ggrs has been told about one remote machine.
+/// What this socket has already handed to ggrs from one peer.
 #[derive(Debug, Default)]
-struct Told {
+struct Delivered {
     inputs: usize,
     advantage: i8,
     checksum: Option<FrameChecksum>,
 }
 
-/// A session's [`NonBlockingSocket`]. The session's players are the seats that people hold, in
-/// seat order.
+/// A session's [`NonBlockingSocket`]. ggrs's players are the seats that people hold, in order.
 #[derive(Debug)]
 pub struct LinkSocket {
     link: SharedLink,
-    told: BTreeMap<MachineId, Told>,
+    delivered: BTreeMap<MachineId, Delivered>,
     replies: Vec<(MachineId, Message)>,
 }
 
@@ -85,7 +84,7 @@ impl LinkSocket {
     pub(super) fn new(link: SharedLink) -> Self {
         Self {
             link,
-            told: BTreeMap::new(),
+            delivered: BTreeMap::new(),
             replies: Vec::new(),
         }
     }
@@ -100,7 +99,7 @@ impl NonBlockingSocket<MachineId> for LinkSocket {
                 start_frame, bytes, ..
             } => {
                 let first = start_frame as usize - link.delay;
-                lift_inputs(&mut link, first, &bytes);
+                copy_local_inputs(&mut link, first, &bytes);
                 Body::InputAck((link.delay + link.sent()) as i32 - 1)
             }
             Body::ChecksumReport { checksum, frame } => {
@@ -109,8 +108,8 @@ impl NonBlockingSocket<MachineId> for LinkSocket {
                 link.checksum = Some(FrameChecksum { frame, checksum });
                 return;
             }
-            // Left unanswered, ggrs's ping stays 0. It cancels out of the time sync anyway, and
-            // this keeps the wall clock out of it.
+            // Quality reports get no reply, so ggrs's ping stays 0. That keeps the wall clock out
+            // of its time sync, and costs nothing because the ping cancels out there.
             _ => return,
         };
         self.replies.push((to, reply.into()));
@@ -121,30 +120,32 @@ impl NonBlockingSocket<MachineId> for LinkSocket {
         let link = self.link.lock();
         let players = link.seats.len() + link.remotes.values().flat_map(|r| &r.seats).count();
         for (&machine, remote) in &link.remotes {
-            let told = self.told.entry(machine).or_default();
-            let mut tell = |body: Body| messages.push((machine, body.into()));
-            let has = link.count(&remote.seats);
-            if has > told.inputs {
-                tell(Body::Input {
+            let delivered = self.delivered.entry(machine).or_default();
+            let mut deliver = |body: Body| messages.push((machine, body.into()));
+            let received = link.count(&remote.seats);
+            if received > delivered.inputs {
+                deliver(Body::Input {
                     connections: vec![(false, ggrs::NULL_FRAME); players],
                     disconnect: false,
-                    start_frame: (link.delay + told.inputs) as i32,
+                    start_frame: (link.delay + delivered.inputs) as i32,
                     ack_frame: ggrs::NULL_FRAME,
-                    bytes: pack_inputs(&link, &remote.seats, told.inputs..has),
+                    bytes: pack_inputs(&link, &remote.seats, delivered.inputs..received),
                 });
-                told.inputs = has;
+                delivered.inputs = received;
             }
-            if remote.advantage != told.advantage {
+            if remote.advantage != delivered.advantage {
                 let advantage = remote.advantage.into();
-                tell(Body::QualityReport { advantage, ping: 0 });
-                told.advantage = remote.advantage;
+                deliver(Body::QualityReport { advantage, ping: 0 });
+                delivered.advantage = remote.advantage;
             }
-            if let Some(new) = remote.checksum.filter(|&new| Some(new) != told.checksum) {
-                tell(Body::ChecksumReport {
+            if let Some(new) = remote.checksum
+                && remote.checksum != delivered.checksum
+            {
+                deliver(Body::ChecksumReport {
                     checksum: u64::from_le_bytes(new.checksum).into(),
                     frame: new.frame as i32,
                 });
-                told.checksum = Some(new);
+                delivered.checksum = Some(new);
             }
         }
         messages
@@ -171,8 +172,8 @@ fn pack_inputs(link: &Link, seats: &[Seat], numbers: std::ops::Range<usize>) -> 
     bitfield_rle::encode(bytes)
 }
 
-/// Presses whichever of the packed inputs the link does not have yet.
-fn lift_inputs(link: &mut Link, first: usize, packed: &[u8]) {
+/// Adds the inputs in `packed` that `link` does not have yet. `first` is the number of the first.
+fn copy_local_inputs(link: &mut Link, first: usize, packed: &[u8]) {
     let bytes = bitfield_rle::decode(packed).expect("our own session packed these");
     let frames = bytes.as_chunks::<2>().0.chunks(1 + link.seats.len());
     for frame in frames.skip(link.sent() - first) {
@@ -180,6 +181,6 @@ fn lift_inputs(link: &mut Link, first: usize, packed: &[u8]) {
             Input::from_bits(u16::from_le_bytes(change) ^ bits_before(link, seat, link.sent()))
         };
         let inputs: Vec<_> = link.seats.iter().zip(&frame[1..]).map(undo).collect();
-        link.press(inputs);
+        link.push_local(inputs);
     }
 }

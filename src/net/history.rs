@@ -7,14 +7,14 @@ use super::moment::{Mark, Moment, Stepped};
 use crate::replay::{MachineId, Note, RecentStates, Replay};
 use crate::sim::{Event, Setup, State, Tick};
 
-/// A log, the plans under which it was played, and what it gives.
+/// The log of confirmed rows, the plans that they were played under, and their states and events.
 #[derive(Clone)]
 pub struct History {
     replay: Replay,
     head: Moment,
-    /// The digest at each tick, from 0.
+    /// The log's running hash at each tick, from 0.
     digests: Vec<u64>,
-    /// The last few seconds, for a desync report.
+    /// The states of the last few seconds, for a desync report.
     recent: VecDeque<State>,
     events: Vec<(Tick, Event)>,
     plans: Vec<Plan>,
@@ -35,7 +35,7 @@ impl History {
         }
     }
 
-    /// The log, as it is recorded.
+    /// The log, in the form that a replay file stores.
     pub fn replay(&self) -> &Replay {
         &self.replay
     }
@@ -65,7 +65,7 @@ impl History {
         &self.events[self.events.partition_point(|&(at, _)| at <= tick)..]
     }
 
-    /// The latest plan that all its machines are known to have begun.
+    /// The standing plan: the latest one that all of its machines are known to have begun.
     pub fn standing(&self) -> &Plan {
         self.plans.last().expect("there is always the opening plan")
     }
@@ -79,7 +79,7 @@ impl History {
         &self.plans
     }
 
-    /// Whether this log passes through `mark`, or `None` if it is not that long yet.
+    /// Whether the log had this position's hash at its tick, or `None` if the log is still shorter.
     pub fn passes(&self, mark: Mark) -> Option<bool> {
         Some(*self.digests.get(mark.tick.0 as usize)? == mark.digest)
     }
@@ -111,7 +111,7 @@ impl History {
         self.replay.note(note);
     }
 
-    /// The log so far, with the states that show how this machine differs from those in `with`.
+    /// The log so far and the last few states, to compare with those of the machines in `with`.
     pub(super) fn desync_report(&self, with: &[MachineId]) -> Replay {
         let mut report = self.replay.clone();
         report.check(self.state());

@@ -1,23 +1,15 @@
 //! Proving to a peer which machine we are, so that nobody else can take our seats.
 
-use std::io;
-use std::path::Path;
-
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use super::invite::RoomCode;
 use super::transport::PeerId;
 use super::wire::{Offence, PROTOCOL_VERSION, decode, encode};
 use crate::replay::MachineId;
-use crate::store::Secret;
 
 /// A machine's key in one room.
 pub struct Identity {
     key: SigningKey,
-    /// Held for as long as the key is in use.
-    _secret: Option<Secret>,
 }
 
 /// The first letter on a connection.
@@ -32,23 +24,7 @@ impl Identity {
     pub fn from_secret(secret: [u8; 32]) -> Self {
         Self {
             key: SigningKey::from_bytes(&secret),
-            _secret: None,
         }
-    }
-
-    /// This machine's identity in `room`, from a secret that is kept in `folder`. It is the same
-    /// after a restart, and different in each room, so players cannot be followed between rooms.
-    /// Games that run at once from one folder each get a secret of their own.
-    ///
-    /// # Errors
-    /// If the folder cannot be read or written.
-    pub fn for_room(folder: &Path, room: &RoomCode) -> io::Result<Self> {
-        let secret = Secret::open(folder)?;
-        let for_room = Sha256::new_with_prefix(secret.bytes).chain_update(room.to_string());
-        Ok(Self {
-            _secret: Some(secret),
-            ..Self::from_secret(for_room.finalize().into())
-        })
     }
 
     /// The name that other machines know this one by.
@@ -84,20 +60,6 @@ fn machine_of(key: &VerifyingKey) -> MachineId {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_folder_gives_one_identity_for_each_room_and_running_game() {
-        let folder = tempfile::tempdir().unwrap();
-        let (room, other_room) = (RoomCode::random(), RoomCode::random());
-        let open = |room| Identity::for_room(folder.path(), room).unwrap();
-
-        let first = open(&room);
-        let machine = first.machine();
-        assert_ne!(open(&room).machine(), machine, "a second window");
-        drop(first);
-        assert_eq!(open(&room).machine(), machine, "after a restart");
-        assert_ne!(open(&other_room).machine(), machine);
-    }
 
     #[test]
     fn a_greeting_cannot_be_passed_on_to_claim_a_seat() {

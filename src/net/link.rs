@@ -1,7 +1,7 @@
-//! One session's inputs on their way between machines.
+//! Exchanging one session's inputs with the other machines, over a channel that loses packets.
 //!
-//! Each datagram repeats every input that its receiver has not acknowledged, and is checked here
-//! before anything reaches ggrs.
+//! Each datagram repeats every input that its receiver has not acked, so the next one makes up for
+//! a loss. What arrives is checked here before any of it reaches ggrs.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -17,7 +17,7 @@ use crate::sim::{Input, MAX_SEATS, Seat};
 /// How many ticks a machine may run ahead of what is confirmed before it stalls.
 pub const PREDICTION_WINDOW: usize = 16;
 
-/// The ticks between a press and the row in which it counts.
+/// The ticks from a press until it takes effect, which give the input time to reach the peers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "u8")]
 pub struct InputDelay(u8);
@@ -25,13 +25,13 @@ pub struct InputDelay(u8);
 impl InputDelay {
     /// For a machine that plays alone.
     pub const NONE: Self = Self(0);
-    /// The least online: with none, `bevy_ggrs` can be asked for a snapshot that it has dropped.
+    /// The minimum online, because with 0 `bevy_ggrs` can ask for a snapshot that it has dropped.
     pub const LEAST: Self = Self(1);
     /// The most that a room may set.
     pub const MOST: Self = Self(8);
 
-    /// A tick for every 80 ms of round trip. That hides about 40% of the way there, and leaves
-    /// the rest to prediction.
+    /// A tick for every 80 ms of round trip. That covers about 40% of the one-way trip, and
+    /// prediction covers the rest.
     pub(super) fn for_ping(ping: Duration) -> Self {
         Self(ping.as_millis().div_ceil(80).clamp(1, 6) as u8)
     }
@@ -48,8 +48,8 @@ impl TryFrom<u8> for InputDelay {
     type Error = &'static str;
 
     fn try_from(ticks: u8) -> Result<Self, Self::Error> {
-        let delay = Some(Self(ticks)).filter(|&delay| delay <= Self::MOST);
-        delay.ok_or(DELAY_RANGE)
+        let is_in_range = ticks <= Self::MOST.0;
+        is_in_range.then_some(Self(ticks)).ok_or(DELAY_RANGE)
     }
 }
 
@@ -62,8 +62,8 @@ impl FromStr for InputDelay {
     }
 }
 
-/// The part of a datagram that belongs to a session. Inputs are numbered from the session's
-/// first, which counts in the frame equal to the input delay.
+/// The part of a datagram that carries inputs. They are numbered from 0 in each session, and input
+/// `n` takes effect in ggrs's frame `n + delay`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Inputs {
     pub plan: PlanId,
@@ -71,7 +71,7 @@ pub(super) struct Inputs {
     pub acknowledged: u32,
     /// The number of the first input in `lanes`.
     pub first: u32,
-    /// A lane for each of the sender's seats, in order. It cannot name any other seat.
+    /// The inputs of each of the sender's seats, in order. There is no way to name another's seat.
     pub lanes: Vec<Lane>,
     /// How many frames the receiver's newest input was ahead of the sender, for ggrs's time sync.
     pub advantage: i8,
@@ -85,17 +85,17 @@ pub(super) struct FrameChecksum {
     pub checksum: [u8; 8],
 }
 
-/// What is known of another machine in the session.
+/// What we know of one peer in the session.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Remote {
     pub seats: Vec<Seat>,
-    /// Its newest word on how far ahead of it we are.
+    /// How many frames the peer last said that we are ahead of it.
     pub advantage: i8,
     pub checksum: Option<FrameChecksum>,
-    begun: bool,
-    /// How many of our inputs it has.
+    has_begun: bool,
+    /// How many of our inputs the peer has acked.
     acknowledged: usize,
-    own_advantage: i8,
+    advantage_to_send: i8,
 }
 
 /// Every input of one session that this machine has sent or received.
@@ -142,10 +142,10 @@ impl Link {
 
     /// Whether every other machine has begun this session. No row can be confirmed before then.
     pub fn all_begun(&self) -> bool {
-        self.remotes.values().all(|remote| remote.begun)
+        self.remotes.values().all(|remote| remote.has_begun)
     }
 
-    /// The machines whose inputs are furthest behind, if they are behind ours.
+    /// The peers that have sent the fewest inputs, if that is fewer than we have sent.
     pub fn laggards(&self) -> Vec<MachineId> {
         let counts = self.remotes.iter();
         let counts = counts.map(|(&machine, remote)| (machine, self.count(&remote.seats)));
@@ -157,11 +157,11 @@ impl Link {
     }
 
     /// Adds this machine's next input for each of its seats.
-    pub fn press(&mut self, inputs: impl IntoIterator<Item = Input>) {
+    pub fn push_local(&mut self, inputs: impl IntoIterator<Item = Input>) {
         let frame = self.sent() as i64;
         for remote in self.remotes.values_mut() {
             let newest = (self.lanes[remote.seats[0].index()].len() + self.delay) as i64 - 1;
-            remote.own_advantage = (newest - frame).clamp(-127, 127) as i8;
+            remote.advantage_to_send = (newest - frame).clamp(-127, 127) as i8;
         }
         for (seat, input) in self.seats.iter().zip(inputs) {
             self.lanes[seat.index()].push(input);
@@ -178,20 +178,18 @@ impl Link {
             acknowledged: self.count(&remote.seats) as u32,
             first: remote.acknowledged as u32,
             lanes: lanes.map(Lane::from_iter).collect(),
-            advantage: remote.own_advantage,
-            checksum: self.checksum.filter(|_| with_checksum),
+            advantage: remote.advantage_to_send,
+            checksum: if with_checksum { self.checksum } else { None },
         })
     }
 
     /// Takes in what `from` sent. Inputs for another session are ignored.
     pub fn receive(&mut self, from: MachineId, inputs: &Inputs) -> Result<(), Offence> {
         let sent = self.sent();
-        let Some(remote) = self.remotes.get_mut(&from) else {
-            return Ok(());
+        let remote = match self.remotes.get_mut(&from) {
+            Some(remote) if inputs.plan == self.plan => remote,
+            _ => return Ok(()),
         };
-        if inputs.plan != self.plan {
-            return Ok(());
-        }
         if inputs.lanes.len() != remote.seats.len() {
             return Err(Offence::WrongSeats);
         }
@@ -201,7 +199,7 @@ impl Link {
         if ragged || first > had || inputs.acknowledged as usize > sent {
             return Err(Offence::Rubbish);
         }
-        // A machine stalls this far ahead of the inputs that it has from us.
+        // An honest peer stalls once it is this many ticks past the inputs that it has from us.
         let reach = PREDICTION_WINDOW + self.delay;
         if first as u64 + ticks > (sent + reach) as u64 {
             return Err(Offence::TooFarAhead);
@@ -211,11 +209,11 @@ impl Link {
             self.lanes[seat.index()].extend(lane.inputs().skip(had - first));
         }
         let has = had.max(first + ticks as usize);
-        // By the same limit its inputs prove what it has, which keeps our datagrams small even
-        // if it never says so.
+        // A peer cannot run more than `reach` ticks past our inputs, so its newest input also acks
+        // ours. That keeps our datagrams small even if the peer never sends an ack.
         let acknowledged = (inputs.acknowledged as usize).max(has.saturating_sub(reach));
         remote.acknowledged = remote.acknowledged.max(acknowledged);
-        remote.begun = true;
+        remote.has_begun = true;
         if has > had {
             remote.advantage = inputs.advantage;
         }

@@ -1,5 +1,5 @@
-//! The room between matches. Nobody runs it: each machine publishes a profile, and all of them
-//! work out the same line-up from the profiles that they hold.
+//! The room between matches. It has no host: each machine sends the others its profile, and all of
+//! them work out the same line-up from those profiles.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -15,10 +15,10 @@ use crate::sim::{Character, Options, Seat, Setup, SetupError, Team, Tuning};
 /// The most people who can play on one machine.
 pub const MAX_LOCAL_PLAYERS: usize = crate::sim::MAX_SEATS;
 const MAX_VOTES: usize = 64;
-/// How far a count from another machine may jump, so that no one can use up the numbers.
+/// The most that a peer's counter may exceed ours, because a huge jump could overflow it.
 const MAX_JUMP: u32 = 10_000;
 
-/// What a person asks for.
+/// One person's choices in the lobby.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Card {
     /// What they are called.
@@ -34,20 +34,20 @@ pub struct Card {
 pub struct Terms {
     /// The match to play.
     pub options: Options,
-    /// The rules' numbers.
+    /// The numbers that the rules use.
     pub tuning: Tuning,
     /// The first match's seed. Each rematch adds one.
     pub seed: u64,
     /// The input delay, or `None` to choose it from the ping.
     pub delay: Option<InputDelay>,
-    /// By [`Team::index`].
+    /// The teams' colours, by [`Team::index`].
     pub kits: [Kit; 2],
-    /// The first match kicks off, ready or not, once this many playing machines are in.
+    /// If set, the first match kicks off once this many playing machines are in, ready or not.
     pub machines: Option<u8>,
 }
 
 impl Terms {
-    /// A room for `options`, with everything else left to the players.
+    /// Settings for `options`, with defaults for everything else.
     pub fn new(options: Options, seed: u64) -> Self {
         Self {
             options,
@@ -59,7 +59,7 @@ impl Terms {
         }
     }
 
-    /// The setup of the room's match `number`, unless the terms are out of range.
+    /// The setup of the room's match `number`, or an error if a setting is out of range.
     pub fn setup(&self, number: u32) -> Result<Setup, SetupError> {
         let mut setup = Setup::new(self.options, self.seed.wrapping_add(number.into()))?;
         setup.tuning = self.tuning.clone();
@@ -67,17 +67,17 @@ impl Terms {
     }
 }
 
-/// Orders changes to the terms: a count of them, and then who made the last.
-type Edition = (u32, MachineId);
+/// Orders changes to the settings, like a Lamport clock: a counter, then the author to break ties.
+type Revision = (u32, MachineId);
 
-/// One machine's part of the lobby.
+/// What one machine tells the others about itself and its view of the lobby.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Profile {
-    /// A spectator has none.
+    /// The people at the machine. A spectator has none.
     cards: Vec<Card>,
-    /// The newest terms that it knows of. A newcomer has none until another machine passes them on.
-    terms: Option<(Edition, Terms)>,
-    /// Its place in the queue for seats, and the last place that it knows to be taken.
+    /// The newest room settings that it knows. A newcomer has none until a peer sends them.
+    terms: Option<(Revision, Terms)>,
+    /// Its place in the order of arrival, which decides who gets seats, and the last place taken.
     arrival: u32,
     last_arrival: u32,
     /// How many matches it knows the room to have begun.
@@ -85,7 +85,7 @@ pub(super) struct Profile {
     ready: bool,
     /// The machines that it wants removed.
     votes: Vec<MachineId>,
-    /// The fixture that it will kick off as soon as everyone in it says the same.
+    /// The fixture that it has agreed to. It kicks off once everyone in that fixture agrees too.
     agreed: Option<FixtureId>,
 }
 
@@ -123,11 +123,11 @@ pub struct Lobby {
     me: MachineId,
     own: Profile,
     others: BTreeMap<MachineId, Profile>,
-    /// The other machines that are being heard, with their pings.
+    /// The peers that we have heard from lately, with their pings.
     present: BTreeMap<MachineId, Option<Duration>>,
-    had_company: bool,
-    /// The last few fixtures that we agreed to. Others may have kicked off any of them.
-    offers: Vec<Fixture>,
+    had_other_players: bool,
+    /// The last few fixtures that we agreed to, because a peer may have kicked off any of them.
+    recently_agreed: Vec<Fixture>,
 }
 
 impl Lobby {
@@ -141,8 +141,8 @@ impl Lobby {
             },
             others: BTreeMap::new(),
             present: BTreeMap::new(),
-            had_company: false,
-            offers: Vec::new(),
+            had_other_players: false,
+            recently_agreed: Vec::new(),
         }
     }
 
@@ -173,7 +173,7 @@ impl Lobby {
         &self.own.cards
     }
 
-    /// The people at this machine, to change what they ask for.
+    /// The people at this machine, to change their choices.
     pub fn cards_mut(&mut self) -> &mut [Card] {
         &mut self.own.cards
     }
@@ -182,7 +182,9 @@ impl Lobby {
     pub fn add_card(&mut self, card: Card) -> bool {
         let has_room = |f: Fixture| f.roster.present().count() < f.setup.seats().count();
         let fits = !self.own.cards.is_empty() && self.line_up().is_some_and(has_room);
-        self.own.cards.extend(fits.then_some(card));
+        if fits {
+            self.own.cards.push(card);
+        }
         fits
     }
 
@@ -208,8 +210,8 @@ impl Lobby {
         self.own.votes.contains(&machine)
     }
 
-    /// Casts or withdraws a vote to remove `machine`. It takes more than half the playing
-    /// machines, the one in question counted.
+    /// Casts or withdraws a vote to remove `machine`. Removal takes more than half of the playing
+    /// machines, and `machine` counts as one of them.
     pub fn vote(&mut self, machine: MachineId, remove: bool) {
         self.own.votes.retain(|&voted| voted != machine);
         if remove && machine != self.me && self.own.votes.len() < MAX_VOTES {
@@ -223,13 +225,10 @@ impl Lobby {
             machine,
             cards: profile.cards.clone(),
             ready: profile.ready,
-            votes: self
-                .players()
-                .filter(|p| p.1.votes.contains(&machine))
-                .count(),
+            votes: self.votes_against(machine),
             ping: self.present.get(&machine).copied().flatten(),
         };
-        self.queue().into_iter().map(member).collect()
+        self.by_arrival().into_iter().map(member).collect()
     }
 
     /// The match that would kick off now. Machines get seats in order of arrival, while there is
@@ -239,7 +238,7 @@ impl Lobby {
         let mut setup = terms.setup(number.into()).ok()?;
         let mut free: Vec<Seat> = setup.seats().collect();
         let mut people = Vec::new();
-        for (machine, profile) in self.queue() {
+        for (machine, profile) in self.by_arrival() {
             if people.len() + profile.cards.len() <= free.len() {
                 people.extend(profile.cards.iter().map(|card| (machine, card)));
             }
@@ -251,14 +250,10 @@ impl Lobby {
             ..Roster::default()
         };
         for (machine, card) in people {
-            let room_on = |team| {
-                free.iter()
-                    .filter(|&&seat| setup.team(seat) == team)
-                    .count()
-            };
+            let free_on = |team| free.iter().filter(|&&s| setup.team(s) == team).count();
             let preference = |seat: &Seat| {
                 let team = setup.team(*seat);
-                (card.team != Some(team), std::cmp::Reverse(room_on(team)))
+                (card.team != Some(team), std::cmp::Reverse(free_on(team)))
             };
             let seat = free.iter().copied().min_by_key(preference)?;
             free.retain(|&other| other != seat);
@@ -280,9 +275,9 @@ impl Lobby {
 
     pub(super) fn receive(&mut self, from: MachineId, profile: Profile) -> Result<(), Offence> {
         let is_newcomer = self.own.terms.is_none();
-        let edition = |profile: &Profile| profile.terms.as_ref().map(|&(edition, _)| edition);
+        let revision = |profile: &Profile| profile.terms.as_ref().map(|&(revision, _)| revision);
         let counts = |profile: &Profile| -> [u32; 3] {
-            let changes = edition(profile).map_or(0, |(count, _)| count);
+            let changes = revision(profile).map_or(0, |(count, _)| count);
             [changes, profile.last_arrival, profile.matches.into()]
         };
         let mut pairs = std::iter::zip(counts(&self.own), counts(&profile));
@@ -291,7 +286,7 @@ impl Lobby {
             return Err(Offence::Rubbish);
         }
 
-        if edition(&profile) > edition(&self.own) && (is_newcomer || !profile.cards.is_empty()) {
+        if revision(&profile) > revision(&self.own) && (is_newcomer || !profile.cards.is_empty()) {
             self.own.terms.clone_from(&profile.terms);
             self.own.ready &= is_newcomer;
             if is_newcomer {
@@ -307,10 +302,10 @@ impl Lobby {
 
     pub(super) fn set_present(&mut self, present: BTreeMap<MachineId, Option<Duration>>) {
         self.present = present;
-        // Being ready to play others is not being ready to play alone.
-        let has_company = self.players().any(|(machine, _)| machine != self.me);
-        self.own.ready &= has_company || !self.had_company;
-        self.had_company = has_company;
+        // When the last other player leaves, we stop being ready, or we would kick off alone.
+        let has_other_players = self.players().any(|(machine, _)| machine != self.me);
+        self.own.ready &= has_other_players || !self.had_other_players;
+        self.had_other_players = has_other_players;
     }
 
     pub(super) fn forget(&mut self, machine: MachineId) {
@@ -322,65 +317,66 @@ impl Lobby {
         if self.players().all(|(_, profile)| profile.votes.is_empty()) {
             return Vec::new();
         }
+        let machines = self.by_arrival().into_iter().map(|(machine, _)| machine);
         let players = self.players().count();
-        let members = self.members().into_iter();
-        let out = members.filter(|member| 2 * member.votes > players);
-        out.map(|member| member.machine).collect()
+        Vec::from_iter(machines.filter(|&machine| 2 * self.votes_against(machine) > players))
     }
 
-    /// Agrees to `fixture`, the present line-up, if it is ready to kick off. Returns whether every
-    /// machine in it has agreed too. Once it `is_late`, those who are here will do.
+    fn votes_against(&self, machine: MachineId) -> usize {
+        let votes = self.players().filter(|(_, p)| p.votes.contains(&machine));
+        votes.count()
+    }
+
+    /// Agrees to `fixture`, the current line-up, if it is ready to kick off. Returns whether every
+    /// machine in it has agreed too. If `is_late`, it stops waiting for machines that are missing.
     pub(super) fn agree(&mut self, fixture: &Fixture, is_late: bool) -> bool {
         let machines = fixture.roster.machines();
         let others = || machines.iter().filter(|&&machine| machine != self.me);
         let wanted = self.terms().and_then(|terms| terms.machines);
-        let is_ready = match wanted.filter(|_| fixture.number == 0) {
+        let is_ready = match wanted {
             // Machines with several people can fill the seats sooner.
-            Some(wanted) => {
+            Some(wanted) if fixture.number == 0 => {
                 let is_full = fixture.roster.present().count() == fixture.setup.seats().count();
                 machines.len() >= usize::from(wanted) || is_full || is_late
             }
-            None => self.own.ready && others().all(|machine| self.others[machine].ready),
+            _ => self.own.ready && others().all(|machine| self.others[machine].ready),
         };
         let knows_pings = self.present.values().all(Option::is_some);
         let agreed = (is_ready && knows_pings && fixture.roster.has(self.me)).then(|| fixture.id());
         if agreed.is_some() && agreed != self.own.agreed {
-            self.offers.insert(0, fixture.clone());
-            self.offers.truncate(8);
+            self.recently_agreed.insert(0, fixture.clone());
+            self.recently_agreed.truncate(8);
         }
         self.own.agreed = agreed;
         agreed.is_some() && others().all(|machine| self.others[machine].agreed == agreed)
     }
 
-    /// The fixture with this name, if we have agreed to it.
-    pub(super) fn offer(&self, id: FixtureId) -> Option<&Fixture> {
-        self.offers.iter().find(|fixture| fixture.id() == id)
+    /// The fixture with this id, if we agreed to it recently.
+    pub(super) fn agreed_fixture(&self, id: FixtureId) -> Option<&Fixture> {
+        self.recently_agreed.iter().find(|it| it.id() == id)
     }
 
-    /// Notes that the room's match `number` is under way, and makes way for the next.
+    /// Notes that the room's match `number` has begun, and resets the lobby for the next.
     pub(super) fn note_kick_off(&mut self, number: u16) {
         self.own.matches = self.own.matches.max(number.saturating_add(1));
         self.own.ready = false;
-        self.offers.clear();
+        self.recently_agreed.clear();
     }
 
-    fn here(&self) -> impl Iterator<Item = (MachineId, &Profile)> {
-        let others = self
-            .others
-            .iter()
-            .map(|(&machine, profile)| (machine, profile));
-        let others = others.filter(|(machine, _)| self.present.contains_key(machine));
+    fn present_profiles(&self) -> impl Iterator<Item = (MachineId, &Profile)> {
+        let others = (self.present.keys()).filter_map(|&m| Some((m, self.others.get(&m)?)));
         let all = others.chain([(self.me, &self.own)]);
         all.filter(|(_, profile)| profile.terms.is_some())
     }
 
     fn players(&self) -> impl Iterator<Item = (MachineId, &Profile)> {
-        self.here().filter(|(_, profile)| !profile.cards.is_empty())
+        self.present_profiles()
+            .filter(|(_, profile)| !profile.cards.is_empty())
     }
 
-    fn queue(&self) -> Vec<(MachineId, &Profile)> {
-        let mut queue: Vec<_> = self.here().collect();
-        queue.sort_by_key(|&(machine, profile)| (profile.arrival, machine));
-        queue
+    fn by_arrival(&self) -> Vec<(MachineId, &Profile)> {
+        let mut profiles: Vec<_> = self.present_profiles().collect();
+        profiles.sort_by_key(|&(machine, profile)| (profile.arrival, machine));
+        profiles
     }
 }

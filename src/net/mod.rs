@@ -1,19 +1,18 @@
 //! The protocol between machines. It has no sockets and no clock: a [`Node`] is fed bytes and
 //! the time, and gives bytes back. `docs/netcode.md` describes it.
 //!
-//! No machine decides anything, and only buttons cross the wire. From the outside in:
+//! There is no host, and machines send each other only inputs. From the outside in:
 //!
 //! | Part | Is |
 //! |---|---|
 //! | [`Transport`] | The network: WebRTC in the game, and a simulated one in [`lab`] |
 //! | [`Node`] | One machine in a room |
 //! | [`Lobby`] | Who is there, and the [`Fixture`] that they agree to play |
-//! | [`Match`] | That fixture being played. Its [`History`] is the confirmed log |
-//! | [`Session`] | A stretch of it with one roster, which ggrs plays through a [`LinkSocket`] |
-//! | [`Moment`] | What is rolled back: the state, and what the bots remember |
+//! | [`Match`] | That fixture being played. Its [`History`] holds the log of confirmed inputs |
+//! | [`Session`] | A part of the match with one roster, which ggrs plays through a [`LinkSocket`] |
 //!
-//! When anyone comes or goes, the machines agree on a new [`Plan`] and start a new session from
-//! the longest log. [`signalling`] is what they say to the server that brings them together.
+//! When anyone joins or leaves, the machines agree on a new [`Plan`] and start a new session from
+//! the longest log. [`signalling`] has the messages for the server that introduces them.
 //!
 //! ```
 //! use dragback::net::{Card, Node, TICK, Terms};

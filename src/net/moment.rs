@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::bot::Bots;
 use crate::sim::{Events, Row, Setup, State, Tick, step};
 
-/// A point in a log. Two machines with the same mark have had the same rows and states so far.
+/// A position in a log. Machines at equal positions have had the same rows and states so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mark {
     /// The length of the log.
@@ -16,7 +16,7 @@ pub struct Mark {
     pub digest: u64,
 }
 
-/// A match at one tick.
+/// A match at one tick: what ggrs saves, and restores to roll back.
 #[derive(Clone, Copy)]
 pub struct Moment {
     /// The rules' state.
@@ -26,19 +26,19 @@ pub struct Moment {
     digest: u64,
 }
 
-/// A tick that has been simulated.
+/// One simulated tick: its inputs and its results.
 #[derive(Clone)]
 pub struct Stepped {
     /// What was pressed, with the bots' buttons filled in.
     pub row: Row,
     /// What happened.
     pub events: Events,
-    /// Where that left the match.
+    /// The match after the tick.
     pub after: Moment,
 }
 
 impl Stepped {
-    /// Stands for the tick that led to `moment`, where how it was played is not known.
+    /// A placeholder with no inputs or events, for when only the tick's result is known.
     pub fn at(moment: Moment) -> Self {
         Self {
             row: Row::default(),
@@ -65,7 +65,7 @@ impl Moment {
         self.replay(setup, row)
     }
 
-    /// The first half of [`Self::advance`]: the row, with the bots' buttons in it.
+    /// The first half of [`Self::advance`]: returns `row` with the bots' buttons filled in.
     pub fn decide(&mut self, setup: &Setup, mut row: Row) -> Row {
         if !self.state.is_over() {
             self.bots.fill(&self.state, setup, &mut row);
@@ -73,12 +73,12 @@ impl Moment {
         row
     }
 
-    /// Plays a row of a log as it stands.
+    /// Plays a row from a log, which already holds the bots' buttons.
     pub fn replay(&mut self, setup: &Setup, row: Row) -> Option<Stepped> {
         self.replay_with(row, |state| step(state, setup, &row))
     }
 
-    /// The same, where `step` is the rules for that row, watched in some way.
+    /// As [`Self::replay`], but calls `step` to run the rules, so that a sync-test can watch them.
     pub fn replay_with(
         &mut self,
         row: Row,
@@ -105,8 +105,8 @@ impl Moment {
         }
     }
 
-    /// What ggrs compares. It covers past rows too, so logs that differ are caught even where
-    /// the difference left no trace on the pitch.
+    /// The checksum that ggrs compares between machines. It covers past rows too, so it catches
+    /// logs that differ even when the difference changed nothing on the pitch.
     pub fn checksum(&self) -> u64 {
         let rest = self.digest ^ self.state.checksum();
         xxh3_64_with_seed(bytemuck::bytes_of(&self.bots), rest)

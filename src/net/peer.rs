@@ -1,4 +1,4 @@
-//! One connection: whose it is, its ping, and how much it may send.
+//! One connection to a peer: which machine it is, its ping, and its rate limit.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -8,16 +8,16 @@ use super::{Allowance, Rate, TICK};
 use crate::replay::MachineId;
 
 const BEACON_INTERVAL: Duration = Duration::from_millis(95);
-/// The ping is the median of this many round trips, and unknown with fewer than the least.
+/// The ping is the median of the last few round trips, and unknown until the minimum have come.
 const PING_SAMPLES: usize = 9;
-const LEAST_PING_SAMPLES: usize = 3;
+const MIN_PING_SAMPLES: usize = 3;
 
-/// Messages are paid for in bytes, and each costs this much more for being a message.
-const MESSAGE_COST: usize = 1024;
-const BYTES: Rate = Rate {
+/// The rate limit counts bytes, plus this many for each message so that tiny ones are limited too.
+const OVERHEAD_BYTES: usize = 1024;
+const BYTE_RATE: Rate = Rate {
     // Four times what the busiest honest peer sends in a match.
     interval: Duration::from_nanos(1_000_000_000 / (512 << 10)),
-    // A long log, or ten seconds of datagrams that the network held back.
+    // Enough for a long log, or for ten seconds of datagrams that the network held back.
     burst: 4 << 20,
 };
 
@@ -25,16 +25,16 @@ const BYTES: Rate = Rate {
 pub(super) struct Peer {
     /// Known once its greeting has been checked.
     pub machine: Option<MachineId>,
-    /// Whether we have greeted it, and so can send to it.
+    /// Whether we have sent our greeting, which must come before any other message.
     pub greeted: bool,
     pub ignored: bool,
-    pub heard: Duration,
+    pub heard_at: Duration,
     pub ping: Option<Duration>,
     /// From its newest beacon.
     pub place: Option<Place>,
     pub left: bool,
 
-    /// Which revision of our profile it has been sent, and which match.
+    /// The revision of our profile, and the number of our match, that it was last sent.
     pub profile_sent: Option<u32>,
     pub fixture_sent: Option<u32>,
     /// When it was last sent a datagram, and how many inputs we had then.
@@ -45,32 +45,33 @@ pub(super) struct Peer {
     clock: Option<(u32, Duration)>,
     round_trips: VecDeque<Duration>,
     allowance: Allowance,
-    /// When it was heard before `heard`.
+    /// The previous value of `heard_at`.
     heard_before: Duration,
 }
 
 impl Peer {
     pub fn new(now: Duration) -> Self {
         Self {
-            heard: now,
+            heard_at: now,
             heard_before: now,
             ..Self::default()
         }
     }
 
-    /// Counts a message against the peer's allowance.
-    pub fn admit(&mut self, bytes: usize, now: Duration) -> Result<(), Offence> {
-        // Time that we spent frozen is credited in full, for its messages all arrive at once.
-        if now > self.heard {
-            self.heard_before = std::mem::replace(&mut self.heard, now);
+    /// Counts a message against the peer's rate limit.
+    pub fn count_message(&mut self, bytes: usize, now: Duration) -> Result<(), Offence> {
+        // If this process was frozen, a backlog arrives at once. That is not the peer's fault, so
+        // it is credited with all the time since we last heard from it.
+        if now > self.heard_at {
+            (self.heard_before, self.heard_at) = (self.heard_at, now);
         }
-        let cost = (bytes + MESSAGE_COST).try_into().unwrap_or(u32::MAX);
-        let is_allowed = (self.allowance).spend_since(self.heard_before, cost, BYTES, now);
+        let cost = (bytes + OVERHEAD_BYTES).try_into().unwrap_or(u32::MAX);
+        let is_allowed = (self.allowance).spend_since(self.heard_before, cost, BYTE_RATE, now);
         is_allowed.then_some(()).ok_or(Offence::Flood)
     }
 
-    /// Reads a beacon. Returns false for one that a newer has overtaken.
-    pub fn hear(&mut self, beacon: &Beacon, now: Duration) -> bool {
+    /// Reads a beacon. Returns false, and ignores it, if a newer one has already arrived.
+    pub fn receive_beacon(&mut self, beacon: &Beacon, now: Duration) -> bool {
         if self.clock.is_some_and(|(seen, _)| beacon.clock_ms <= seen) {
             return false;
         }
@@ -84,7 +85,7 @@ impl Peer {
             self.round_trips.push_back(now.saturating_sub(sent));
             let mut sorted = Vec::from(self.round_trips.clone());
             sorted.sort_unstable();
-            self.ping = (sorted.len() >= LEAST_PING_SAMPLES).then(|| sorted[sorted.len() / 2]);
+            self.ping = (sorted.len() >= MIN_PING_SAMPLES).then(|| sorted[sorted.len() / 2]);
         }
         true
     }
@@ -93,7 +94,7 @@ impl Peer {
         now >= self.next_beacon
     }
 
-    /// Whether a datagram now keeps to one a tick: there is a new input, or a tick has gone by.
+    /// Limits datagrams to about one a tick: one is due after a new input, or after a tick's time.
     pub fn is_datagram_due(&self, now: Duration, inputs: usize) -> bool {
         let (sent_at, inputs_then) = self.datagram_sent;
         inputs > inputs_then || now.saturating_sub(sent_at) >= TICK - Duration::from_millis(1)
@@ -102,10 +103,10 @@ impl Peer {
     pub fn beacon(&mut self, now: Duration, place: Option<Place>, goodbye: bool) -> Beacon {
         self.next_beacon = now + BEACON_INTERVAL;
         let ms = |time: Duration| time.as_millis() as u32;
-        let held = |(clock, at): (u32, _)| clock.saturating_add(ms(now.saturating_sub(at)));
+        let echo = |(clock, at): (u32, _)| clock.saturating_add(ms(now.saturating_sub(at)));
         Beacon {
             clock_ms: ms(now),
-            echo_ms: self.clock.map(held),
+            echo_ms: self.clock.map(echo),
             place,
             goodbye,
         }

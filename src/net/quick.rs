@@ -5,7 +5,7 @@ use super::wire::fingerprint;
 use super::{RoomCode, Shard, Terms};
 use crate::sim::Options;
 
-/// The match that a player wants. They are grouped only with those who want just the same.
+/// The match that a player wants. The server groups only players who want exactly the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct QuickMatch {
     /// The match.
@@ -19,12 +19,12 @@ impl QuickMatch {
         u32::from_le_bytes(fingerprint(&(self.options, self.seed)))
     }
 
-    /// Where its queue is.
+    /// The shard of the server that holds the queue for this match.
     pub fn shard(self) -> Shard {
         Shard::of(self.kind())
     }
 
-    /// What to tell the server, by someone who has just left the room `avoid`.
+    /// The request for the queue. `avoid` is a room that the player has just left.
     pub fn wish(self, avoid: Option<RoomCode>) -> Wish {
         Wish {
             seats: 2 * self.options.size,
@@ -34,7 +34,7 @@ impl QuickMatch {
         }
     }
 
-    /// The terms that everyone who begins the match arrives with.
+    /// The room settings, which every machine that begins the match works out for itself.
     pub fn terms(self, start: Start) -> Terms {
         Terms {
             machines: Some(start.machines),
@@ -42,7 +42,7 @@ impl QuickMatch {
         }
     }
 
-    /// A match against bots that outlasts the wait.
+    /// The settings of a match against bots, long enough to fill the wait.
     pub fn warm_up(self, seed: u64) -> Terms {
         let options = Options {
             seconds: Options::default().seconds,

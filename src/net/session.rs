@@ -1,4 +1,4 @@
-//! One stretch of a match with an unchanging roster: what a ggrs session plays.
+//! A part of a match with one roster. Each is played by a new ggrs session.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -10,7 +10,7 @@ use super::moment::{Moment, Stepped};
 use crate::replay::MachineId;
 use crate::sim::{Input, Row, Seat};
 
-/// A [`Link`] that both the protocol and ggrs, which owns its socket, can reach.
+/// A [`Link`] behind a lock, because ggrs owns the socket and the protocol needs it too.
 #[derive(Clone, Debug)]
 pub(super) struct SharedLink(Arc<Mutex<Link>>);
 
@@ -26,9 +26,9 @@ pub struct Session {
     id: PlanId,
     plan: Plan,
     start: Moment,
-    /// The row for frames before the first inputs count: people hold what they last held.
+    /// The row for the first `delay` frames, which no input reaches. People hold their last input.
     lead_in: Row,
-    /// Rows from a longer log. They join ours only once every machine has begun the plan.
+    /// Rows from a peer's longer log. They join ours only once every machine has begun the plan.
     pub(super) adopted: Vec<Stepped>,
     pub(super) link: SharedLink,
 }
@@ -57,7 +57,7 @@ impl Session {
         }
     }
 
-    /// The plan's name.
+    /// The plan's id.
     pub fn id(&self) -> PlanId {
         self.id
     }
@@ -93,7 +93,7 @@ impl Session {
         self.link.lock().laggards()
     }
 
-    /// What this machine knows first-hand that `seat` holds in `frame`.
+    /// The input of `seat` in `frame`, if we know it without trusting another machine's log.
     pub(super) fn known(&self, frame: usize, seat: Seat) -> Option<Input> {
         let held = self.plan.roster.present().any(|(held, _)| held == seat);
         match frame.checked_sub(self.plan.delay.ticks()) {
@@ -103,7 +103,7 @@ impl Session {
     }
 }
 
-/// An input of the log as it crossed the wire: a bot's buttons never do.
+/// A logged input as it was sent: a bot's buttons are left out, because each machine computes them.
 pub(super) fn as_sent(input: Input) -> Input {
     if input.is_bot() { Input::BOT } else { input }
 }

@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::signalling::Refusal;
 
-/// One connection to a room. A machine that reconnects gets a new one.
+/// Identifies one connection to a room. A machine that reconnects gets a new id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PeerId(pub u128);
 
 /// The two ways to send to a peer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
-    /// May be lost, repeated or overtaken, but never waits for an earlier message.
+    /// May be lost, duplicated or reordered, but never waits for an earlier message.
     Datagram,
     /// Arrives once and in order.
     Reliable,
@@ -19,8 +19,8 @@ pub enum Channel {
 
 /// Something that the network reports.
 ///
-/// Nothing here says that a peer left. A transport can be wrong about that in both directions,
-/// so the protocol goes by what it hears.
+/// There is no event for a peer that left, because a transport can both miss a departure and report
+/// a false one. The protocol goes by how long a peer has been silent.
 #[derive(Clone, Debug)]
 pub enum Incoming {
     /// The room let us in, under this id.
@@ -31,9 +31,9 @@ pub enum Incoming {
     Message(PeerId, Channel, Vec<u8>),
     /// We never got into the room.
     Failed(TransportError),
-    /// A connection to someone in the room is not coming up.
+    /// A connection to someone in the room has failed, or is taking too long.
     Hindered(Hindrance),
-    /// The server has gone. Connections that are up do not need it.
+    /// The connection to the server has closed. Connections to peers do not need it.
     ServerLost(TransportError),
 }
 

@@ -1,4 +1,4 @@
-//! Every message between machines, in postcard. No message holds a game state.
+//! Every message between machines, encoded with postcard. No message holds a game state.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -16,8 +16,8 @@ use crate::sim::Seat;
 /// Raise this when a message or its meaning changes.
 pub(super) const PROTOCOL_VERSION: u16 = 1;
 
-/// What goes over the unreliable channel: at most one for each peer and tick. Every part is
-/// repeated until it no longer matters, so a lost datagram costs only a tick.
+/// What goes over the unreliable channel, at most once a tick to each peer. Every part is repeated
+/// until it no longer matters, so a lost datagram costs only a tick.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Datagram {
     pub beacon: Option<Beacon>,
@@ -25,17 +25,17 @@ pub(super) struct Datagram {
     pub inputs: Option<Inputs>,
 }
 
-/// A sign of life, sent to every peer ten times a second.
+/// A heartbeat, sent to every peer ten times a second. It also measures the ping.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Beacon {
     pub clock_ms: u32,
-    /// The receiver's last `clock_ms`, plus the time that the sender held it.
+    /// The receiver's last `clock_ms` plus the time since it arrived, which gives the round trip.
     pub echo_ms: Option<u32>,
     pub place: Option<Place>,
     pub goodbye: bool,
 }
 
-/// Where a machine has got to in a match.
+/// A machine's progress in a match, and its role there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Place {
     pub fixture: FixtureId,
@@ -48,27 +48,27 @@ pub(super) struct Place {
     pub over: bool,
 }
 
-/// What a machine is to a match.
+/// A machine's part in a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Role {
-    /// It plays seats, and its log counts.
+    /// It plays seats, and its log counts when the machines agree on a plan.
     Member,
     /// It follows the log and wants no seat.
     Spectator,
     /// It wants a seat, but is still catching up or cannot hear every member.
     Waiting,
-    /// It is ready to be let in.
+    /// It has caught up, and asks the members to stop play and give it a seat.
     Knocking,
 }
 
 /// What goes over the reliable channel, after the greeting.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Letter {
-    /// The sender's part of the lobby.
+    /// The sender's lobby profile.
     Profile(Box<Profile>),
     /// The match that the sender is in.
     Fixture(Box<Fixture>),
-    /// Send me the log from its start and as it grows, under this ticket; or stop.
+    /// Asks for the log from its start and as it grows. `None` ends the subscription.
     Subscribe(Option<Ticket>),
     /// The next piece of the log.
     Feed(Ticket, Feed),
@@ -76,7 +76,7 @@ pub(super) enum Letter {
     Say(Seat, Phrase),
 }
 
-/// Tells one subscription's feed from what is still arriving for an earlier one.
+/// Identifies a subscription to the log, so that late pieces of an earlier one can be ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Ticket(pub FixtureId, pub u32);
 
@@ -129,7 +129,7 @@ pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Offence> {
     }
 }
 
-/// A short name for a value, the same on every machine.
+/// A short hash of a value, the same on every machine.
 pub(super) fn fingerprint(value: &impl Serialize) -> [u8; 4] {
     (xxhash_rust::xxh3::xxh3_64(&encode(value)) as u32).to_le_bytes()
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Note, Replay};
-use crate::sim::{Button, Input, RULES_VERSION, Seat, TICKS_PER_SECOND, Tick};
+use crate::sim::{Button, Input, Seat, TICKS_PER_SECOND, Tick};
 
 /// How a replay was made, as far as its file tells.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -15,7 +15,7 @@ pub struct Audit {
     pub rules_version: u16,
     /// See [`Replay::is_standard`].
     pub standard: bool,
-    /// Each tuning value that is not the standard one.
+    /// Each tuning value that is not the standard one of those rules.
     pub tuning: BTreeMap<&'static str, f64>,
     /// Each time that it was taken over.
     pub edits: Vec<Edit>,
@@ -65,13 +65,14 @@ impl Audit {
                 _ => None,
             });
         let pause = |(tick, milliseconds)| Pause { tick, milliseconds };
-        let changes = replay.setup().tuning.changes();
+        let rules = replay.setup().rules();
+        let changes = replay.setup().tuning.changes_under(rules);
         let presses = |before: Input, now: Input| {
             let is_new = |&button: &Button| now.holds(button) && !before.holds(button);
             Button::ALL.into_iter().filter(is_new).count()
         };
         Self {
-            rules_version: RULES_VERSION,
+            rules_version: rules.number(),
             standard: replay.is_standard(),
             tuning: (changes.map(|(name, value)| (name, value.to_fixed().to_num()))).collect(),
             edits: edits.collect(),
@@ -193,7 +194,7 @@ mod tests {
 
     #[test]
     fn each_reason_for_not_being_standard_is_named() {
-        let script = b"tune run_mps 7.25\nseat 0\n300 right";
+        let script = b"rules 1\ntune run_mps 7.25\nseat 0\n300 right";
         let replay = Replay::from_text(script).unwrap().replay;
         let mut replay = replay.taken_over(Tick(200), Seat::new(3).unwrap());
         replay.note(Note::Paused { milliseconds: 1500 });

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::columns::Columns;
+use super::stored_setup::StoredSetup;
 use super::{CHECK_INTERVAL, Note, Replay};
-use crate::sim::{MAX_TICKS, RULES_VERSION, Setup, SetupError, Tick};
+use crate::sim::{MAX_TICKS, Rules, SetupError, Tick, UnknownRules};
 
 /// The version of the file's layout.
 pub const FORMAT_VERSION: u16 = 1;
@@ -40,8 +41,8 @@ pub enum ReadError {
     TooLarge,
     #[error("file format {0}, but this version of Dragback reads format {FORMAT_VERSION}")]
     Format(u16),
-    #[error("rules version {0}, but this version of Dragback has rules version {RULES_VERSION}")]
-    Rules(u16),
+    #[error(transparent)]
+    Rules(#[from] UnknownRules),
     #[error("cut off before the end of the match's setup")]
     NoSetup,
     #[error("bad setup: {0}")]
@@ -138,8 +139,8 @@ impl Replay {
         if !written.setup {
             out.extend(MAGIC);
             out.extend(FORMAT_VERSION.to_le_bytes());
-            out.extend(RULES_VERSION.to_le_bytes());
-            write_section(&mut out, SETUP, &self.setup);
+            out.extend(self.setup.rules().number().to_le_bytes());
+            write_section(&mut out, SETUP, &StoredSetup::new(&self.setup));
         }
         // Notes go first, so that a file cannot lose the mark of an edit by being cut short.
         for note in &self.notes[written.notes..] {
@@ -181,18 +182,17 @@ impl Replay {
     /// Reads a replay. One that was cut off, as by a crash, gives its whole sections.
     ///
     /// # Errors
-    /// If the bytes are not a replay, are from another version, or are damaged.
+    /// If the bytes are not a replay, are from a later version, or are damaged.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
         let rest = bytes.strip_prefix(MAGIC).ok_or(ReadError::Foreign)?;
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(ReadError::TooLarge);
         }
         let (&[f0, f1, r0, r1], mut rest) = rest.split_first_chunk().ok_or(ReadError::NoSetup)?;
-        match (u16::from_le_bytes([f0, f1]), u16::from_le_bytes([r0, r1])) {
-            (FORMAT_VERSION, RULES_VERSION) => {}
-            (FORMAT_VERSION, rules) => return Err(ReadError::Rules(rules)),
-            (format, _) => return Err(ReadError::Format(format)),
-        }
+        let rules = match u16::from_le_bytes([f0, f1]) {
+            FORMAT_VERSION => Rules::try_from(u16::from_le_bytes([r0, r1]))?,
+            format => return Err(ReadError::Format(format)),
+        };
 
         let damaged_at = |rest: &[u8], after| {
             let offset = bytes.len() - rest.len();
@@ -203,12 +203,12 @@ impl Replay {
             }
         };
         let damaged = damaged_at(rest, Tick(0));
-        let setup: Setup = match read_section(&mut rest).map_err(damaged)? {
+        let stored: StoredSetup = match read_section(&mut rest).map_err(damaged)? {
             Some((SETUP, body)) => decode(body).map_err(damaged)?,
             Some(_) => return Err(damaged("the first section is not the setup")),
             None => return Err(ReadError::NoSetup),
         };
-        setup.validate().map_err(ReadError::Setup)?;
+        let setup = stored.into_setup(rules).map_err(ReadError::Setup)?;
 
         let mut replay = Self::new(setup);
         loop {
@@ -263,7 +263,7 @@ mod tests {
     use super::*;
     use crate::bot::{Bots, Strategy, play_out};
     use crate::replay::{Kit, PlayError, Roster};
-    use crate::sim::{Level, Options, Row, State, step};
+    use crate::sim::{Level, Options, Row, Setup, State, step};
 
     fn short_match() -> Replay {
         let options = Options {

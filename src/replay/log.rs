@@ -93,10 +93,10 @@ impl Replay {
         &self.notes
     }
 
-    /// Whether this may count as a record: it has the standard tuning, and is neither edited nor
-    /// tool-assisted. Pauses are allowed, and reported.
+    /// Whether this may count as a record: it has the standard tuning of its own rules, and is
+    /// neither edited nor tool-assisted. Pauses are allowed, and reported.
     pub fn is_standard(&self) -> bool {
-        self.setup.tuning.is_standard()
+        self.setup.has_standard_tuning()
             && !self.notes.iter().any(|(_, note)| note.is_alteration())
             && !self.is_tool_assisted()
     }

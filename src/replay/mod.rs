@@ -25,6 +25,7 @@
 
 mod audit;
 mod columns;
+mod credit;
 mod diff;
 mod fields;
 mod file;
@@ -36,6 +37,7 @@ mod recent;
 mod recorder;
 mod roster;
 mod stats;
+mod stored_setup;
 mod study;
 #[cfg(test)]
 mod tests;
@@ -43,6 +45,7 @@ mod text;
 mod timeline;
 
 pub use audit::{Audit, Edit, Pause, Peak};
+pub use credit::Credit;
 pub use diff::{Divergence, UnreadableStates, Witness};
 pub use fields::{Difference, Fields};
 pub use file::{FORMAT_VERSION, MAX_FILE_BYTES, ReadError};

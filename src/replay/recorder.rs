@@ -5,25 +5,23 @@ use std::path::{Path, PathBuf};
 
 use super::Replay;
 use super::file::Written;
-use crate::store::{self, Growing};
+use crate::store::{self, AppendFile, NameClash};
 
 /// A replay file that is kept up to date by appending, so that it plays whenever writing stops.
 #[derive(Debug)]
 pub struct Recorder {
-    file: Growing,
-    written: Written,
+    file: AppendFile,
+    /// How much of the replay the file holds, or `None` if it has to be written whole.
+    written: Option<Written>,
 }
 
 impl Recorder {
-    /// Starts a file at `path`. A file already there is kept under a numbered name, which is
-    /// returned too.
+    /// Starts a file at `path`, as [`store::create`] does.
     ///
     /// # Errors
     /// If the file cannot be made.
-    pub fn at(path: &Path) -> io::Result<(Self, Option<PathBuf>)> {
-        let kept = store::holds_data(path).then(|| store::keep_aside(path));
-        let kept = kept.transpose()?;
-        Ok((Self::new(Growing::create(path)?), kept))
+    pub fn at(path: &Path) -> io::Result<(Self, Option<NameClash>)> {
+        store::create(path).map(|(file, clash)| (Self::new(file), clash))
     }
 
     /// Starts a file in `folder`, named after the time.
@@ -31,15 +29,14 @@ impl Recorder {
     /// # Errors
     /// If the folder or the file cannot be made.
     pub fn in_folder(folder: &Path) -> io::Result<Self> {
-        let name = jiff::Zoned::now().strftime("%Y-%m-%d_%H%M%S.dragback");
-        store::create_unused(&folder.join(name.to_string())).map(Self::new)
+        let time = jiff::Zoned::now().strftime("%Y-%m-%d_%H%M%S");
+        let name = format!("{time}{}.dragback", store::name_suffix());
+        store::create_unused(&folder.join(name)).map(Self::new)
     }
 
-    fn new(file: Growing) -> Self {
-        Self {
-            file,
-            written: Written::default(),
-        }
+    fn new(file: AppendFile) -> Self {
+        let written = Some(Written::default());
+        Self { file, written }
     }
 
     /// Where the replay is going.
@@ -50,9 +47,14 @@ impl Recorder {
     /// Appends what `replay` has gained since the last call.
     ///
     /// # Errors
-    /// If the disk refuses. The file still plays up to that point, so stop using the recorder.
+    /// If the disk refuses. The file still plays up to that point, and the next call writes it whole.
     pub fn append(&mut self, replay: &Replay) -> io::Result<()> {
-        self.file.append(&replay.bytes_after(&mut self.written))
+        let Some(mut written) = self.written.take() else {
+            return self.rewrite(replay);
+        };
+        self.file.append(&replay.bytes_after(&mut written))?;
+        self.written = Some(written);
+        Ok(())
     }
 
     /// Writes the rest of `replay`, and then swaps the file for its compact form in one step.
@@ -65,14 +67,15 @@ impl Recorder {
         Ok(self.path().into())
     }
 
-    /// Replaces the file's contents in one step, for a log that is not a longer form of the last.
-    ///
-    /// # Errors
-    /// If the disk refuses, which leaves the file as it was.
-    pub fn rewrite(&mut self, replay: &Replay) -> io::Result<()> {
+    /// Has the next call write the file whole, because the log is not a longer form of the last.
+    pub fn start_over(&mut self) {
+        self.written = None;
+    }
+
+    fn rewrite(&mut self, replay: &Replay) -> io::Result<()> {
         let mut written = Written::default();
         self.file.replace(&replay.bytes_after(&mut written))?;
-        self.written = written;
+        self.written = Some(written);
         Ok(())
     }
 }
@@ -118,9 +121,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("cup.final.dragback");
         fs::write(&path, "precious").unwrap();
-        let (_, kept) = Recorder::at(&path).unwrap();
-        let kept = kept.unwrap();
-        assert_eq!(kept, folder.path().join("cup.final-2.dragback"));
+        let (_, clash) = Recorder::at(&path).unwrap();
+        let kept = folder.path().join("cup.final-2.dragback");
+        assert_eq!(clash, Some(NameClash::MovedEarlierFile(kept.clone())));
         assert_eq!(fs::read_to_string(kept).unwrap(), "precious");
     }
 
@@ -139,7 +142,8 @@ mod tests {
         let mut recorder = Recorder::in_folder(folder.path()).unwrap();
         recorder.append(&empty(1)).unwrap();
         let mut replay = empty(2);
-        recorder.rewrite(&replay).unwrap();
+        recorder.start_over();
+        recorder.append(&replay).unwrap();
         replay.note(crate::replay::Note::ConfirmedBy(Vec::new()));
         recorder.append(&replay).unwrap();
         assert_eq!(Replay::open(recorder.path()).unwrap(), replay);

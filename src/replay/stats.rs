@@ -5,6 +5,8 @@ use std::ops::AddAssign;
 
 use serde::Serialize;
 
+use super::credit::{CreditId, Credits};
+use super::{Credit, Replay};
 use crate::sim::{Actor, Event, Events, Flight, MAX_SEATS, Phase, Seat, Setup, State, Team};
 
 /// Declares [`Tally`] and its addition from one list, so that no count can be left out of a total.
@@ -59,31 +61,56 @@ pub struct Stats {
     seats: [Tally; MAX_SEATS],
     keepers: [Tally; 2],
     goal_styles: BTreeMap<Flight, u64>,
+    credits: Credits,
     /// Who made the pass that is on its way.
-    passer: Option<Actor>,
+    passer: Option<Doer>,
     /// Who took the shot that is on its way.
-    shooter: Option<Seat>,
+    shooter: Option<Doer>,
     /// Who passed to the last carrier.
-    provider: Option<Actor>,
+    provider: Option<Doer>,
+}
+
+/// A player or keeper, and who was playing them when they acted. A shot or pass is theirs even if
+/// the seat changes hands before it arrives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Doer {
+    actor: Actor,
+    credit: Option<CreditId>,
 }
 
 impl Stats {
+    /// Empty statistics for playing `replay`, which also tell the people from the bots: see
+    /// [`Stats::credits`].
+    pub fn for_replay(replay: &Replay) -> Self {
+        Self {
+            credits: Credits::of(replay),
+            ..Self::default()
+        }
+    }
+
     /// Counts one tick: its events, and the state after it.
     pub fn record(&mut self, setup: &Setup, state: &State, events: &Events) {
+        self.credits.advance_to(state.tick);
         if let (Phase::Play, Some(carrier)) = (state.phase(), state.carrier()) {
-            self.tally(carrier).possession_ticks += 1;
+            self.add(self.doer(carrier), |it| it.possession_ticks += 1);
         }
         for &event in events {
             self.count(setup, event);
         }
     }
 
-    /// What one player or keeper did.
+    /// What one player or keeper did, whoever was playing them.
     pub fn of(&self, actor: Actor) -> Tally {
         match actor {
             Actor::Seat(seat) => self.seats[seat.index()],
             Actor::Keeper(team) => self.keepers[team.index()],
         }
+    }
+
+    /// A seat's tally, split between each person who held it and its bot. Only statistics made by
+    /// [`Stats::for_replay`] have any.
+    pub fn credits(&self, seat: Seat) -> Vec<&Credit> {
+        self.credits.in_seat(seat)
     }
 
     /// What a team did, its keeper included.
@@ -109,10 +136,19 @@ impl Stats {
         &self.goal_styles
     }
 
-    fn tally(&mut self, actor: impl Into<Actor>) -> &mut Tally {
-        match actor.into() {
+    fn doer(&self, actor: impl Into<Actor>) -> Doer {
+        let actor = actor.into();
+        let credit = actor.seat().and_then(|seat| self.credits.playing(seat));
+        Doer { actor, credit }
+    }
+
+    fn add(&mut self, doer: Doer, count: impl Fn(&mut Tally)) {
+        count(match doer.actor {
             Actor::Seat(seat) => &mut self.seats[seat.index()],
             Actor::Keeper(team) => &mut self.keepers[team.index()],
+        });
+        if let Some(credit) = doer.credit {
+            count(self.credits.tally_mut(credit));
         }
     }
 
@@ -122,55 +158,58 @@ impl Stats {
                 (self.passer, self.shooter, self.provider) = (None, None, None)
             }
             Event::Pass { seat, .. } => {
-                self.tally(seat).passes += 1;
-                self.passer = Some(seat);
+                self.add(self.doer(seat), |it| it.passes += 1);
+                self.passer = Some(self.doer(seat));
             }
             Event::Possession { seat } => {
-                let is_mate = |&passer: &Actor| {
-                    passer != seat && setup.team_of(passer) == setup.team_of(seat)
+                let is_mate = |passer: &Doer| {
+                    passer.actor != seat && setup.team_of(passer.actor) == setup.team_of(seat)
                 };
                 self.shooter = None;
                 self.provider = self.passer.take().filter(is_mate);
                 if let Some(passer) = self.provider {
-                    self.tally(passer).passes_completed += 1;
+                    self.add(passer, |it| it.passes_completed += 1);
                 }
             }
             Event::Shot { seat, .. } => {
-                self.tally(seat).shots += 1;
-                self.shooter = Some(seat);
+                self.add(self.doer(seat), |it| it.shots += 1);
+                self.shooter = Some(self.doer(seat));
             }
             Event::Save { seat, .. } => {
                 if let Some(shooter) = self.shooter.take() {
-                    self.tally(shooter).shots_on_target += 1;
-                    self.tally(seat).saves += 1;
+                    self.add(shooter, |it| it.shots_on_target += 1);
+                    self.add(self.doer(seat), |it| it.saves += 1);
                 }
             }
             Event::Goal { seat, team, style } => self.count_goal(setup, seat, team, style),
-            Event::Tackle { seat, .. } => self.tally(seat).tackles += 1,
-            Event::Hit { seat, .. } => self.tally(seat).hits += 1,
-            Event::Knockout { by, .. } => self.tally(by).knockouts += 1,
-            Event::Pickup { seat, .. } => self.tally(seat).pickups += 1,
+            Event::Tackle { seat, .. } => self.add(self.doer(seat), |it| it.tackles += 1),
+            Event::Hit { seat, .. } => self.add(self.doer(seat), |it| it.hits += 1),
+            Event::Knockout { by, .. } => self.add(self.doer(by), |it| it.knockouts += 1),
+            Event::Pickup { seat, .. } => self.add(self.doer(seat), |it| it.pickups += 1),
             _ => {}
         }
     }
 
     fn count_goal(&mut self, setup: &Setup, scorer: Option<Actor>, team: Team, style: Flight) {
         *self.goal_styles.entry(style).or_default() += 1;
-        let Some(scorer) = scorer else { return };
-        if setup.team_of(scorer) != team {
-            self.tally(scorer).own_goals += 1;
+        let Some(actor) = scorer else { return };
+        let mut kickers = self.shooter.into_iter().chain(self.passer);
+        let scorer = (kickers.find(|it| it.actor == actor)).unwrap_or(self.doer(actor));
+        if setup.team_of(actor) != team {
+            self.add(scorer, |it| it.own_goals += 1);
             return;
         }
-        self.tally(scorer).goals += 1;
+        self.add(scorer, |it| it.goals += 1);
         if let Some(shooter) = self.shooter.take() {
-            self.tally(shooter).shots_on_target += 1;
+            self.add(shooter, |it| it.shots_on_target += 1);
         }
         if let Some(provider) = self.provider.take() {
-            self.tally(provider).assists += 1;
+            self.add(provider, |it| it.assists += 1);
         }
     }
 }
 
+/// Adds the seats' and keepers' tallies. Credits belong to one match, and are not added.
 impl AddAssign<&Self> for Stats {
     fn add_assign(&mut self, other: &Self) {
         let mine = self.seats.iter_mut().chain(&mut self.keepers);

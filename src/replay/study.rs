@@ -46,7 +46,7 @@ impl Study {
     /// As [`Replay::play`].
     pub fn new(replay: Replay) -> Result<Self, PlayError> {
         let (setup, audit) = (replay.setup().clone(), Audit::of(&replay));
-        let (mut stats, mut maps) = (Stats::default(), Maps::default());
+        let (mut stats, mut maps) = (Stats::for_replay(&replay), Maps::default());
         let pauses = audit.pauses.iter().map(|it| (it.tick, Highlight::Pause));
         let edits = audit.edits.iter().map(|it| (it.tick, Highlight::Edit));
         let mut highlights = Vec::from_iter(pauses.chain(edits));

@@ -3,11 +3,14 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Highlight, Replay, ShotOutcome, Study, Timeline};
+use super::{
+    Credit, Highlight, MachineId, Name, Note, Occupant, Person, Replay, Roster, ShotOutcome, Study,
+    Tally, Timeline,
+};
 use crate::bot::{Bots, Strategy as Bot, play_out};
 use crate::sim::{
-    Character, Event, Fx, Input, Level, Mode, Options, Row, Setup, State, Team, Tick, Trial,
-    Tuning, step,
+    Character, Event, Events, Fx, Input, Level, Mode, Options, Row, Seat, Setup, State, Team, Tick,
+    Trial, Tuning, step,
 };
 
 /// A match or a run with an odd setup, in which people mash among the bots. It may stop early.
@@ -152,5 +155,72 @@ fn a_study_agrees_with_what_happened() {
     for (tick, _) in tackles {
         let (_, contest) = study.contest_before(*tick, 0).unwrap();
         assert_eq!(contest.reason, crate::sim::Reason::Slide);
+    }
+}
+
+/// The goals of each line that `replay` gives seat 0, by name.
+fn goals_in_first_seat(replay: &Replay) -> Vec<(Option<String>, u64)> {
+    let (stats, seat) = (Study::new(replay.clone()).unwrap().stats, Seat::ALL[0]);
+    let (credits, mut sum) = (stats.credits(seat), Tally::default());
+    credits.iter().for_each(|credit| sum += credit.tally);
+    assert_eq!(sum, stats.of(seat.into()));
+    let name = |credit: &Credit| credit.person.as_ref().map(Name::to_string);
+    Vec::from_iter(credits.iter().map(|it| (name(it), it.tally.goals)))
+}
+
+#[test]
+fn a_goal_goes_to_whoever_was_playing_the_seat_when_it_was_shot() {
+    // Seat 0 scores three goals in this run.
+    let run = Replay::from_bytes(include_bytes!("../../assets/ghosts/keeper.dragback")).unwrap();
+    let mut shots = Vec::new();
+    let find_shots = |state: &State, events: &Events| {
+        if events.iter().any(|it| matches!(it, Event::Shot { .. })) {
+            shots.push(state.tick);
+        }
+    };
+    run.play(find_shots).unwrap();
+    let after_first_shot = shots[0].0 as usize;
+
+    let holding = |occupant: fn(Person) -> Occupant, name: &str| {
+        let (name, machine, mut roster) = (name.parse().unwrap(), MachineId(0), Roster::default());
+        roster.seats[0] = occupant(Person { name, machine });
+        Note::Roster(Box::new(roster))
+    };
+    let (ann, bob) = (Some("Ann".to_string()), Some("Bob".to_string()));
+    let present = |name| holding(Occupant::Present, name);
+    let (no_one, away) = (
+        Note::Roster(Box::default()),
+        holding(Occupant::Absent, "Ann"),
+    );
+    let (early, late) = (0..after_first_shot, after_first_shot..run.rows.len());
+    for (first, second, bots_rows, expected) in [
+        (present("Ann"), present("Ann"), 0..0, vec![(&ann, 3)]),
+        (
+            present("Ann"),
+            away,
+            late.clone(),
+            vec![(&ann, 1), (&None, 2)],
+        ),
+        (
+            present("Ann"),
+            present("Ann"),
+            late,
+            vec![(&ann, 1), (&None, 2)],
+        ),
+        (no_one, present("Ann"), early, vec![(&ann, 2), (&None, 1)]),
+        (
+            present("Ann"),
+            present("Bob"),
+            0..0,
+            vec![(&ann, 1), (&bob, 2)],
+        ),
+    ] {
+        let mut replay = run.clone();
+        replay.notes = vec![(Tick(0), first), (shots[0], second)];
+        for row in &mut replay.rows[bots_rows] {
+            row.0[0] = Input::from_bits(row.0[0].bits() | Input::BOT.bits());
+        }
+        let expected = expected.into_iter().map(|(name, n)| (name.clone(), n));
+        assert_eq!(goals_in_first_seat(&replay), Vec::from_iter(expected));
     }
 }

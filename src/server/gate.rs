@@ -1,4 +1,4 @@
-//! Counting connections, in all and by where they come from.
+//! Limiting connections, in total and for each address.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::net::signalling::Refusal;
 use crate::net::{Allowance, Rate};
 
-/// Where a client is, as far as limits go. One IPv6 subscriber has a whole /64.
+/// The address that limits apply to. For IPv6 it is the /64, because one subscriber has all of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Origin(IpAddr);
 
@@ -23,7 +23,7 @@ impl From<IpAddr> for Origin {
 
 pub struct Gate {
     max: u32,
-    max_each: u32,
+    max_per_origin: u32,
     /// How quickly one origin may make connections.
     rate: Rate,
     counts: Mutex<Counts>,
@@ -35,16 +35,16 @@ struct Counts {
     each: HashMap<Origin, (u32, Allowance)>,
 }
 
-/// A connection's place in the count, until it is dropped.
+/// Counts as one open connection until it is dropped.
 pub struct Pass(Arc<Gate>, Option<Origin>);
 
 impl Gate {
-    /// After a burst of twice `max_each`, an origin may connect once in each `interval`.
-    pub fn new(max: u32, max_each: u32, interval: Duration) -> Arc<Self> {
-        let burst = max_each.saturating_mul(2);
+    /// After a burst of twice `max_per_origin`, an origin may connect once in each `interval`.
+    pub fn new(max: u32, max_per_origin: u32, interval: Duration) -> Arc<Self> {
+        let burst = max_per_origin.saturating_mul(2);
         Arc::new(Self {
             max,
-            max_each,
+            max_per_origin,
             rate: Rate { interval, burst },
             counts: Mutex::default(),
         })
@@ -54,7 +54,7 @@ impl Gate {
         self.counts.lock().expect("counting does not panic")
     }
 
-    /// Lets in a connection from `origin`, or from a proxy if that is `None`.
+    /// Admits a connection from `origin`. A proxy's is `None`, and counts only toward the total.
     pub fn enter(self: &Arc<Self>, origin: Option<Origin>, now: Duration) -> Result<Pass, Refusal> {
         let mut counts = self.counts();
         if counts.all >= self.max {
@@ -62,7 +62,7 @@ impl Gate {
         }
         if let Some(origin) = origin {
             let (count, allowance) = counts.each.entry(origin).or_default();
-            if *count >= self.max_each {
+            if *count >= self.max_per_origin {
                 return Err(Refusal::TooMany);
             }
             if !allowance.spend(self.rate, now) {
@@ -74,15 +74,15 @@ impl Gate {
         Ok(Pass(self.clone(), origin))
     }
 
-    /// How many connections are in.
+    /// How many connections are open.
     pub fn count(&self) -> u32 {
         self.counts().all
     }
 
-    /// Forgets the origins that have nothing open and nothing to pay.
+    /// Forgets each origin that has no open connection and a full token bucket.
     pub fn sweep(&self, now: Duration) {
         let each = &mut self.counts().each;
-        each.retain(|_, (count, allowance)| *count > 0 || !allowance.is_paid(now));
+        each.retain(|_, (count, allowance)| *count > 0 || !allowance.is_full(now));
     }
 }
 
@@ -123,11 +123,8 @@ mod tests {
     #[test]
     fn trying_one_code_after_another_is_slowed_and_then_forgotten() {
         let gate = Gate::new(100, 2, SECOND);
-        let tries = |now| {
-            (0..100)
-                .filter(|_| gate.enter(from("192.0.2.1"), now).is_ok())
-                .count()
-        };
+        let origin = from("192.0.2.1");
+        let tries = |now| (0..100).filter(|_| gate.enter(origin, now).is_ok()).count();
         assert_eq!([tries(Duration::ZERO), tries(SECOND)], [4, 1]);
         gate.sweep(2 * SECOND);
         assert_eq!(tries(2 * SECOND), 1);

@@ -1,40 +1,40 @@
-//! What the server does with each message. It has no sockets and no clock: it is given requests and
-//! the time since the Unix epoch, and leaves its replies in the mail.
+//! What the server does with each message. The hub has no sockets and no clock: it is given
+//! requests and the time since the Unix epoch, and leaves its replies in an outbox.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
 use super::gate::Origin;
 use super::metrics::Metrics;
-use super::queue::{Kind, Queue};
+use super::queue::{MatchKind, Queue};
 use super::relay::Traversal;
 use super::rooms::{Audience, Room, Rooms};
 use crate::net::signalling::{Hello, Meeting, Refusal, Reply, Request, RoomList, Signal, Want};
 use crate::net::{PeerId, RoomCode, Shard};
 
 /// Replies to send, and to whom.
-pub type Mail = Vec<(PeerId, Reply)>;
+pub type Outbox = Vec<(PeerId, Reply)>;
 
-/// A connection.
+/// A machine that is connected to the server.
 #[derive(Clone, Copy)]
 pub struct Caller {
     pub peer: PeerId,
     pub origin: Origin,
-    /// From the address that it called.
+    /// The shard in the URL that it connected to.
     pub shard: Shard,
 }
 
 /// Where a connection that has said hello is.
-enum Place {
+enum Location {
     Room(RoomCode),
-    Queue(Kind),
+    Queue(MatchKind),
     List,
 }
 
 pub struct Hub {
-    pub mail: Mail,
+    pub outbox: Outbox,
     pub metrics: Metrics,
-    places: HashMap<PeerId, Place>,
+    locations: HashMap<PeerId, Location>,
     rooms: Rooms,
     queue: Queue,
     traversal: Traversal,
@@ -43,76 +43,79 @@ pub struct Hub {
 impl Hub {
     pub fn new(max_rooms: u32, traversal: Traversal) -> Self {
         Self {
-            mail: Mail::new(),
+            outbox: Outbox::new(),
             metrics: Metrics::new(),
-            places: HashMap::new(),
+            locations: HashMap::new(),
             rooms: Rooms::new(max_rooms),
             queue: Queue::new(traversal.hides_strangers()),
             traversal,
         }
     }
 
-    /// Acts on a request. After a refusal, the caller is to be told and [disconnected](Self::leave).
-    pub fn hear(&mut self, caller: Caller, request: Request, now: Duration) -> Result<(), Refusal> {
-        match (request, self.places.get(&caller.peer)) {
+    /// Handles a request. On a refusal, send it to the machine and then call [`Self::leave`].
+    pub fn handle(
+        &mut self,
+        caller: Caller,
+        request: Request,
+        now: Duration,
+    ) -> Result<(), Refusal> {
+        match (request, self.locations.get(&caller.peer)) {
             (Request::Hello(hello), None) => {
-                let place = self.welcome(caller, hello, now)?;
-                self.places.insert(caller.peer, place);
+                let location = self.handle_hello(caller, hello, now)?;
+                self.locations.insert(caller.peer, location);
             }
-            (Request::Signal { to, signal }, Some(Place::Room(code))) => {
+            (Request::Signal { to, signal }, Some(Location::Room(code))) => {
                 let room = self.rooms.get(code);
-                // The receiver may just have left, so a stranger's id is no offence.
-                if room.is_some_and(|room| self.may_pass(room, caller.peer, to, &signal)) {
+                // An unknown receiver is not an error, because it may have just left.
+                if room.is_some_and(|room| self.may_forward(room, caller.peer, to, &signal)) {
                     let from = caller.peer;
-                    self.mail.push((to, Reply::Signal { from, signal }));
+                    self.outbox.push((to, Reply::Signal { from, signal }));
                     self.metrics.signals.inc();
                 } else {
                     self.metrics.withheld.inc();
                 }
             }
-            (Request::Alive, Some(_)) => self.mail.push((caller.peer, Reply::Alive)),
+            (Request::Alive, Some(_)) => self.outbox.push((caller.peer, Reply::Alive)),
             _ => return Err(Refusal::Malformed),
         }
         Ok(())
     }
 
-    fn may_pass(&self, room: &Room, from: PeerId, to: PeerId, signal: &Signal) -> bool {
+    fn may_forward(&self, room: &Room, from: PeerId, to: PeerId, signal: &Signal) -> bool {
         to != from
             && room.members().any(|member| member == to)
-            && (!is_relayed(room, &self.traversal) || self.traversal.is_discreet(signal))
+            && (!is_relayed(room, &self.traversal) || self.traversal.hides_addresses(signal))
     }
 
-    fn welcome(&mut self, caller: Caller, hello: Hello, now: Duration) -> Result<Place, Refusal> {
+    fn handle_hello(
+        &mut self,
+        caller: Caller,
+        hello: Hello,
+        now: Duration,
+    ) -> Result<Location, Refusal> {
         if !hello.is_valid() {
             return Err(Refusal::Malformed);
         }
-        let Hello {
-            version,
-            players,
-            want,
-        } = hello;
-        match want {
+        let (version, machine) = (hello.version, (caller.peer, hello.players));
+        match hello.want {
             Want::Open { room, title } => {
                 let public = |title| Audience::Public(title, caller.origin);
                 let audience = title.map_or(Audience::Invited, public);
                 self.rooms.open(&room, &version, audience, now)?;
                 self.metrics.rooms_opened.inc();
-                self.enter(room, &version, (caller.peer, players), now)
+                self.enter(room, &version, machine, now)
             }
-            Want::Join(room) => self.enter(room, &version, (caller.peer, players), now),
+            Want::Join(room) => self.enter(room, &version, machine, now),
             Want::Quick(wish) => {
-                let (kind, machine) = (
-                    Kind::new(version, caller.shard, &wish),
-                    (caller.peer, players),
-                );
-                let around = (&self.rooms, &mut self.mail);
-                (self.queue).join(&kind, machine, wish.avoid.as_ref(), around, now);
-                Ok(Place::Queue(kind))
+                let kind = MatchKind::new(version, caller.shard, &wish);
+                let (avoid, outbox) = (wish.avoid.as_ref(), &mut self.outbox);
+                (self.queue).join(&kind, machine, avoid, &self.rooms, outbox, now);
+                Ok(Location::Queue(kind))
             }
             Want::List => {
                 let list = self.list(Some(&version));
-                self.mail.push((caller.peer, Reply::Rooms(list)));
-                Ok(Place::List)
+                self.outbox.push((caller.peer, Reply::Rooms(list)));
+                Ok(Location::List)
             }
         }
     }
@@ -123,37 +126,37 @@ impl Hub {
         version: &str,
         (newcomer, players): (PeerId, u8),
         now: Duration,
-    ) -> Result<Place, Refusal> {
+    ) -> Result<Location, Refusal> {
         let room = self.rooms.enter(&code, version, newcomer, players)?;
         let relayed = is_relayed(room, &self.traversal);
-        self.mail.push((newcomer, Reply::Entered(newcomer)));
+        self.outbox.push((newcomer, Reply::Entered(newcomer)));
         for member in room.members().filter(|&member| member != newcomer) {
             for (to, peer) in [(newcomer, member), (member, newcomer)] {
                 let (offers, ice) = (to == member, self.traversal.ice(&code, to, relayed, now));
                 let meeting = Meeting { peer, offers, ice };
-                self.mail.push((to, Reply::Meet(meeting)));
+                self.outbox.push((to, Reply::Meet(meeting)));
             }
         }
-        Ok(Place::Room(code))
+        Ok(Location::Room(code))
     }
 
     /// Forgets a connection that has closed.
     pub fn leave(&mut self, peer: PeerId, now: Duration) {
-        match self.places.remove(&peer) {
-            Some(Place::Room(code)) => {
+        match self.locations.remove(&peer) {
+            Some(Location::Room(code)) => {
                 self.rooms.leave(&code, peer);
                 let others = self.rooms.get(&code).into_iter().flat_map(Room::members);
-                self.mail.extend(others.map(|to| (to, Reply::Left(peer))));
+                self.outbox.extend(others.map(|to| (to, Reply::Left(peer))));
             }
-            Some(Place::Queue(kind)) => self.queue.leave(&kind, peer, &mut self.mail, now),
-            Some(Place::List) | None => {}
+            Some(Location::Queue(kind)) => self.queue.leave(&kind, peer, &mut self.outbox, now),
+            Some(Location::List) | None => {}
         }
     }
 
-    /// Acts on the time. Call it several times a second.
+    /// Starts quick matches and closes unused rooms. Call it several times a second.
     pub fn tick(&mut self, now: Duration) {
         self.rooms.tick(now);
-        let started = self.queue.tick(&mut self.rooms, &mut self.mail, now);
+        let started = self.queue.tick(&mut self.rooms, &mut self.outbox, now);
         self.metrics.rooms_opened.inc_by(started);
         self.metrics.quick_matches.inc_by(started);
     }

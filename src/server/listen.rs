@@ -1,4 +1,4 @@
-//! Accepting connections, keeping the hub's time, and shutting down.
+//! Accepting connections, running the hub's timers, and shutting down.
 
 use std::io;
 use std::net::IpAddr;
@@ -20,19 +20,19 @@ use super::socket::Exchange;
 /// The wait for a request's headers, which is also how long an idle connection is kept.
 const HEADER_WAIT: Duration = Duration::from_secs(10);
 const MAX_HEADER_BYTES: usize = 16 << 10;
-/// The longest that a connection lasts without becoming a websocket: the page, at 10 kB/s.
+/// How long a plain HTTP connection may last: enough to download the page at 10 kB/s.
 const DOWNLOAD_WAIT: Duration = Duration::from_secs(15 * 60);
 /// After its first burst, an address may open a TCP connection or make a request this often.
 const REQUEST_INTERVAL: Duration = Duration::from_millis(10);
-const TICK: Duration = Duration::from_millis(100);
-const SWEEP: Duration = Duration::from_secs(1);
+const HUB_INTERVAL: Duration = Duration::from_millis(100);
+const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 /// How long machines have to hear that the server is shutting down.
 const CLOSING_WAIT: Duration = Duration::from_secs(2);
 
 /// Serves until `stop` is done.
 pub async fn serve(listener: TcpListener, config: Config, stop: impl Future) {
     let exchange = Arc::new(Exchange::new(&config));
-    // Wider than the websockets' gate, which can say why it refuses.
+    // TCP's limits are wider, so that a machine meets the websocket's first and is told why.
     let wider = |limit: u32| limit.saturating_mul(2).saturating_add(16);
     let (all, each) = (config.limits.connections, config.limits.per_address);
     let gate = Gate::new(wider(all), wider(each), REQUEST_INTERVAL);
@@ -40,14 +40,14 @@ pub async fn serve(listener: TcpListener, config: Config, stop: impl Future) {
 
     tokio::select! {
         () = accept(listener, &gate, &config.proxies, &exchange, router) => {}
-        () = every(TICK, || exchange.with_hub(|hub, now| hub.tick(now))) => {}
-        () = every(SWEEP, || [&gate, &exchange.gate].map(|g| g.sweep(exchange.now()))) => {}
+        () = every(HUB_INTERVAL, || exchange.with_hub(|hub, now| hub.tick(now))) => {}
+        () = every(SWEEP_INTERVAL, || [&gate, &exchange.gate].map(|g| g.sweep(exchange.now()))) => {}
         _ = stop => {}
     }
     exchange.closing.send_replace(true);
     let emptied = async {
         while exchange.gate.count() > 0 {
-            sleep(TICK / 10).await;
+            sleep(HUB_INTERVAL / 10).await;
         }
     };
     _ = timeout(CLOSING_WAIT, emptied).await;
@@ -71,8 +71,8 @@ async fn accept(
 ) {
     loop {
         let Ok((stream, address)) = listener.accept().await else {
-            // Out of files or memory, which closing connections will put right.
-            sleep(TICK).await;
+            // We are out of file handles or memory. Wait for some connections to close.
+            sleep(HUB_INTERVAL).await;
             continue;
         };
         let address = address.ip().to_canonical();
@@ -103,9 +103,9 @@ async fn answer(stream: TcpStream, remote: Remote, router: Router) {
     _ = timeout(DOWNLOAD_WAIT, connection).await;
 }
 
-/// Done at Ctrl+C, or at the signal that a service manager sends.
+/// A future that completes at Ctrl+C, or at the `SIGTERM` that a service manager sends.
 #[cfg(unix)]
-pub fn request_to_end() -> io::Result<impl Future> {
+pub fn shutdown_signal() -> io::Result<impl Future> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
@@ -117,8 +117,8 @@ pub fn request_to_end() -> io::Result<impl Future> {
     })
 }
 
-/// Done at Ctrl+C.
+/// A future that completes at Ctrl+C.
 #[cfg(not(unix))]
-pub fn request_to_end() -> io::Result<impl Future> {
+pub fn shutdown_signal() -> io::Result<impl Future> {
     Ok(tokio::signal::ctrl_c())
 }

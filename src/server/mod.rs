@@ -1,8 +1,8 @@
 //! The server. It introduces machines to each other and hands out the web page. It never sees a
 //! match, and stores nothing. `docs/server.md` is its manual.
 //!
-//! [`hub`] and what it holds make every decision, with no sockets and no clock. [`socket`] carries
-//! messages to and from it.
+//! [`hub`] makes every decision, with no sockets and no clock, so that tests can drive it.
+//! [`socket`] carries messages to and from it.
 
 mod gate;
 // Public for the fuzz targets.
@@ -31,27 +31,27 @@ pub use relay::{Relay, Traversal};
 /// The port that a server listens on unless told otherwise.
 pub const DEFAULT_PORT: u16 = 3536;
 
-/// What an operator chooses.
+/// The server's settings.
 #[derive(Default)]
 pub struct Config {
-    /// How much it takes on.
+    /// Limits on connections and rooms.
     pub limits: Limits,
-    /// Proxies whose word on a client's address is believed.
+    /// Proxies that are trusted to report a client's address.
     pub proxies: Vec<IpAddr>,
-    /// What it tells machines about getting through NAT.
+    /// The STUN and TURN servers that it tells machines to use.
     pub traversal: Traversal,
     /// The game for browsers.
     pub page: Option<Page>,
 }
 
-/// How much a server takes on.
+/// Limits on a server's load.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Machines at once.
+    /// The most machines connected at once.
     pub connections: u32,
-    /// The same from one address. A campus or a mobile network puts many players behind one.
+    /// The most from one address. A campus or a mobile network puts many players behind one.
     pub per_address: u32,
-    /// Rooms at once.
+    /// The most rooms open at once.
     pub rooms: u32,
 }
 
@@ -65,7 +65,7 @@ impl Default for Limits {
     }
 }
 
-/// A server that has its port.
+/// A server that has bound its port, and is not yet serving.
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
@@ -114,14 +114,13 @@ impl Server {
         }
     }
 
-    /// Serves on this thread until the process is asked to end, and then tells its clients.
-    /// `ready` is called as soon as such a request would be handled.
+    /// Serves on this thread until Ctrl+C or `SIGTERM`, and then tells its clients that it is
+    /// closing. `ready` is called once those signals would be handled.
     ///
-    /// # Errors
-    /// If `ready` fails, or the system will not provide for the network or for signals.
+    /// If `ready` fails, or the runtime or the signal handlers cannot be set up.
     pub fn run(self, ready: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
         self.run_until(|| {
-            let stop = listen::request_to_end()?;
+            let stop = listen::shutdown_signal()?;
             ready().map(|()| stop)
         })
     }

@@ -1,9 +1,9 @@
-//! The quick-match queue: grouping those who wish for the same match, and finding them a room.
+//! The quick-match queue: grouping players who want the same match, and finding them a room.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::hub::Mail;
+use super::hub::Outbox;
 use super::rooms::{Audience, Room, Rooms};
 use crate::net::signalling::{Found, Refusal, Reply, Start, Waiting, Wish};
 use crate::net::{PeerId, RoomCode, Shard};
@@ -12,21 +12,21 @@ use crate::net::{PeerId, RoomCode, Shard};
 pub const WAIT: Duration = Duration::from_secs(10);
 /// The share of normal time during which a match takes latecomers.
 const LATE_SHARE: (u32, u32) = (2, 3);
-/// The rooms of one kind that are remembered as having a free seat.
+/// The most rooms with a free seat to remember for each kind of match.
 const MAX_VACANCIES: usize = 32;
 
 /// What everyone in a group has in common.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Kind {
+pub struct MatchKind {
     version: String,
-    /// Their room's code has to lead back to this process.
+    /// The room's code must begin with this shard, so that a proxy routes it to this process.
     shard: Shard,
     seats: u8,
     seconds: u16,
     options: u32,
 }
 
-impl Kind {
+impl MatchKind {
     pub fn new(version: String, shard: Shard, wish: &Wish) -> Self {
         Self {
             version,
@@ -49,18 +49,18 @@ impl Group {
         self.machines.iter().map(|machine| machine.1).sum()
     }
 
-    fn tell(&self, relayed: bool, now: Duration, mail: &mut Mail) {
+    fn send_progress(&self, relayed: bool, now: Duration, outbox: &mut Outbox) {
         let waiting = Waiting {
             players: self.players(),
             milliseconds_left: self.starts_at.saturating_sub(now).as_millis() as u32,
             relayed,
         };
-        mail.extend((self.machines.iter()).map(|&(peer, _)| (peer, Reply::Waiting(waiting))));
+        outbox.extend((self.machines.iter()).map(|&(peer, _)| (peer, Reply::Waiting(waiting))));
     }
 }
 
-/// Bots' seats in a match that has begun. A seat that a person leaves is kept for their return, so
-/// the count only falls.
+/// The seats that bots hold in a match that has begun. The count only falls, because a seat that a
+/// person leaves is kept for their return.
 struct Vacancy {
     room: RoomCode,
     seats: u8,
@@ -74,7 +74,7 @@ struct Pool {
 }
 
 pub struct Queue {
-    pools: HashMap<Kind, Pool>,
+    pools: HashMap<MatchKind, Pool>,
     /// Whether its rooms are relayed.
     relayed: bool,
 }
@@ -94,22 +94,23 @@ impl Queue {
     /// Sends a machine to a bot's seat at once, or puts it in a group.
     pub fn join(
         &mut self,
-        kind: &Kind,
+        kind: &MatchKind,
         (peer, players): (PeerId, u8),
         avoid: Option<&RoomCode>,
-        (rooms, mail): (&Rooms, &mut Mail),
+        rooms: &Rooms,
+        outbox: &mut Outbox,
         now: Duration,
     ) {
         let pool = self.pools.entry(kind.clone()).or_default();
         let suits = |vacancy: &&mut Vacancy| {
             vacancy.seats >= players
                 && Some(&vacancy.room) != avoid
-                && rooms.get(&vacancy.room).is_some_and(Room::is_lively)
+                && rooms.get(&vacancy.room).is_some_and(Room::is_joinable)
         };
         if let Some(vacancy) = pool.vacancies.iter_mut().find(suits) {
             vacancy.seats -= players;
             let room = vacancy.room.clone();
-            return mail.push((peer, Reply::Found(Found { room, start: None })));
+            return outbox.push((peer, Reply::Found(Found { room, start: None })));
         }
         let has_room = |group: &Group| group.players() + players <= kind.seats;
         let index = pool.groups.iter().position(has_room).unwrap_or_else(|| {
@@ -120,27 +121,27 @@ impl Queue {
             pool.groups.len() - 1
         });
         pool.groups[index].machines.push((peer, players));
-        pool.groups[index].tell(self.relayed, now, mail);
+        pool.groups[index].send_progress(self.relayed, now, outbox);
     }
 
-    pub fn leave(&mut self, kind: &Kind, peer: PeerId, mail: &mut Mail, now: Duration) {
+    pub fn leave(&mut self, kind: &MatchKind, peer: PeerId, outbox: &mut Outbox, now: Duration) {
         let groups = self.pools.get_mut(kind).map(|pool| &mut pool.groups);
         for group in groups.into_iter().flatten() {
             if let Some(index) = group.machines.iter().position(|machine| machine.0 == peer) {
                 group.machines.remove(index);
-                group.tell(self.relayed, now, mail);
+                group.send_progress(self.relayed, now, outbox);
             }
         }
     }
 
     /// Starts each group that is full or has waited long enough. Returns how many there were.
-    pub fn tick(&mut self, rooms: &mut Rooms, mail: &mut Mail, now: Duration) -> u64 {
+    pub fn tick(&mut self, rooms: &mut Rooms, outbox: &mut Outbox, now: Duration) -> u64 {
         let mut started = 0;
         self.pools.retain(|kind, pool| {
             pool.groups.retain(|group| !group.machines.is_empty());
             let is_due = |g: &mut Group| g.players() == kind.seats || g.starts_at <= now;
             for group in pool.groups.extract_if(.., is_due) {
-                let vacancy = start(kind, &group, rooms, mail, now);
+                let vacancy = start(kind, &group, rooms, outbox, now);
                 started += u64::from(vacancy.is_some());
                 pool.vacancies.extend(vacancy);
             }
@@ -155,10 +156,10 @@ impl Queue {
 }
 
 fn start(
-    kind: &Kind,
+    kind: &MatchKind,
     group: &Group,
     rooms: &mut Rooms,
-    mail: &mut Mail,
+    outbox: &mut Outbox,
     now: Duration,
 ) -> Option<Vacancy> {
     let room = RoomCode::random_on(kind.shard);
@@ -170,10 +171,11 @@ fn start(
             seed: fastrand::u32(..),
         }),
     };
-    let reply = opened.map_or(Reply::Refused(Refusal::ServerFull), |()| {
-        Reply::Found(found)
-    });
-    mail.extend((group.machines.iter()).map(|&(peer, _)| (peer, reply.clone())));
+    let reply = match opened {
+        Ok(()) => Reply::Found(found),
+        Err(_) => Reply::Refused(Refusal::ServerFull),
+    };
+    outbox.extend((group.machines.iter()).map(|&(peer, _)| (peer, reply.clone())));
     opened.ok().map(|()| Vacancy {
         room,
         seats: kind.seats - group.players(),

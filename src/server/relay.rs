@@ -1,4 +1,4 @@
-//! The operator's STUN and TURN servers, and who is told what about them.
+//! The operator's STUN and TURN servers, and which of them each machine is told to use.
 
 use std::net::IpAddr;
 use std::time::Duration;
@@ -11,11 +11,11 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::net::signalling::{CandidateKind, Ice, IceUrl, Signal};
 use crate::net::{PeerId, RoomCode};
 
-/// How long a login can start a relay. One is made for each pair of machines as they meet, and
-/// coturn keeps a relay that has started.
+/// How long a TURN login is valid. It can be short, because each pair of machines gets new logins,
+/// and coturn keeps relaying after a login expires.
 const LOGIN_LIFE: Duration = Duration::from_secs(10 * 60);
 
-/// What a server tells machines about getting through NAT.
+/// The servers that help machines to connect through NAT.
 #[derive(Clone, Default)]
 pub struct Traversal {
     /// Servers that tell a machine its public address. The relay does that too.
@@ -29,11 +29,11 @@ pub struct Traversal {
 pub struct Relay {
     /// Where they listen. Each room is given the addresses of one host.
     pub urls: Vec<IceUrl>,
-    /// The addresses that they lend to machines.
+    /// The addresses that they relay from.
     pub addresses: Vec<IpAddr>,
     /// Their `static-auth-secret`.
     pub secret: String,
-    /// Whether rooms of strangers go through one even where they could connect directly.
+    /// Whether public rooms and quick matches are always relayed, to hide players' addresses.
     pub hides_strangers: bool,
 }
 
@@ -46,11 +46,12 @@ impl Traversal {
     /// What `peer` needs for one connection in `room`. `now` counts from the Unix epoch.
     pub(super) fn ice(&self, room: &RoomCode, peer: PeerId, relayed: bool, now: Duration) -> Ice {
         let turn = self.relay.iter().flat_map(|relay| relay.urls_for(room));
+        let mut urls = Vec::from_iter(turn.clone());
         let stun = self.stun.iter().cloned();
-        let stun = stun.chain(turn.clone().filter_map(|url| url.as_stun()));
-        let mut urls = Vec::from_iter(turn);
-        for url in stun.filter(|_| !relayed) {
-            urls.extend((!urls.contains(&url)).then_some(url));
+        for url in stun.chain(turn.filter_map(|url| url.as_stun())) {
+            if !relayed && !urls.contains(&url) {
+                urls.push(url);
+            }
         }
         let name = format!("{}:{:x}", (now + LOGIN_LIFE).as_secs(), peer.0);
         Ice {
@@ -60,9 +61,9 @@ impl Traversal {
         }
     }
 
-    /// Whether `signal` may be passed on in a relayed room. Any other candidate would give away its
-    /// sender's address, or draw packets from its receiver and so give away theirs.
-    pub(super) fn is_discreet(&self, signal: &Signal) -> bool {
+    /// Whether `signal` is safe to forward in a relayed room. A candidate that is not at our relay
+    /// would reveal its sender's address, or make its receiver send packets that reveal theirs.
+    pub(super) fn hides_addresses(&self, signal: &Signal) -> bool {
         let Signal::Candidate(candidate) = signal else {
             return true;
         };
@@ -73,15 +74,12 @@ impl Traversal {
 }
 
 impl Relay {
+    /// The URLs of one host, chosen by hashing so that everyone in `room` gets the same.
     fn urls_for(&self, room: &RoomCode) -> Vec<IceUrl> {
-        let draw = |url: &&IceUrl| xxh3_64(format!("{room}{}", url.host()).as_bytes());
-        let host = self.urls.iter().max_by_key(draw).map(IceUrl::host);
-        Vec::from_iter(
-            self.urls
-                .iter()
-                .filter(|url| Some(url.host()) == host)
-                .cloned(),
-        )
+        let hash = |url: &&IceUrl| xxh3_64(format!("{room}{}", url.host()).as_bytes());
+        let host = self.urls.iter().max_by_key(hash).map(IceUrl::host);
+        let urls = self.urls.iter().filter(|url| Some(url.host()) == host);
+        urls.cloned().collect()
     }
 
     fn login(&self, name: String) -> (String, String) {

@@ -7,7 +7,7 @@ use super::gate::Origin;
 use crate::net::signalling::{Listing, Refusal, Title};
 use crate::net::{MAX_ROOM_MACHINES, PeerId, RoomCode};
 
-/// How long a quick match's room is kept for those who were sent to it.
+/// How long a quick match's room stays open while empty, so that its players can arrive.
 const HOLD: Duration = Duration::from_secs(15);
 const MAX_PUBLIC: usize = 1000;
 const MAX_PUBLIC_PER_ORIGIN: usize = 8;
@@ -18,14 +18,14 @@ const MAX_LISTED: usize = 100;
 pub enum Audience {
     /// Those who are given its code.
     Invited,
-    /// Anyone, on the list under this title. Its creator was here.
+    /// Anyone, through the public list. This holds the room's title and its creator's address.
     Public(Title, Origin),
     /// Those whom the queue sends.
     Quick,
 }
 
 pub struct Room {
-    /// Its creator's, which everyone must share.
+    /// The creator's version of the game, which everyone must share.
     version: String,
     pub audience: Audience,
     /// Each connection, and how many people play there.
@@ -39,8 +39,8 @@ impl Room {
         self.members.iter().map(|&(peer, _)| peer)
     }
 
-    /// Whether a newcomer would have a place, and find someone there or on the way.
-    pub fn is_lively(&self) -> bool {
+    /// Whether a newcomer would fit, and would find someone there or on the way.
+    pub fn is_joinable(&self) -> bool {
         (1..MAX_ROOM_MACHINES).contains(&self.members.len()) || !self.has_been_entered
     }
 }
@@ -50,7 +50,7 @@ pub struct Rooms {
     max: usize,
     open: HashMap<RoomCode, Room>,
     public: BTreeSet<RoomCode>,
-    /// When each room that is held stops being so, soonest first.
+    /// When each hold on a quick match's room ends, soonest first.
     holds: VecDeque<(Duration, RoomCode)>,
 }
 

@@ -3,8 +3,9 @@
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
+use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, Request, State, WebSocketUpgrade};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
@@ -18,6 +19,9 @@ use crate::net::{PeerId, RoomCode};
 
 const NO_PAGE: &str = "This Dragback server has no game for browsers. In the game itself, choose \
                        Join a room and paste the invite, or run: dragback join INVITE\n";
+
+/// The path of an invite, and what is left of it when it is cut off.
+const INVITE_PATHS: [&str; 6] = ["/join/{*end}", "/join/", "/join", "/joi", "/jo", "/j"];
 
 /// The other end of a TCP connection.
 #[derive(Clone)]
@@ -51,6 +55,9 @@ pub fn router(exchange: Arc<Exchange>, gate: Arc<Gate>, page: Option<Page>) -> R
         .route("/rooms", get(rooms))
         .route("/health", get(async || "ok\n"))
         .route("/metrics", get(report));
+    let has_page = page.is_some();
+    let invite = get(async move |uri, end| invite(&uri, end, has_page));
+    let router = (INVITE_PATHS.iter()).fold(router, |all, path| all.route(path, invite.clone()));
     let router = match page.map(Arc::new) {
         Some(page) => {
             let file = async move |name: Option<Path<String>>, headers: HeaderMap| {
@@ -59,12 +66,9 @@ pub fn router(exchange: Arc<Exchange>, gate: Arc<Gate>, page: Option<Page>) -> R
                     &headers,
                 )
             };
-            (router.route("/", get(file.clone())))
-                .route("/{file}", get(file))
-                .route("/join/{room}", get(async |room| invite(room, "..")))
-                .route("/join/{room}/", get(async |room| invite(room, "../..")))
+            (router.route("/", get(file.clone()))).route("/{file}", get(file))
         }
-        None => (router.route("/", get(NO_PAGE))).route("/join/{room}", get(NO_PAGE)),
+        None => router.route("/", get(NO_PAGE)),
     };
     let limit = from_fn_with_state((exchange.clone(), gate), limit);
     router.layer(limit).with_state(exchange)
@@ -122,10 +126,23 @@ async fn report(State(exchange): Shared) -> impl IntoResponse {
     ([(header::CONTENT_TYPE, metrics::CONTENT_TYPE)], page)
 }
 
-/// Sends a browser on to the page. The path is relative, for a proxy may put us under any prefix.
-fn invite(Path(room): Path<String>, root: &str) -> Response {
-    match room.trim_end_matches('.').parse::<RoomCode>() {
-        Ok(room) => Redirect::to(&format!("{root}/#{room}")).into_response(),
-        Err(error) => (StatusCode::NOT_FOUND, format!("Wrong invite: {error}.\n")).into_response(),
-    }
+/// Sends a browser on to the page, which joins the room or says what is wrong with the invite.
+fn invite(uri: &Uri, end: Result<Path<String>, PathRejection>, has_page: bool) -> Response {
+    let end = end.map(|end| end.0).unwrap_or_default();
+    let code = match (RoomCode::from_link_end(&end), has_page) {
+        (Ok(_), false) => return NO_PAGE.into_response(),
+        (Err(error), false) => {
+            let words = format!("Wrong invite: {error}.\n{NO_PAGE}");
+            return (StatusCode::NOT_FOUND, words).into_response();
+        }
+        (Ok(room), true) => room.to_string(),
+        // The hyphen tells the page that there was an invite, even if none of its code is left.
+        (Err(_), true) => RoomCode::symbols_at_start(&end) + "-",
+    };
+    // The path is relative, because a proxy may put us under any prefix.
+    let root = match uri.path().matches('/').count() {
+        ..=1 => "./".into(),
+        slashes => "../".repeat(slashes - 1),
+    };
+    Redirect::to(&format!("{root}#{code}")).into_response()
 }

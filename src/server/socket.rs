@@ -1,7 +1,7 @@
-//! Websockets: each one's life, and the post between them and the hub.
+//! Serving websockets, and carrying messages between them and the hub.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant, SystemTime};
 
 use axum::extract::ws::{Message, Utf8Bytes, WebSocket};
@@ -14,7 +14,7 @@ use super::hub::{Caller, Hub};
 use crate::net::signalling::{Refusal, Reply, SILENCE};
 use crate::net::{Allowance, PeerId, Rate};
 
-/// The largest message from a machine. A description, which is the largest kind, is about 300.
+/// The size limit of a message from a machine. The largest real one is about 300 bytes.
 pub const MAX_MESSAGE_BYTES: usize = 2048;
 /// Entering a full room from a machine with many addresses takes about 500 messages.
 const MESSAGE_RATE: Rate = Rate {
@@ -25,20 +25,24 @@ const MESSAGE_RATE: Rate = Rate {
 /// room codes.
 const CONNECTION_INTERVAL: Duration = Duration::from_millis(500);
 const HELLO_WAIT: Duration = Duration::from_secs(10);
-/// A machine that takes no reply for this long is cut off, and replies past this many are lost.
+/// A machine that reads nothing for this long is disconnected.
 const WRITE_WAIT: Duration = Duration::from_secs(10);
+/// The most replies that may wait for one machine. Later ones are dropped.
 const MAX_UNSENT: usize = 2048;
 /// How long a machine that is refused has to read why.
-const PARTING_WAIT: Duration = Duration::from_secs(1);
+const REFUSAL_WAIT: Duration = Duration::from_secs(1);
+
+/// The queue of replies to each connection.
+type Senders = HashMap<PeerId, mpsc::Sender<Utf8Bytes>>;
 
 /// What every connection shares.
 pub struct Exchange {
     pub gate: Arc<Gate>,
     /// Becomes true when the server is shutting down.
     pub closing: watch::Sender<bool>,
-    desk: Mutex<(Hub, HashMap<PeerId, mpsc::Sender<Utf8Bytes>>)>,
-    /// The time since the Unix epoch at one instant. Limits count on from there whatever is done
-    /// to the system's clock.
+    hub_and_senders: Mutex<(Hub, Senders)>,
+    /// The time since the Unix epoch, and the instant when it was read. Time is counted from there,
+    /// so that a change to the system's clock cannot affect the limits.
     started: (Duration, Instant),
 }
 
@@ -50,7 +54,7 @@ impl Exchange {
         Self {
             gate: Gate::new(limits.connections, limits.per_address, CONNECTION_INTERVAL),
             closing: watch::Sender::new(false),
-            desk: Mutex::new((hub, HashMap::new())),
+            hub_and_senders: Mutex::new((hub, HashMap::new())),
             started: (since_epoch, Instant::now()),
         }
     }
@@ -59,24 +63,20 @@ impl Exchange {
         self.started.0 + self.started.1.elapsed()
     }
 
-    /// Lets `work` use the hub, and posts the replies that it leaves.
+    /// Lets `work` use the hub, and then sends the replies that it left in the outbox.
     pub fn with_hub<T>(&self, work: impl FnOnce(&mut Hub, Duration) -> T) -> T {
-        let (hub, outboxes) = &mut *self.desk.lock().expect("the hub does not panic");
+        let (hub, senders) = &mut *self.lock();
         let result = work(hub, self.now());
-        for (to, reply) in hub.mail.drain(..) {
-            if let Some(outbox) = outboxes.get(&to) {
-                _ = outbox.try_send(encode(&reply));
+        for (to, reply) in hub.outbox.drain(..) {
+            if let Some(sender) = senders.get(&to) {
+                _ = sender.try_send(encode(&reply));
             }
         }
         result
     }
 
-    fn set_outbox(&self, peer: PeerId, outbox: Option<mpsc::Sender<Utf8Bytes>>) {
-        let outboxes = &mut self.desk.lock().expect("the hub does not panic").1;
-        match outbox {
-            Some(outbox) => outboxes.insert(peer, outbox),
-            None => outboxes.remove(&peer),
-        };
+    fn lock(&self) -> MutexGuard<'_, (Hub, Senders)> {
+        self.hub_and_senders.lock().expect("the hub does not panic")
     }
 
     /// Serves one websocket until it closes.
@@ -84,10 +84,10 @@ impl Exchange {
         let pass = self.gate.enter(Some(caller.origin), self.now());
         let outcome = match &pass {
             Ok(_) => {
-                let (outbox, unsent) = mpsc::channel(MAX_UNSENT);
-                self.set_outbox(caller.peer, Some(outbox));
-                let outcome = self.converse(&mut socket, caller, unsent).await;
-                self.set_outbox(caller.peer, None);
+                let (sender, unsent) = mpsc::channel(MAX_UNSENT);
+                self.lock().1.insert(caller.peer, sender);
+                let outcome = self.exchange_messages(&mut socket, caller, unsent).await;
+                self.lock().1.remove(&caller.peer);
                 self.with_hub(|hub, now| hub.leave(caller.peer, now));
                 outcome
             }
@@ -95,11 +95,11 @@ impl Exchange {
         };
         if let Err(refusal) = outcome {
             self.with_hub(|hub, _| hub.metrics.count_refusal(refusal));
-            _ = timeout(PARTING_WAIT, refuse(&mut socket, refusal)).await;
+            _ = timeout(REFUSAL_WAIT, refuse(&mut socket, refusal)).await;
         }
     }
 
-    async fn converse(
+    async fn exchange_messages(
         &self,
         socket: &mut WebSocket,
         caller: Caller,
@@ -129,14 +129,14 @@ impl Exchange {
                 Some(Ok(Message::Ping(_) | Message::Pong(_))) => continue,
                 None | Some(Ok(Message::Close(_))) => return Ok(()),
                 Some(Ok(Message::Binary(_))) => None,
-                // Too large, not a websocket frame, or cut off, in which case nobody is listening.
+                // The message was too large or malformed, or the connection broke.
                 Some(Err(_)) => {
-                    _ = timeout(PARTING_WAIT, refuse(socket, Refusal::Malformed)).await;
+                    _ = timeout(REFUSAL_WAIT, refuse(socket, Refusal::Malformed)).await;
                     return Ok(());
                 }
             };
             let request = request.ok_or(Refusal::Malformed)?;
-            self.with_hub(|hub, now| hub.hear(caller, request, now))?;
+            self.with_hub(|hub, now| hub.handle(caller, request, now))?;
             deadline = Instant::now() + SILENCE;
         }
     }
@@ -151,7 +151,8 @@ async fn refuse(socket: &mut WebSocket, refusal: Refusal) -> Result<(), axum::Er
     let reply = encode(&Reply::Refused(refusal));
     socket.send(Message::Text(reply)).await?;
     socket.send(Message::Close(None)).await?;
-    // Closing with anything unread resets the connection, and the reason could be lost with it.
+    // Read what is left, because closing with unread data resets the connection, and the client
+    // could lose the refusal.
     for _ in 0..MESSAGE_RATE.burst {
         if socket.recv().await.transpose()?.is_none() {
             break;

@@ -15,13 +15,13 @@ use crate::sim::{Mode, Options};
 const RELAY: &str = "192.0.2.9";
 const SECOND: Duration = Duration::from_secs(1);
 
-struct Desk {
+struct TestServer {
     hub: Hub,
     now: Duration,
     version: &'static str,
 }
 
-impl Desk {
+impl TestServer {
     fn new(has_relay: bool) -> Self {
         let relay = has_relay.then(|| Relay {
             urls: vec!["turn:relay.test".parse().unwrap()],
@@ -37,38 +37,30 @@ impl Desk {
         }
     }
 
-    fn hear(&mut self, peer: u128, request: Request) -> Result<(), Refusal> {
+    fn handle(&mut self, peer: u128, request: Request) -> Result<(), Refusal> {
         let caller = Caller {
             peer: PeerId(peer),
             origin: IpAddr::from([203, 0, 113, 1]).into(),
             shard: Shard::of(7),
         };
-        self.hub.hear(caller, request, self.now)
+        self.hub.handle(caller, request, self.now)
     }
 
     fn hello(&mut self, peer: u128, players: u8, want: Want) -> Result<(), Refusal> {
         let version = self.version.into();
-        self.hear(
-            peer,
-            Request::Hello(Hello {
-                version,
-                players,
-                want,
-            }),
-        )
+        let hello = Hello {
+            version,
+            players,
+            want,
+        };
+        self.handle(peer, Request::Hello(hello))
     }
 
     fn open(&mut self, peer: u128, title: Option<&str>) -> Result<RoomCode, Refusal> {
         let (room, title) = (RoomCode::random(), title.map(|text| text.parse().unwrap()));
-        self.hello(
-            peer,
-            1,
-            Want::Open {
-                room: room.clone(),
-                title,
-            },
-        )?;
-        Ok(room)
+        let code = room.clone();
+        self.hello(peer, 1, Want::Open { room, title })?;
+        Ok(code)
     }
 
     fn join(&mut self, peer: u128, room: &RoomCode) -> Result<(), Refusal> {
@@ -76,11 +68,8 @@ impl Desk {
     }
 
     fn queue(&mut self, peer: u128, players: u8, options: Options) {
-        let wish = QuickMatch {
-            options,
-            seed: None,
-        }
-        .wish(None);
+        let seed = None;
+        let wish = QuickMatch { options, seed }.wish(None);
         self.hello(peer, players, Want::Quick(wish)).unwrap();
     }
 
@@ -92,7 +81,7 @@ impl Desk {
     fn found_after(&mut self, time: Duration) -> Vec<(u128, Found)> {
         self.now += time;
         self.hub.tick(self.now);
-        let found = self.hub.mail.drain(..).filter_map(|mail| match mail {
+        let found = self.hub.outbox.drain(..).filter_map(|outbox| match outbox {
             (peer, Reply::Found(found)) => Some((peer.0, found)),
             _ => None,
         });
@@ -101,7 +90,7 @@ impl Desk {
 
     /// What the last machine to be introduced was told to use.
     fn last_ice(&self) -> Ice {
-        let Some((_, Reply::Meet(meeting))) = self.hub.mail.last() else {
+        let Some((_, Reply::Meet(meeting))) = self.hub.outbox.last() else {
             panic!("nobody met");
         };
         meeting.ice.clone()
@@ -111,8 +100,8 @@ impl Desk {
         let signal =
             json!({"candidate": {"kind": kind, "host": host, "port": 50000, "priority": 1}});
         let signal: Signal = serde_json::from_value(signal).unwrap();
-        self.hub.mail.clear();
-        self.hear(
+        self.hub.outbox.clear();
+        self.handle(
             from,
             Request::Signal {
                 to: PeerId(to),
@@ -120,7 +109,7 @@ impl Desk {
             },
         )
         .unwrap();
-        !self.hub.mail.is_empty()
+        !self.hub.outbox.is_empty()
     }
 }
 
@@ -133,70 +122,73 @@ fn sized(size: u8) -> Options {
 
 #[test]
 fn a_room_admits_its_own_version_until_it_is_full_and_closes_when_empty() {
-    let mut desk = Desk::new(false);
-    assert_eq!(desk.join(0, &RoomCode::random()), Err(Refusal::NoSuchRoom));
-    let room = desk.open(0, None).unwrap();
+    let mut server = TestServer::new(false);
+    assert_eq!(
+        server.join(0, &RoomCode::random()),
+        Err(Refusal::NoSuchRoom)
+    );
+    let room = server.open(0, None).unwrap();
     let again = Want::Open {
         room: room.clone(),
         title: None,
     };
-    assert_eq!(desk.hello(1, 1, again), Err(Refusal::CodeInUse));
-    desk.version = "2";
-    assert_eq!(desk.join(1, &room), Err(Refusal::OtherVersion));
-    desk.version = "1";
+    assert_eq!(server.hello(1, 1, again), Err(Refusal::CodeInUse));
+    server.version = "2";
+    assert_eq!(server.join(1, &room), Err(Refusal::OtherVersion));
+    server.version = "1";
 
     let full = MAX_ROOM_MACHINES as u128;
-    (1..full).for_each(|peer| desk.join(peer, &room).unwrap());
-    assert_eq!(desk.join(full, &room), Err(Refusal::RoomFull));
-    desk.leave(0);
+    (1..full).for_each(|peer| server.join(peer, &room).unwrap());
+    assert_eq!(server.join(full, &room), Err(Refusal::RoomFull));
+    server.leave(0);
     assert_eq!(
-        desk.join(full, &room),
+        server.join(full, &room),
         Ok(()),
         "the room outlives its creator"
     );
-    (1..=full).for_each(|peer| desk.leave(peer));
-    assert_eq!(desk.join(0, &room), Err(Refusal::NoSuchRoom));
+    (1..=full).for_each(|peer| server.leave(peer));
+    assert_eq!(server.join(0, &room), Err(Refusal::NoSuchRoom));
 }
 
 #[test]
 fn a_connection_says_hello_first_and_once() {
-    let mut desk = Desk::new(false);
-    assert_eq!(desk.hear(0, Request::Alive), Err(Refusal::Malformed));
-    desk.open(1, None).unwrap();
-    assert_eq!(desk.open(1, None), Err(Refusal::Malformed));
+    let mut server = TestServer::new(false);
+    assert_eq!(server.handle(0, Request::Alive), Err(Refusal::Malformed));
+    server.open(1, None).unwrap();
+    assert_eq!(server.open(1, None), Err(Refusal::Malformed));
 }
 
 #[test]
 fn a_signal_stays_in_its_room() {
-    let mut desk = Desk::new(false);
-    let room = desk.open(0, None).unwrap();
-    desk.join(1, &room).unwrap();
-    desk.open(2, None).unwrap();
-    assert!(desk.passes(1, 0, "own", "10.0.0.2"));
-    assert!(!desk.passes(2, 0, "own", "10.0.0.2"));
+    let mut server = TestServer::new(false);
+    let room = server.open(0, None).unwrap();
+    server.join(1, &room).unwrap();
+    server.open(2, None).unwrap();
+    assert!(server.passes(1, 0, "own", "10.0.0.2"));
+    assert!(!server.passes(2, 0, "own", "10.0.0.2"));
 }
 
 #[test]
 fn only_public_rooms_are_listed_and_one_address_cannot_fill_the_list_or_the_server() {
-    let mut desk = Desk::new(false);
-    desk.open(0, None).unwrap();
-    desk.open(1, Some("Quiet")).unwrap();
-    let busy = desk.open(2, Some("Busy")).unwrap();
-    desk.hello(3, 2, Want::Join(busy)).unwrap();
-    let list = desk.hub.list(Some("1")).rooms;
+    let mut server = TestServer::new(false);
+    server.open(0, None).unwrap();
+    server.open(1, Some("Quiet")).unwrap();
+    let busy = server.open(2, Some("Busy")).unwrap();
+    server.hello(3, 2, Want::Join(busy)).unwrap();
+    let list = server.hub.list(Some("1")).rooms;
     let list = Vec::from_iter(list.iter().map(|l| (l.title.to_string(), l.players)));
     assert_eq!(list, [("Busy".into(), 3), ("Quiet".into(), 1)]);
-    assert_eq!(desk.hub.list(Some("2")).rooms, []);
+    assert_eq!(server.hub.list(Some("2")).rooms, []);
 
-    let refused = |desk: &mut Desk, first: u128, title| {
-        (first..).find_map(|peer| Some((peer - first, desk.open(peer, title).err()?)))
+    let refused = |server: &mut TestServer, first: u128, title| {
+        (first..).find_map(|peer| Some((peer - first, server.open(peer, title).err()?)))
     };
     assert_eq!(
-        refused(&mut desk, 100, Some("Spam")),
+        refused(&mut server, 100, Some("Spam")),
         Some((6, Refusal::TooMany))
     );
     assert_eq!(
-        refused(&mut desk, 200, None),
+        refused(&mut server, 200, None),
         Some((11, Refusal::ServerFull))
     );
 }
@@ -204,16 +196,16 @@ fn only_public_rooms_are_listed_and_one_address_cannot_fill_the_list_or_the_serv
 #[test]
 fn friends_may_connect_directly_and_strangers_only_at_the_relay() {
     for (title, is_relayed) in [(None, false), (Some("Open"), true)] {
-        let mut desk = Desk::new(true);
-        let room = desk.open(0, title).unwrap();
-        desk.join(1, &room).unwrap();
-        let ice = desk.last_ice();
+        let mut server = TestServer::new(true);
+        let room = server.open(0, title).unwrap();
+        server.join(1, &room).unwrap();
+        let ice = server.last_ice();
         assert_eq!(
             (ice.relayed, ice.urls.len()),
             (is_relayed, 2 - usize::from(is_relayed))
         );
 
-        assert!(desk.passes(0, 1, "relay", RELAY));
+        assert!(server.passes(0, 1, "relay", RELAY));
         for (kind, host) in [
             ("own", "10.0.0.2"),
             ("own", "a1b2.local"),
@@ -221,7 +213,11 @@ fn friends_may_connect_directly_and_strangers_only_at_the_relay() {
             ("own", RELAY),
             ("relay", "203.0.113.66"),
         ] {
-            assert_eq!(desk.passes(0, 1, kind, host), !is_relayed, "{kind} {host}");
+            assert_eq!(
+                server.passes(0, 1, kind, host),
+                !is_relayed,
+                "{kind} {host}"
+            );
         }
     }
 }
@@ -250,23 +246,23 @@ fn rooms_are_shared_among_relays_and_each_keeps_to_one() {
 
 #[test]
 fn a_login_is_what_coturn_expects_and_lasts_ten_minutes() {
-    let mut desk = Desk::new(true);
-    let room = desk.open(0xab, None).unwrap();
-    desk.join(1, &room).unwrap();
+    let mut server = TestServer::new(true);
+    let room = server.open(0xab, None).unwrap();
+    server.join(1, &room).unwrap();
     // printf 1800000600:ab | openssl dgst -sha1 -hmac north -binary | base64
     let login = (
         "1800000600:ab".into(),
         "CGEnREKCKMlJrDWg3YdhE4CrogU=".into(),
     );
-    assert_eq!(desk.last_ice().login, Some(login));
+    assert_eq!(server.last_ice().login, Some(login));
 }
 
 #[test]
 fn a_full_group_starts_at_once_and_others_wait_their_ten_seconds_apart() {
-    let mut desk = Desk::new(true);
-    desk.queue(0, 1, sized(2));
-    desk.queue(1, 1, sized(3));
-    desk.queue(
+    let mut server = TestServer::new(true);
+    server.queue(0, 1, sized(2));
+    server.queue(1, 1, sized(3));
+    server.queue(
         2,
         1,
         Options {
@@ -274,66 +270,67 @@ fn a_full_group_starts_at_once_and_others_wait_their_ten_seconds_apart() {
             ..sized(2)
         },
     );
-    desk.version = "2";
-    desk.queue(3, 1, sized(2));
-    desk.version = "1";
-    assert_eq!(desk.found_after(SECOND), []);
+    server.version = "2";
+    server.queue(3, 1, sized(2));
+    server.version = "1";
+    assert_eq!(server.found_after(SECOND), []);
 
-    desk.queue(4, 2, sized(2));
+    server.queue(4, 2, sized(2));
     // Too many for the seat that is left.
-    desk.queue(5, 2, sized(2));
-    desk.queue(6, 1, sized(2));
-    let found = desk.found_after(Duration::ZERO);
+    server.queue(5, 2, sized(2));
+    server.queue(6, 1, sized(2));
+    let found = server.found_after(Duration::ZERO);
     assert_eq!(Vec::from_iter(found.iter().map(|f| f.0)), [0, 4, 6]);
     let Found { room, start } = found[0].1.clone();
     assert!(found.iter().all(|other| other.1 == found[0].1));
     assert_eq!((room.shard(), start.unwrap().machines), (Shard::of(7), 3));
-    desk.join(10, &room).unwrap();
-    desk.join(11, &room).unwrap();
-    assert!(desk.last_ice().relayed);
+    server.join(10, &room).unwrap();
+    server.join(11, &room).unwrap();
+    assert!(server.last_ice().relayed);
 
-    assert_eq!(desk.found_after(WAIT - 2 * SECOND), []);
-    let alone = desk.found_after(SECOND);
+    assert_eq!(server.found_after(WAIT - 2 * SECOND), []);
+    let alone = server.found_after(SECOND);
     assert!(alone.len() == 3 && alone.iter().all(|f| f.1.start.unwrap().machines == 1));
 }
 
 #[test]
 fn latecomers_take_the_bots_seats_for_two_thirds_of_the_match() {
-    let mut desk = Desk::new(false);
-    desk.queue(0, 1, sized(2));
-    let room = desk.found_after(WAIT).remove(0).1.room;
-    desk.join(1, &room).unwrap();
+    let mut server = TestServer::new(false);
+    server.queue(0, 1, sized(2));
+    let room = server.found_after(WAIT).remove(0).1.room;
+    server.join(1, &room).unwrap();
 
-    desk.found_after(119 * SECOND);
-    desk.queue(2, 1, sized(2));
+    server.found_after(119 * SECOND);
+    server.queue(2, 1, sized(2));
     let late = Found {
         room: room.clone(),
         start: None,
     };
-    assert_eq!(desk.found_after(Duration::ZERO), [(2, late)]);
-    desk.queue(3, 3, sized(2));
+    assert_eq!(server.found_after(Duration::ZERO), [(2, late)]);
+    server.queue(3, 3, sized(2));
     let wanted = QuickMatch {
         options: sized(2),
         seed: None,
     };
-    desk.hello(4, 1, Want::Quick(wanted.wish(Some(room.clone()))))
+    server
+        .hello(4, 1, Want::Quick(wanted.wish(Some(room.clone()))))
         .unwrap();
-    let found = desk.found_after(SECOND);
+    let found = server.found_after(SECOND);
     assert!(found.len() == 2 && found.iter().all(|f| f.1.room != room));
 
-    desk.queue(5, 1, sized(2));
-    assert_eq!(desk.found_after(SECOND), []);
+    server.queue(5, 1, sized(2));
+    assert_eq!(server.found_after(SECOND), []);
 }
 
 #[test]
 fn whoever_leaves_the_queue_or_never_comes_to_their_room_leaves_nothing_behind() {
-    let mut desk = Desk::new(false);
-    (0..3).for_each(|peer| desk.queue(peer, 1, sized(2)));
-    desk.leave(0);
-    assert_eq!(desk.found_after(WAIT)[0].1.start.unwrap().machines, 2);
-    (1..3).for_each(|peer| desk.leave(peer));
-    assert!(desk.hub.report(0).contains("\ndragback_rooms 1\n"));
-    desk.found_after(20 * SECOND);
-    let report = desk.hub.report(0);
+    let mut server = TestServer::new(false);
+    (0..3).for_each(|peer| server.queue(peer, 1, sized(2)));
+    server.leave(0);
+    assert_eq!(server.found_after(WAIT)[0].1.start.unwrap().machines, 2);
+    (1..3).for_each(|peer| server.leave(peer));
+    assert!(server.hub.report(0).contains("\ndragback_rooms 1\n"));
+    server.found_after(20 * SECOND);
+    let report = server.hub.report(0);
     assert!(report.contains("\ndragback_rooms 0\n") && report.contains("\ndragback_queued 0\n"));
 }

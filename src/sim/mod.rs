@@ -2,7 +2,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Choose a match | [`Setup`], made from [`Options`] or a [`Trial`], with its [`Tuning`] |
+//! | Choose a match | [`Setup`], made from [`Options`] or a [`Trial`], with its [`Rules`] and [`Tuning`] |
 //! | Press buttons | [`Input`], one for each [`Seat`] |
 //! | Read the match | [`State`], and its [`Ball`], [`Player`]s and [`Keeper`]s |
 //! | Learn what happened | [`Event`], and in a time trial [`Cue`] |
@@ -66,6 +66,7 @@ mod phases;
 mod pickup;
 mod player;
 mod root;
+mod rules;
 mod seat;
 mod setup;
 mod state;
@@ -94,6 +95,7 @@ pub use options::{Level, Mode, Options};
 pub use phases::{Bar, Claimant, Contest, Reason, TickPhase, step, step_watched};
 pub use pickup::{Pickup, PickupKind};
 pub use player::{Action, Player};
+pub use rules::{RULES_VERSION, Rules, UnknownRules};
 pub use seat::{Actor, MAX_SEATS, Seat, Team};
 pub use setup::{Setup, SetupError};
 pub use state::{Phase, State};
@@ -101,6 +103,3 @@ pub use time::{MAX_TICKS, TICKS_PER_SECOND, Tick, Ticks};
 pub use tuning::{Dial, Tuning};
 pub use vec2::Vec2;
 use vec2::at;
-
-/// Raised by any change of logic that would make a stored replay play differently.
-pub const RULES_VERSION: u16 = 1;

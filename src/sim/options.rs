@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::enums::named_enum;
 use super::time::MAX_PERIOD_SECONDS;
-use super::{MAX_SEATS, SetupError, TICKS_PER_SECOND, Tick};
+use super::{MAX_SEATS, Rules, SetupError, TICKS_PER_SECOND, Tick};
 
 named_enum! {
     /// Which rules are switched on.
@@ -50,19 +50,28 @@ pub struct Options {
 }
 
 impl Default for Options {
+    /// The standard options of the current rules.
     fn default() -> Self {
-        Self {
-            size: 5,
-            seconds: 180,
-            overtime_seconds: None,
-            goal_limit: None,
-            mode: Mode::Brawl,
-            bots: Level::Normal,
-        }
+        Self::standard(Rules::CURRENT)
     }
 }
 
 impl Options {
+    /// What a match under `rules` has unless someone chooses otherwise. These never change once
+    /// released, because a stored script may leave them unsaid.
+    pub fn standard(rules: Rules) -> Self {
+        match rules {
+            Rules::V1 => Self {
+                size: 5,
+                seconds: 180,
+                overtime_seconds: None,
+                goal_limit: None,
+                mode: Mode::Brawl,
+                bots: Level::Normal,
+            },
+        }
+    }
+
     /// Checks that every option is in its range.
     pub fn validate(&self) -> Result<(), SetupError> {
         if !(1..=MAX_SEATS / 2).contains(&usize::from(self.size)) {

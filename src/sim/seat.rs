@@ -17,6 +17,16 @@ pub const MAX_SEATS: usize = 10;
 pub struct Seat(pub(super) u8);
 
 impl Seat {
+    /// Every seat that a match can have, in order.
+    pub const ALL: [Self; MAX_SEATS] = {
+        let (mut seats, mut index) = ([Self(0); MAX_SEATS], 0);
+        while index < MAX_SEATS {
+            seats[index] = Self(index as u8);
+            index += 1;
+        }
+        seats
+    };
+
     /// The seat with this number, if it is below [`MAX_SEATS`].
     pub const fn new(number: u8) -> Option<Self> {
         if (number as usize) < MAX_SEATS {

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Actor, Build, Character, MAX_SEATS, Mode, Options, Pitch, Seat, Team, Trial, Tuning};
+use super::{
+    Actor, Build, Character, MAX_SEATS, Mode, Options, Pitch, Rules, Seat, Team, Trial, Tuning,
+};
 
 /// Why a setup cannot be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -48,6 +50,7 @@ pub(super) struct Entry {
 /// A match before its first row. With the log, it is all that a replay needs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Setup {
+    pub(super) rules: Rules,
     /// The room's options.
     pub options: Options,
     /// Picks the pickups and the bots' whims.
@@ -61,9 +64,14 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// A match with the default tuning, Home in the first seats, and the same mix of characters on
-    /// both sides. The seed picks who kicks off.
+    /// A match under the current rules with their standard tuning, Home in the first seats, and the
+    /// same mix of characters on both sides. The seed picks who kicks off.
     pub fn new(options: Options, seed: u64) -> Result<Self, SetupError> {
+        Self::under(Rules::CURRENT, options, seed)
+    }
+
+    /// As [`Setup::new`], under any version of the rules.
+    pub fn under(rules: Rules, options: Options, seed: u64) -> Result<Self, SetupError> {
         use Character::{Bruiser, Defender, Playmaker, Winger};
         options.validate()?;
         let size = usize::from(options.size);
@@ -73,9 +81,10 @@ impl Setup {
             character: [Winger, Defender, Playmaker, Bruiser, Winger][seat % size],
         });
         Ok(Self {
+            rules,
             options,
             seed,
-            tuning: Tuning::default(),
+            tuning: Tuning::standard(rules),
             first_kick_off: Team::ALL[(xxh3_64_with_seed(b"toss", seed) % 2) as usize],
             line_up,
             trial: None,
@@ -90,7 +99,7 @@ impl Setup {
             let standard = Self {
                 seed: self.seed,
                 tuning: self.tuning.clone(),
-                ..Self::for_trial(trial)
+                ..Self::for_trial_under(self.rules, trial)
             };
             return (*self == standard).then_some(()).ok_or(SetupError::Trial);
         }
@@ -101,6 +110,17 @@ impl Setup {
             }
         }
         Ok(())
+    }
+
+    /// The version of the rules that it is played under.
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Whether its tuning is the standard one of its own rules.
+    pub fn has_standard_tuning(&self) -> bool {
+        self.tuning == Tuning::standard(self.rules)
     }
 
     /// The seats in this match, in order. A time trial has only the first.

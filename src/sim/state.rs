@@ -35,6 +35,9 @@ stored_enum! {
 }
 
 /// A match at one tick. A snapshot is a copy of it, and a checksum is a hash of its bytes.
+///
+/// A new field goes at the end, and stays zero under the rules that came before it. Then it changes
+/// no stored checksum: see [`State::bytes_in_use`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 pub struct State {
@@ -53,13 +56,18 @@ pub struct State {
     pub score: [u8; 2],
     phase: PhaseByte,
     pub(super) period: PeriodByte,
-    /// `Pod` allows no hidden padding.
+    /// Always zero, because a desync report writes a length here. The first release's state ends
+    /// with it.
     padding: [u8; 2],
 }
 
 const _: () = assert!(
-    size_of::<State>() <= 1024,
+    size_of::<State>() <= 1280,
     "rollback copies the state many times a tick"
+);
+const _: () = assert!(
+    std::mem::offset_of!(State, padding) + 2 == State::FIRST_BYTES,
+    "stored checksums cover these bytes, so a new field goes after them"
 );
 const _: () = assert!(
     cfg!(target_endian = "little"),
@@ -67,6 +75,9 @@ const _: () = assert!(
 );
 
 impl State {
+    /// The size of the state in the first release. No field within it may move.
+    pub const FIRST_BYTES: usize = 1016;
+
     /// The match lined up for its first kick-off, or a run at its start.
     pub fn new(setup: &Setup) -> Self {
         let mut state = Self::zeroed();
@@ -83,7 +94,13 @@ impl State {
 
     /// A hash that is the same on every machine that has the same state.
     pub fn checksum(&self) -> u64 {
-        xxh3_64(bytemuck::bytes_of(self))
+        xxh3_64(self.bytes_in_use())
+    }
+
+    /// The [`State::FIRST_BYTES`], and any later ones up to the last that is not zero. A match
+    /// therefore has the same bytes in a build that has added fields which its rules do not use.
+    pub fn bytes_in_use(&self) -> &[u8] {
+        without_unused_end(bytemuck::bytes_of(self))
     }
 
     /// Where the match stands.
@@ -183,5 +200,28 @@ impl State {
     pub(super) fn enter(&mut self, phase: Phase) {
         self.phase = phase.into();
         self.phase_elapsed = Ticks::ZERO;
+    }
+}
+
+#[inline]
+fn without_unused_end(mut bytes: &[u8]) -> &[u8] {
+    while bytes.len() > State::FIRST_BYTES
+        && let [rest @ .., 0] = bytes
+    {
+        bytes = rest;
+    }
+    bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn later_fields_are_in_use_only_up_to_the_last_that_is_not_zero() {
+        let mut grown = [0; State::FIRST_BYTES + 16];
+        assert_eq!(without_unused_end(&grown).len(), 1016);
+        grown[1020] = 1;
+        assert_eq!(without_unused_end(&grown).len(), 1021);
     }
 }

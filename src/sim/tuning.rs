@@ -1,7 +1,11 @@
 //! Every number that shapes play, each declared once with its unit, default and range.
 //!
-//! The table travels in each replay, so changing a default breaks none. The ranges are what make a
-//! table from a stranger safe: inside them, nothing overflows or divides by zero.
+//! The value after `=` is the standard one under rules version 1, and never changes. Later rules
+//! give theirs after the range, as in `run_mps: Fx = 6.5, 2..=10, V2 => 7;`. A new line goes at the
+//! end, and its first value must leave play as it was, because older replays are given that value.
+//!
+//! The ranges are what make a table from a stranger safe: inside them, nothing overflows or divides
+//! by zero. A range may widen but never narrow, because a stored table may hold any value in it.
 //!
 //! Names end in their unit: `_m` metres, `_mps` metres a second, `_mps2` metres a second squared,
 //! `_cos` the cosine of an angle, `_ticks`. A value with no unit is a factor or a share.
@@ -9,9 +13,9 @@
 mod dial;
 mod table;
 
-use super::{Fx, SetupError, Ticks};
+use super::{Fx, Rules, SetupError, Ticks};
 pub use dial::Dial;
-use table::tuning_table;
+use table::{tuning_table, value_under};
 
 tuning_table! {
     /// Half the length of a 1v1 pitch.

@@ -1,57 +1,52 @@
-//! The store in a browser's local storage. A file is an entry with a character for each byte.
-//! `disk.rs` documents each item.
+//! The store in a browser, which `assets/web/store.js` keeps. `disk` documents each item.
+//!
+//! A write never fails here. The page holds what the browser refuses, tries again, and tells the
+//! player.
 
 #![allow(missing_docs, clippy::missing_errors_doc)]
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use wasm_bindgen::JsValue;
-use web_sys::{Storage, Window};
+mod page {
+    use wasm_bindgen::prelude::wasm_bindgen;
 
-fn storage(which: fn(&Window) -> Result<Option<Storage>, JsValue>) -> io::Result<Storage> {
-    let storage = web_sys::window().and_then(|window| which(&window).ok()?);
-    storage.ok_or_else(|| io::Error::other("the browser does not let this page store anything"))
-}
-
-fn local() -> io::Result<Storage> {
-    storage(Window::local_storage)
-}
-
-fn get(storage: &Storage, path: &Path) -> io::Result<Vec<u8>> {
-    let text = storage.get_item(&path.to_string_lossy()).ok().flatten();
-    let text = text.ok_or(ErrorKind::NotFound)?;
-    Ok(text.chars().map(|byte| byte as u8).collect())
-}
-
-fn set(storage: &Storage, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let text: String = bytes.iter().copied().map(char::from).collect();
-    let full = "the browser's storage for this page is full: download and delete some replays";
-    (storage.set_item(&path.to_string_lossy(), &text))
-        .map_err(|_| io::Error::new(ErrorKind::StorageFull, full))
+    #[wasm_bindgen(raw_module = "./store.js")]
+    extern "C" {
+        pub fn read(path: &str) -> Option<Vec<u8>>;
+        pub fn size(path: &str) -> Option<u32>;
+        pub fn write(path: &str, bytes: &[u8]);
+        pub fn remove(path: &str);
+        pub fn paths() -> Vec<String>;
+    }
 }
 
 pub fn read(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = get(&local()?, path)?;
+    let mut bytes = page::read(&path.to_string_lossy()).ok_or(ErrorKind::NotFound)?;
     bytes.truncate(max_bytes.try_into().unwrap_or(usize::MAX));
     Ok(bytes)
 }
 
+pub fn size(path: &Path) -> io::Result<u64> {
+    let size = page::size(&path.to_string_lossy());
+    Ok(size.ok_or(ErrorKind::NotFound)?.into())
+}
+
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    set(&local()?, path, bytes)
+    page::write(&path.to_string_lossy(), bytes);
+    Ok(())
 }
 
 pub fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let storage = local()?;
-    let paths = (0..).map_while(|index| storage.key(index).ok()?.map(PathBuf::from));
+    let paths = page::paths().into_iter().map(PathBuf::from);
     let mut paths = Vec::from_iter(paths.filter(|path| path.parent() == Some(folder)));
     paths.sort();
     Ok(paths)
 }
 
 pub fn remove(path: &Path) -> io::Result<()> {
-    let removed = local()?.remove_item(&path.to_string_lossy());
-    removed.map_err(|_| ErrorKind::PermissionDenied.into())
+    page::remove(&path.to_string_lossy());
+    Ok(())
 }
 
 pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
@@ -59,57 +54,96 @@ pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     remove(from)
 }
 
-pub fn holds_data(path: &Path) -> bool {
-    read(path, 1).is_ok_and(|bytes| !bytes.is_empty())
+pub(super) fn follow_link(path: &Path) -> PathBuf {
+    path.into()
 }
 
-#[derive(Debug)]
-pub struct Growing(PathBuf);
+/// Random letters, because two tabs in one match start their files in the same second, before
+/// either can hear of the other's.
+pub fn name_suffix() -> String {
+    let letters = (0..4).map(|_| fastrand::lowercase());
+    "-".chars().chain(letters).collect()
+}
 
-impl Growing {
-    pub fn create(path: &Path) -> io::Result<Self> {
-        replace(path, &[]).map(|()| Self(path.into()))
+/// A tab reads, changes and writes a file in one go, so there is nothing to hold.
+#[derive(Debug)]
+pub struct Claim;
+
+impl Claim {
+    pub fn take(_: &Path) -> Option<Self> {
+        Some(Self)
+    }
+}
+
+/// Nothing is stored until there is something in it.
+#[derive(Debug)]
+pub struct AppendFile {
+    path: PathBuf,
+    contents: Vec<u8>,
+}
+
+impl AppendFile {
+    pub(super) fn open(path: &Path) -> io::Result<Self> {
+        let (path, contents) = (path.into(), Vec::new());
+        Ok(Self { path, contents })
     }
 
     pub(super) fn create_new(path: &Path) -> io::Result<Self> {
-        match read(path, 0) {
+        match size(path) {
             Ok(_) => Err(ErrorKind::AlreadyExists.into()),
-            Err(_) => Self::create(path),
+            Err(_) => Self::open(path),
         }
     }
 
+    pub(super) fn open_stream(_: &Path) -> io::Result<Option<Self>> {
+        Ok(None)
+    }
+
+    pub(super) fn holding(self, _: Claim) -> Self {
+        self
+    }
+
+    pub fn keep_open(self) -> io::Result<Self> {
+        Ok(self)
+    }
+
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
         if bytes.is_empty() {
             return Ok(());
         }
-        self.replace(&[&read(&self.0, u64::MAX)?, bytes].concat())
+        self.contents.extend(bytes);
+        replace(&self.path, &self.contents)
     }
 
     pub fn replace(&mut self, bytes: &[u8]) -> io::Result<()> {
-        replace(&self.0, bytes)
+        self.contents.clear();
+        self.append(bytes)
     }
 }
 
-/// Each tab has its own, which outlives a reload.
-pub struct Secret {
-    pub bytes: [u8; 32],
+/// Each tab has its own for each room, in storage that outlives a reload.
+pub struct SeatKey {
+    pub secret: [u8; 32],
 }
 
-impl Secret {
-    pub fn open(folder: &Path) -> io::Result<Self> {
-        let tab = storage(Window::session_storage);
-        let kept = tab.as_ref().ok().and_then(|tab| get(tab, folder).ok());
-        if let Some(Ok(bytes)) = kept.map(<[u8; 32]>::try_from) {
-            return Ok(Self { bytes });
+impl SeatKey {
+    pub fn open(folder: &Path, room: &str, _player: &str) -> io::Result<Self> {
+        let name = folder.join(room).display().to_string();
+        let tab = web_sys::window().and_then(|window| window.session_storage().ok()?);
+        let kept = tab.as_ref().and_then(|tab| tab.get_item(&name).ok()?);
+        if let Some(Ok(secret)) = kept.map(|text| serde_json::from_str(&text)) {
+            return Ok(Self { secret });
         }
-        let mut bytes = [0; 32];
-        getrandom::fill(&mut bytes).map_err(io::Error::other)?;
+        let mut secret = [0; 32];
+        getrandom::fill(&mut secret).map_err(io::Error::other)?;
         // With storage turned off, a player can still play, only not reload into their seat.
-        _ = tab.and_then(|tab| set(&tab, folder, &bytes));
-        Ok(Self { bytes })
+        _ = tab.map(|tab| tab.set_item(&name, &format!("{secret:?}")));
+        Ok(Self { secret })
     }
+
+    pub fn set_player(&mut self, _: &str) {}
 }

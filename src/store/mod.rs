@@ -1,72 +1,102 @@
-//! What the player keeps: files on a disk or, in a browser, entries in the page's local storage
-//! under the same paths. Nothing here overwrites by accident or leaves half a file behind.
+//! What the player keeps: files on a disk, or under the same paths in a browser's storage.
+//! Nothing here overwrites by accident or leaves half a file behind, even if several games run at once.
 
-#[cfg_attr(not(target_family = "wasm"), path = "disk.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "disk/mod.rs")]
 #[cfg_attr(target_family = "wasm", path = "browser.rs")]
 mod platform;
+#[cfg(test)]
+mod tests;
+mod text;
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io, iter};
 
-pub use platform::{Growing, Secret, holds_data, list, read, remove, replace};
+pub(crate) use platform::name_suffix;
+pub use platform::{AppendFile, Claim, SeatKey, list, read, remove, replace, size};
+pub use text::decode_text;
+
+/// What [`create`] did about a name that was taken.
+#[derive(Debug, PartialEq, Eq)]
+pub enum NameClash {
+    /// The file that had the name is now here.
+    MovedEarlierFile(PathBuf),
+    /// That file is still being written, so the new one is here instead.
+    UsedOtherName(PathBuf),
+}
+
+impl fmt::Display for NameClash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (words, path) = match self {
+            Self::MovedEarlierFile(path) => ("Kept the earlier file as", path),
+            Self::UsedOtherName(path) => ("That file is in use, so this one goes to", path),
+        };
+        write!(f, "{words} {}", path.display())
+    }
+}
+
+/// Starts the file that the user named, and loses no other. A finished file at `path` moves to a
+/// numbered name. One that a game is still writing stays, and the new file gets the numbered name.
+///
+/// # Errors
+/// If the file cannot be made.
+pub fn create(path: &Path) -> io::Result<(AppendFile, Option<NameClash>)> {
+    if let Some(stream) = AppendFile::open_stream(path)? {
+        return Ok((stream, None));
+    }
+    let path = platform::follow_link(path);
+    if let Some(claim) = Claim::take(&path) {
+        let holds_data = size(&path).is_ok_and(|size| size > 0);
+        let kept = holds_data.then(|| keep_aside(&path)).transpose()?;
+        let file = AppendFile::open(&path)?.holding(claim);
+        return Ok((file, kept.map(NameClash::MovedEarlierFile)));
+    }
+    let file = first_unused(numbered(&path), |name| {
+        let claim = Claim::take(name).ok_or(io::ErrorKind::AlreadyExists)?;
+        Ok(AppendFile::create_new(name)?.holding(claim))
+    })?;
+    let clash = NameClash::UsedOtherName(file.path().into());
+    Ok((file, Some(clash)))
+}
 
 /// Starts the first of `name.ext`, `name-2.ext`, `name-3.ext`… that does not exist, and its folder.
 ///
 /// # Errors
 /// If the folder cannot be written.
-pub fn create_unused(path: &Path) -> io::Result<Growing> {
-    let mut candidate = path.to_owned();
-    let mut number = 1;
-    loop {
-        match Growing::create_new(&candidate) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-            result => return result,
-        }
-        let mut name = path.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number}"));
-        candidate = path.with_file_name(name);
-        candidate.add_extension(path.extension().unwrap_or_default());
-    }
+pub fn create_unused(path: &Path) -> io::Result<AppendFile> {
+    let names = iter::once(path.into()).chain(numbered(path));
+    first_unused(names, AppendFile::create_new)
 }
 
-/// Moves the file at `path` to a numbered name that is free, and returns that.
+/// Moves the file at `path` to a numbered name that is free, and returns that name.
 ///
 /// # Errors
 /// If its folder cannot be written.
 pub fn keep_aside(path: &Path) -> io::Result<PathBuf> {
-    let kept = create_unused(path)?.path().to_owned();
-    platform::rename(path, &kept).map(|()| kept)
+    // An empty file reserves the name, so that two games cannot both choose it.
+    let reserved = first_unused(numbered(path), AppendFile::create_new)?;
+    platform::rename(path, reserved.path()).inspect_err(|_| _ = remove(reserved.path()))?;
+    Ok(reserved.path().into())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// `name-2.ext`, `name-3.ext`, and so on.
+fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
+    (2..u32::MAX).map(move |number| {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}"));
+        let extension = path.extension().unwrap_or_default();
+        path.with_file_name(name).with_added_extension(extension)
+    })
+}
 
-    #[test]
-    fn a_file_is_replaced_whole_read_up_to_a_limit_and_listed() {
-        let root = tempfile::tempdir().unwrap();
-        let folder = root.path().join("records");
-        assert_eq!(list(&folder).unwrap(), [] as [PathBuf; 0]);
-
-        let path = folder.join("best");
-        replace(&path, b"the first").unwrap();
-        replace(&path, b"second").unwrap();
-        assert_eq!(read(&path, 100).unwrap(), b"second");
-        assert_eq!(read(&path, 3).unwrap(), b"sec");
-
-        let kept = keep_aside(&path).unwrap();
-        assert_eq!(kept, folder.join("best-2"));
-        assert_eq!(list(&folder).unwrap(), [kept]);
+fn first_unused(
+    names: impl Iterator<Item = PathBuf>,
+    create: impl Fn(&Path) -> io::Result<AppendFile>,
+) -> io::Result<AppendFile> {
+    for name in names {
+        match create(&name) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            created => return created,
+        }
     }
-
-    #[test]
-    fn games_that_run_at_once_get_a_secret_each_and_a_restart_gets_its_old_one() {
-        let folder = tempfile::tempdir().unwrap();
-        let open = || Secret::open(folder.path()).unwrap();
-        let first = open();
-        let bytes = first.bytes;
-        assert_ne!(open().bytes, bytes);
-        drop(first);
-        assert_eq!(open().bytes, bytes);
-    }
+    Err(io::ErrorKind::AlreadyExists.into())
 }

@@ -29,10 +29,11 @@ impl Ghost {
         })
     }
 
-    /// The run that comes with the game and shows that gold is possible. `tools/ghosts` makes them.
+    /// The run that comes with the game and shows that gold is possible. `tools/ghosts` makes them,
+    /// and each plays under the rules that it was made with.
     ///
     /// # Errors
-    /// If this build's rules or file format have changed since it was made.
+    /// If its file is damaged.
     pub fn author(trial: Trial) -> Result<Self, RunError> {
         Self::new(Replay::from_bytes(match trial {
             Trial::Slalom => include_bytes!("../../assets/ghosts/slalom.dragback"),

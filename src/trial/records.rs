@@ -2,15 +2,19 @@
 //!
 //! Each run has a file of its own, named after its contents, so no write can touch another record.
 //! There is no index to damage: the bests are worked out again from the files.
+//!
+//! A run from older rules stands if its inputs give the same splits under the current ones. So a
+//! change voids only the runs that it touches, with no list to keep of what affects which course.
 
+use std::cmp::Reverse;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Bests, Clock, Improvement, RunError, RunResult};
+use super::{Bests, Clock, Improvement, Medal, RunError, RunResult};
 use crate::replay::{MAX_FILE_BYTES, ReadError, Replay};
-use crate::sim::Trial;
+use crate::sim::{Setup, Trial};
 use crate::store;
 
 /// This many of the fastest runs are kept, so that losing the best one's file leaves the next.
@@ -20,7 +24,12 @@ const FASTEST_KEPT: usize = 3;
 #[derive(Debug)]
 pub struct Records {
     folder: PathBuf,
+    /// The standard setup that a new run has.
+    current: Setup,
+    /// The runs that stand.
     runs: Vec<Kept>,
+    /// The runs from older rules that no longer do. Their files are never deleted.
+    outdated: Vec<RunResult>,
     bests: Bests,
     skipped: Vec<Skipped>,
 }
@@ -38,8 +47,8 @@ enum File {
     Pending,
     /// Written by the game, which may delete it once it is beaten.
     Ours(PathBuf),
-    /// Put in the folder or changed by someone else, so never deleted.
-    Theirs,
+    /// Put in the folder or changed by someone else, or from older rules, so never deleted.
+    Permanent,
 }
 
 /// A file or folder that gave no record. It is left as it is.
@@ -66,9 +75,16 @@ pub struct Submitted {
 impl Records {
     /// Reads the records of `trial` under the data folder. See [`Records::skipped`] for any trouble.
     pub fn open(data_dir: &Path, trial: Trial) -> Self {
+        Self::open_for(data_dir, trial, Setup::for_trial(trial))
+    }
+
+    /// As [`Records::open`], in a game whose standard setup for `trial` is `current`.
+    pub(super) fn open_for(data_dir: &Path, trial: Trial, current: Setup) -> Self {
         let mut records = Self {
             folder: data_dir.join("records").join(trial.name()),
+            current,
             runs: Vec::new(),
+            outdated: Vec::new(),
             bests: Bests::new(trial),
             skipped: Vec::new(),
         };
@@ -92,11 +108,19 @@ impl Records {
         let bytes = store::read(path, MAX_FILE_BYTES + 1).map_err(ReadError::from)?;
         let replay = Replay::from_bytes(&bytes)?;
         let result = RunResult::of(&replay)?;
-        self.count(&result)?;
-        let file = if path == self.folder.join(file_name(&result, &bytes)) {
+        match self.count(&replay, &result) {
+            Ok(_) => {}
+            Err(RunError::Outdated(_)) => {
+                self.outdated.push(result);
+                return Ok(());
+            }
+            Err(cause) => return Err(cause),
+        }
+        let has_our_name = path == self.folder.join(file_name(&result, &bytes));
+        let file = if has_our_name && self.is_current(&replay) {
             File::Ours(path.into())
         } else {
-            File::Theirs
+            File::Permanent
         };
         self.runs.push(Kept {
             replay,
@@ -106,25 +130,38 @@ impl Records {
         Ok(())
     }
 
-    fn count(&mut self, result: &RunResult) -> Result<Improvement, RunError> {
+    fn count(&mut self, replay: &Replay, result: &RunResult) -> Result<Improvement, RunError> {
         let (found, wanted) = (result.trial(), self.bests.trial);
         if found != wanted {
             Err(RunError::OtherTrial { found, wanted })
-        } else if result.is_standard() {
+        } else if !result.is_standard() {
+            Err(RunError::NotStandard)
+        } else if self.is_current(replay) || self.has_same_splits_now(replay, result) {
             Ok(self.bests.add(result))
         } else {
-            Err(RunError::NotStandard)
+            Err(RunError::Outdated(result.rules()))
         }
+    }
+
+    fn is_current(&self, replay: &Replay) -> bool {
+        let setup = replay.setup();
+        setup.rules() == self.current.rules() && setup.tuning == self.current.tuning
+    }
+
+    fn has_same_splits_now(&self, replay: &Replay, then: &RunResult) -> bool {
+        let end = Replay::new(self.current.clone()).fill(replay.rows().iter().copied());
+        let now = end.run(&self.current);
+        now.is_some_and(|now| now.splits() == then.splits() && now.time() == then.time())
     }
 
     /// Counts a run, and stores it if it set a record. Submit a run that is given up too, because
     /// it may hold a best segment.
     ///
     /// # Errors
-    /// If it is not a standard run of this trial. Nothing changes then.
+    /// If it is not a standard run of this trial that stands. Nothing changes then.
     pub fn submit(&mut self, replay: &Replay) -> Result<Submitted, RunError> {
         let (result, end) = RunResult::with_end(replay)?;
-        let improvement = self.count(&result)?;
+        let improvement = self.count(replay, &result)?;
         if improvement != Improvement::default() {
             let mut replay = replay.clone();
             replay.check(&end);
@@ -184,6 +221,35 @@ impl Records {
         let is_best = |run: &&Kept| run.result.splits() == self.bests.splits;
         self.bests.time()?;
         self.runs.iter().find(is_best).map(|run| &run.replay)
+    }
+
+    /// The best medal of the runs that stand. Each keeps the one that its own rules gave it.
+    pub fn medal(&self) -> Option<Medal> {
+        let earned = self.runs.iter().filter_map(|run| run.result.medal());
+        let now = (self.bests.time()).and_then(|time| Medal::earned(self.bests.trial, time));
+        earned.chain(now).max()
+    }
+
+    /// The best medal that any run has earned, whether or not it still stands.
+    pub fn best_medal_ever(&self) -> Option<Medal> {
+        let outdated = self.outdated.iter().filter_map(RunResult::medal);
+        outdated.chain(self.medal()).max()
+    }
+
+    /// The personal best under each older version of the rules, newest first, where that run no
+    /// longer stands.
+    pub fn outdated_bests(&self) -> Vec<&RunResult> {
+        let is_best_of_its_rules = |old: &&RunResult| {
+            let standing = self.runs.iter().map(|run| &run.result);
+            let of_its_rules = standing.filter(|it| it.rules() == old.rules());
+            let mut times = of_its_rules.filter_map(RunResult::time);
+            old.time()
+                .is_some_and(|time| times.all(|other| time < other))
+        };
+        let mut bests = Vec::from_iter(self.outdated.iter().filter(is_best_of_its_rules));
+        bests.sort_by_key(|it| (Reverse(it.rules()), it.time()));
+        bests.dedup_by_key(|it| it.rules());
+        bests
     }
 
     /// What could not be counted when the records were opened.

@@ -2,7 +2,7 @@
 
 use super::Medal;
 use crate::replay::{PlayError, ReadError, Replay};
-use crate::sim::{State, Ticks, Trial};
+use crate::sim::{Rules, State, Ticks, Trial};
 
 /// Why a replay gives no result or no record.
 #[derive(Debug, thiserror::Error)]
@@ -18,13 +18,17 @@ pub enum RunError {
     OtherTrial { found: Trial, wanted: Trial },
     #[error("not a standard run: it has other tuning, or is edited, tool-assisted or a bot's")]
     NotStandard,
+    #[error("a run under rules version {0}, whose inputs now give other times")]
+    Outdated(Rules),
 }
 
 /// A run's times. The only way to get one is to play a replay.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RunResult {
+    rules: Rules,
     trial: Trial,
     splits: Vec<Ticks>,
+    time: Option<Ticks>,
     is_standard: bool,
 }
 
@@ -41,13 +45,20 @@ impl RunResult {
     pub(super) fn with_end(replay: &Replay) -> Result<(Self, State), RunError> {
         let trial = replay.setup().trial().ok_or(RunError::Match)?;
         let end = replay.verify()?;
-        let splits = end.run(replay.setup()).map(|run| run.splits().to_vec());
+        let run = end.run(replay.setup()).ok_or(RunError::Match)?;
         let result = Self {
+            rules: replay.setup().rules(),
             trial,
-            splits: splits.unwrap_or_default(),
+            splits: run.splits().to_vec(),
+            time: run.time(),
             is_standard: replay.is_standard(),
         };
         Ok((result, end))
+    }
+
+    /// The rules that it was run under.
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// What was run.
@@ -67,13 +78,12 @@ impl RunResult {
 
     /// The final time, if the run was finished.
     pub fn time(&self) -> Option<Ticks> {
-        let is_finished = self.splits.len() == self.trial.checkpoints().count();
-        self.splits.last().copied().filter(|_| is_finished)
+        self.time
     }
 
-    /// The medal that the time is worth, whether or not the run is standard.
+    /// The medal that the time is worth under its own rules, whether or not the run is standard.
     pub fn medal(&self) -> Option<Medal> {
-        Medal::earned(self.trial, self.time()?)
+        Medal::earned_under(self.rules, self.trial, self.time()?)
     }
 
     /// Whether it may count as a record: see [`Replay::is_standard`].

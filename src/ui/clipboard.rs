@@ -2,8 +2,8 @@
 
 use bevy::prelude::World;
 
-/// Longer than any address.
-pub const MAX_CHARS: usize = 300;
+/// Enough for a whole chat message with an invite in it.
+const MAX_CHARS: usize = 4000;
 
 /// Puts `text` on the clipboard, if there is one.
 pub fn copy(world: &mut World, text: &str) -> bool {

@@ -38,6 +38,8 @@ pub enum Screen {
     Replays,
     /// What to do with one of them.
     Replay,
+    /// Choosing several of them.
+    SelectReplays,
     Delete,
     Viewer,
     ViewerMenu,

@@ -10,7 +10,7 @@ use super::settings::{Bindings, Control, Settings};
 use super::theme::{DARK, prompt};
 use super::tree::{El, Layers};
 use crate::drive::{Pilot, Shown};
-use crate::sim::{Action, Event, Phase, Seat};
+use crate::sim::{Action, Event, Phase, Seat, Task};
 use crate::view::palette;
 
 /// A move is learned once it has been made this often.
@@ -39,26 +39,21 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, systems.in_set(UiSystems::Describe));
 }
 
-/// What to write for `control`. Someone with the whole keyboard steers with one hand, and presses
-/// the other half's buttons.
+/// What to write for `control`, or with none for moving.
 pub fn key_for(
     devices: &Devices,
     bindings: &Bindings,
     device: Device,
     control: Option<Control>,
 ) -> String {
-    let label = |device, control| devices.label(bindings, device, control);
+    let label =
+        |control| devices.label(bindings, devices.taught(bindings, device, control), control);
     match (device, control) {
         (Device::Gamepad(_), None) => "Stick".into(),
         (_, None) => [Control::Up, Control::Left, Control::Down, Control::Right]
-            .map(|c| label(device, c))
+            .map(label)
             .join(" "),
-        (Device::Keys(half), Some(control))
-            if control != Control::Sprint && devices.owner(Device::Keys(1)) == 0 =>
-        {
-            label(Device::Keys(1 - half), control)
-        }
-        (_, Some(control)) => label(device, control),
+        (_, Some(control)) => label(control),
     }
 }
 
@@ -109,63 +104,45 @@ fn practise(
 
 /// The moves open to `seat`, each with its control and its words.
 fn moves(shown: &Shown, seat: Seat) -> Vec<(Move, Option<Control>, &'static str)> {
-    let (state, is_brawl) = (shown.state(), shown.setup.is_brawl());
-    let (has_ball, carrier) = (
-        state.is_carrier(seat),
-        state.carrier().and_then(|actor| actor.seat()),
-    );
-    let is_ours =
-        carrier.is_some_and(|carrier| shown.setup.team(carrier) == shown.setup.team(seat));
-    let all = [
-        (true, Move::Run, None, "Move"),
-        (
-            has_ball,
-            Move::Pass,
-            Some(Control::Pass),
-            "Pass; hold to lob",
-        ),
-        (
-            has_ball,
-            Move::Shoot,
-            Some(Control::Shoot),
-            "Hold, aim at a corner, let go",
-        ),
-        (
-            has_ball && is_brawl,
-            Move::Dragback,
-            Some(Control::Skill),
-            "Dragback",
-        ),
-        (!has_ball, Move::Slide, Some(Control::Pass), "Slide"),
-        (
-            !has_ball && is_brawl,
-            Move::Strike,
-            Some(Control::Shoot),
-            "Strike",
-        ),
-        (
-            !has_ball && is_brawl,
-            Move::Ability,
-            Some(Control::Skill),
-            "Ability",
-        ),
-        (true, Move::Sprint, Some(Control::Sprint), "Sprint"),
-        (
-            !has_ball && is_ours,
-            Move::Call,
-            Some(Control::Call),
-            "Call for it",
-        ),
-    ];
-    // On a course there is nobody to tackle or to strike.
-    let is_of_use = |made| {
-        has_ball || shown.setup.trial().is_none() || matches!(made, Move::Run | Move::Sprint)
-    };
-    let open = all
-        .into_iter()
-        .filter(|open| open.0 && is_of_use(open.1) && state.player(seat).action() != Action::Down);
-    open.map(|(_, made, control, words)| (made, control, words))
-        .collect()
+    use Control::{Call, Pass, Shoot, Skill, Sprint};
+    let (state, setup) = (shown.state(), &shown.setup);
+    if state.player(seat).action() == Action::Down {
+        return Vec::new();
+    }
+    let dragback = (Move::Dragback, Some(Skill), "Dragback");
+    let shoot = (Move::Shoot, Some(Shoot), "Hold, aim at a corner, let go");
+    let mut moves = vec![(Move::Run, None, "Move")];
+    match (state.run(setup), state.is_carrier(seat)) {
+        // A course has a use only for the move that its next checkpoint asks for.
+        (Some(run), true) => {
+            let next = run.course().checkpoints.get(run.passed_on_course());
+            moves.extend(next.and_then(|next| match next.task {
+                Task::Dribble => None,
+                Task::Bank { .. } => Some((Move::Pass, Some(Pass), "Pass")),
+                Task::Shoot { .. } | Task::Curl { .. } => Some((Move::Shoot, Some(Shoot), "Shoot")),
+                Task::Score => Some(shoot),
+                Task::Dodge { .. } => Some(dragback),
+            }));
+        }
+        (Some(_), false) => {}
+        (None, true) => {
+            moves.extend([(Move::Pass, Some(Pass), "Pass; hold to lob"), shoot]);
+            moves.extend(setup.is_brawl().then_some(dragback));
+        }
+        (None, false) => {
+            moves.push((Move::Slide, Some(Pass), "Slide"));
+            if setup.is_brawl() {
+                moves.push((Move::Strike, Some(Shoot), "Strike"));
+                moves.push((Move::Ability, Some(Skill), "Ability"));
+            }
+        }
+    }
+    moves.push((Move::Sprint, Some(Sprint), "Sprint"));
+    let carrier = state.carrier().and_then(|actor| actor.seat());
+    if carrier.is_some_and(|carrier| carrier != seat && setup.team(carrier) == setup.team(seat)) {
+        moves.push((Move::Call, Some(Call), "Call for it"));
+    }
+    moves
 }
 
 fn describe(

@@ -2,6 +2,8 @@
 
 mod clipboard;
 mod devices;
+#[cfg(target_family = "wasm")]
+mod download;
 mod flow;
 mod hints;
 mod hud;
@@ -22,7 +24,10 @@ mod window;
 
 use bevy::prelude::*;
 
+#[cfg(target_family = "wasm")]
+pub use download::download;
 pub use flow::{Stays, offer_quick_match, show_title};
+pub use screens::follow_invite;
 pub use settings::Settings;
 pub use trial::{Finished, TrialTuning, offer_trials, start_trial};
 pub use viewer::{watch, watch_replay};

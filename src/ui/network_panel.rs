@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::UiSystems;
 use super::flow::{Screen, showing};
 use super::theme::{ACCENT, DIM, PANEL, TEXT};
 use super::tree::{El, Layers};
+use super::{Settings, UiSystems};
 use crate::drive::{Health, Machine, Shown};
 use crate::view::typeface::legible;
 
@@ -25,13 +25,14 @@ pub fn plugin(app: &mut App) {
 fn is_switched_on(
     keys: Res<ButtonInput<KeyCode>>,
     gamepads: Query<&Gamepad>,
+    settings: Res<Settings>,
     mut is_on: Local<bool>,
 ) -> bool {
+    let (key, button) = (KeyCode::Tab, GamepadButton::Select);
     let is_alt_tab = keys.any_pressed([KeyCode::AltLeft, KeyCode::AltRight]);
-    *is_on ^= keys.just_pressed(KeyCode::Tab) && !is_alt_tab
-        || gamepads
-            .iter()
-            .any(|pad| pad.just_pressed(GamepadButton::Select));
+    *is_on ^= keys.just_pressed(key) && !is_alt_tab && !settings.controls.has_key(key)
+        || gamepads.iter().any(|pad| pad.just_pressed(button))
+            && !settings.controls.has_button(button);
     *is_on
 }
 

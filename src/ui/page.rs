@@ -51,6 +51,8 @@ pub struct Page {
     pub note: String,
     pub items: Vec<Item>,
     pub aside: Option<El>,
+    /// Whether Escape and B do anything here.
+    pub can_go_back: bool,
 }
 
 impl Page {
@@ -80,7 +82,7 @@ impl Page {
             ["↑ ↓ ← →", "Enter", "Esc"]
         };
         let prompts = keys.into_iter().zip(["Move", "Choose", "Back"]);
-        let prompts = prompts.take(if self.layout == Layout::Title { 2 } else { 3 });
+        let prompts = prompts.take(if self.can_go_back { 3 } else { 2 });
         let prompts = El::row()
             .gap(18.0)
             .children(prompts.map(|(key, action)| prompt(key, action, 0.7)));
@@ -117,7 +119,9 @@ impl Page {
                     LIST_WIDTH + 160.0
                 };
                 let list = El::column()
-                    .with(|node| node.flex_grow = 1.0)
+                    .with(|node| {
+                        (node.flex_grow, node.flex_basis, node.min_width) = (1.0, px(0), px(0))
+                    })
                     .children((first > 0).then(|| more("↑ More", Target::ScrollUp)))
                     .children(rows.map(|(index, item)| row(item, index, index == selected)))
                     .children(is_cut_off.then(|| more("↓ More", Target::ScrollDown)));
@@ -181,11 +185,15 @@ fn row(item: Item, index: usize, is_selected: bool) -> El {
         let rim = rim.with(|node| node.margin.right = px(8)).ground(DARK);
         rim.child(El::spring().round(8.0).ground(colour))
     });
+    let target = match item.has_arrows {
+        true => Target::Next(index),
+        false => Target::Item(index),
+    };
     (El::row()
         .height(31.0)
         .round(7.0)
         .ground(ground)
-        .target(Target::Item(index)))
+        .target(target))
     .with(|node| {
         node.padding = UiRect::new(
             px(12),
@@ -195,8 +203,7 @@ fn row(item: Item, index: usize, is_selected: bool) -> El {
         )
     })
     .children(badge)
-    .child(El::text(item.label, 18.0, ink))
-    .child(El::spring())
+    .child(El::clipped(El::text(item.label, 18.0, ink)))
     .children(arrow("←", Target::Previous(index)))
     .child(value)
     .children(arrow("→", Target::Next(index)))

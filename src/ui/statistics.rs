@@ -6,9 +6,13 @@ use super::page::ASIDE_WIDTH;
 use super::theme::{DIM, RAISED, TEXT};
 use super::tree::El;
 use crate::drive::Shown;
-use crate::replay::{Stats, Tally};
-use crate::sim::{Seat, Team};
+use crate::replay::{Credit, Stats, Tally};
+use crate::sim::{MAX_SEATS, Seat, Team};
 use crate::view::palette;
+use crate::view::typeface::legible;
+
+/// The most lines that the table of players has room for.
+const MOST_LINES: usize = MAX_SEATS + 4;
 
 /// The two teams, side by side.
 pub fn teams(shown: &Shown, stats: &Stats) -> El {
@@ -65,16 +69,16 @@ pub fn teams(shown: &Shown, stats: &Stats) -> El {
     El::column().children(lines.map(line))
 }
 
-/// The `best` few, and then the people here if they are not among them.
+/// The `best` few, and then the people here if they are not among them. A bot that stood in for a
+/// person has a line of its own.
 pub fn players(
     shown: &Shown,
     stats: &Stats,
     best: usize,
     name: fn(&Shown, Seat, usize) -> String,
 ) -> El {
-    let mut seats = Vec::from_iter(shown.setup.seats());
-    let counts = |seat: Seat| {
-        let tally = stats.of(seat.into());
+    let mut credits = Vec::from_iter(shown.setup.seats().flat_map(|seat| stats.credits(seat)));
+    let counts = |Credit { tally, .. }: &Credit| {
         [
             tally.goals,
             tally.assists,
@@ -82,11 +86,18 @@ pub fn players(
             tally.passes_completed,
         ]
     };
-    seats.sort_by_key(|&seat| std::cmp::Reverse(counts(seat)));
-    let listed = seats
-        .iter()
-        .enumerate()
-        .filter(|(rank, seat)| *rank < best || shown.local.contains(seat));
+    credits.sort_by_key(|credit| std::cmp::Reverse(counts(credit)));
+    let is_here = |credit: &Credit| credit.person.is_some() && shown.local.contains(&credit.seat);
+    let listed = (credits.into_iter().enumerate())
+        .filter(|(rank, credit)| *rank < best || is_here(credit))
+        .take(best.saturating_add(2).min(MOST_LINES));
+    let label = |credit: &Credit| match &credit.person {
+        Some(person) => legible(person, 16),
+        None if shown.roster.occupant(credit.seat).person().is_some() => {
+            format!("Bot for {}", name(shown, credit.seat, 8))
+        }
+        None => name(shown, credit.seat, 16),
+    };
     let line = |swatch: Color, name: String, cells: [String; 4], colour| {
         let cell = |words| {
             El::row()
@@ -107,11 +118,11 @@ pub fn players(
             .children([start, El::spring()])
             .children(cells.map(cell))
     };
-    let lines = listed.take(best.saturating_add(2)).map(|(_, &seat)| {
+    let lines = listed.map(|(_, credit)| {
         line(
-            team_colour(shown, shown.setup.team(seat)),
-            name(shown, seat, 16),
-            counts(seat).map(|count| count.to_string()),
+            team_colour(shown, shown.setup.team(credit.seat)),
+            label(credit),
+            counts(credit).map(|count| count.to_string()),
             TEXT,
         )
     });

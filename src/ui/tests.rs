@@ -1,6 +1,9 @@
 //! The screens and the couch, worked by simulated gamepads and keys, with nothing rendered.
 
+mod keeping;
 mod overlay;
+mod pointers;
+mod screens;
 mod sideshows;
 
 use std::sync::{Mutex, mpsc};
@@ -46,9 +49,9 @@ impl Couch {
             .init_resource::<UiScale>()
             .init_resource::<Volumes>()
             .init_resource::<Clipboard>()
-            .add_message::<CursorMoved>()
             .add_plugins((
                 bevy::input::InputPlugin,
+                (PickingPlugin, InteractionPlugin),
                 crate::view::direction,
                 super::plugin,
             ));
@@ -166,7 +169,7 @@ fn a_gamepad_alone_works_every_screen_under_the_title() {
     couch.press(pad, &[DOWN, A], Screen::Controls);
     couch.press(
         pad,
-        &[LEFT, DOWN, DOWN, DOWN, DOWN, DOWN, A, X, B],
+        &[DOWN, DOWN, DOWN, DOWN, DOWN, A, X, B],
         Screen::Settings,
     );
     couch.press(pad, &[DOWN, LEFT, B], Screen::Title);

@@ -3,7 +3,6 @@
 //! A screen is then a plain function of the game's state, with no entities to keep in step.
 
 use bevy::prelude::*;
-use bevy::ui::FocusPolicy;
 
 use super::UiSystems;
 use super::menu::Target;
@@ -61,6 +60,12 @@ impl El {
     /// Takes up whatever room is left.
     pub fn spring() -> Self {
         Self::default().with(|node| node.flex_grow = 1.0)
+    }
+
+    /// Takes up whatever room is left, and cuts `child` off if that is too little.
+    pub fn clipped(child: Self) -> Self {
+        let clip = |node: &mut Node| (node.min_width, node.overflow) = (px(0), Overflow::clip_x());
+        Self::spring().with(clip).child(child)
     }
 
     /// One line.
@@ -133,7 +138,7 @@ impl El {
         self
     }
 
-    /// Makes it answer to the mouse.
+    /// Makes it answer to the mouse and to touch.
     pub fn target(mut self, target: Target) -> Self {
         self.look.target = Some(target);
         self
@@ -225,12 +230,8 @@ fn dress(entity: &mut EntityCommands, look: &Look) {
         BackgroundColor(look.ground.unwrap_or(Color::NONE)),
     ));
     match look.target {
-        Some(target) => entity
-            .insert((target, FocusPolicy::Block))
-            .insert_if_new(Interaction::None),
-        None => entity
-            .remove::<(Target, Interaction)>()
-            .insert(FocusPolicy::Pass),
+        Some(target) => entity.insert((target, Pickable::default())),
+        None => entity.remove::<Target>().insert(Pickable::IGNORE),
     };
     if let Some(words) = &look.words {
         let font = TextFont {

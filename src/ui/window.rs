@@ -1,16 +1,22 @@
-//! Opening the window, or saying why that cannot be done.
+//! Opening the window or saying why that cannot be done, and heeding what the desktop does to it.
 
 use std::panic;
+use std::time::Duration;
 
 use bevy::app::PanicHandlerPlugin;
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::ecs::system::NonSendMarker;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::window::{ExitCondition, WindowCloseRequested};
-use bevy::winit::WinitSettings;
+use bevy::winit::{WINIT_WINDOWS, WinitSettings};
 
+use super::Settings;
 use crate::drive::DataDir;
+
+/// How long a window may take to enter or leave full screen.
+const FULL_SCREEN_PATIENCE: Duration = Duration::from_secs(1);
 
 /// Why there can be no window.
 #[derive(Debug, thiserror::Error)]
@@ -45,7 +51,7 @@ pub fn window_app(data_dir: DataDir) -> Result<App, WindowError> {
         .add_plugins((crate::drive::plugin, crate::view::plugin, super::plugin))
         // Out of focus, Bevy would slow down, and the other machines with it.
         .insert_resource(WinitSettings::continuous())
-        .add_systems(Update, leave_on_close);
+        .add_systems(Update, (leave_on_close, follow_full_screen));
     // Ours are many small systems in a chain. Passing each to another thread costs more than it does.
     for label in [PreUpdate.intern(), Update.intern()] {
         app.edit_schedule(label, |schedule| {
@@ -97,5 +103,34 @@ fn engine() -> App {
 fn leave_on_close(mut requests: MessageReader<WindowCloseRequested>, mut commands: Commands) {
     if requests.read().next().is_some() {
         commands.queue(super::flow::quit);
+    }
+}
+
+/// Makes the setting say what is so, because a browser or a window manager can enter, leave or
+/// refuse full screen, and Bevy does not notice. Winit's windows are on the main thread only.
+fn follow_full_screen(
+    (window, _): (Single<Entity, With<Window>>, NonSendMarker),
+    (mut settings, time): (ResMut<Settings>, Res<Time<Real>>),
+    mut wrong_for: Local<Duration>,
+) {
+    let is_full = WINIT_WINDOWS.with_borrow(|windows| {
+        let window = windows.get_window(*window)?;
+        // On X11 winit only repeats what it was last told, so the size has to agree too. A
+        // fractional scale can round it down by a pixel or two.
+        let is_smaller = cfg!(target_os = "linux") && {
+            let (own, monitor) = (window.inner_size(), window.current_monitor()?.size());
+            // By area, because a monitor's size may not follow its rotation.
+            (own.width + 2) * (own.height + 2) < monitor.width * monitor.height
+        };
+        Some(window.fullscreen().is_some() && !is_smaller)
+    });
+    *wrong_for = match is_full == Some(!settings.full_screen) {
+        // One long frame, as at the start, gives the window no chance to change.
+        true => *wrong_for + time.delta().min(FULL_SCREEN_PATIENCE / 10),
+        false => Duration::ZERO,
+    };
+    if *wrong_for > FULL_SCREEN_PATIENCE {
+        settings.full_screen ^= true;
+        *wrong_for = Duration::ZERO;
     }
 }

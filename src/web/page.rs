@@ -7,10 +7,8 @@ use bevy_ggrs::RunGgrsSystems;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use crate::browser;
-use crate::drive::{
-    self, DataDir, DriveSystems, Endings, Entry, Machine, Pads, Queue, Recording, Room, counts,
-};
-use crate::net::{Card, Invite, MAX_LOCAL_PLAYERS, RoomCode, ServerUrl, version};
+use crate::drive::{DataDir, DriveSystems, Endings, Machine, Pads, Queue, Recording, Room, counts};
+use crate::net::{MAX_LOCAL_PLAYERS, ServerUrl, version};
 use crate::replay::{MAX_FILE_BYTES, Summary};
 use crate::sim::Input;
 use crate::ui::{self, Settings};
@@ -49,12 +47,10 @@ pub fn play(server: &str, code: &str) -> Result<(), JsError> {
     let world = app.world_mut();
     world.resource_mut::<Settings>().suggest_server(&server);
     ui::show_title(world);
-    let room = code.parse::<RoomCode>().ok();
-    next_frame(|world| {
-        if let Some(room) = room {
-            let name = world.resource::<Settings>().name.clone();
-            let cards = vec![Card { name, ..default() }];
-            drive::start_in_room(world, Invite { server, room }, cards, Entry::Join);
+    let code = code.to_owned();
+    next_frame(move |world| {
+        if !code.is_empty() {
+            ui::follow_invite(world, &server, &code);
         }
         browser::log(&format!("Dragback {} is ready", version()));
         browser::ready();
@@ -69,10 +65,20 @@ pub fn leave() {
     next_frame(|world| world.resource_mut::<Machine>().leave());
 }
 
-/// Opens the viewer on a file that was dropped on the page.
+/// Opens the viewer on a file that the player dropped on the page, or picked.
 #[wasm_bindgen]
 pub fn watch(name: String, file: Vec<u8>) {
     next_frame(move |world| ui::watch(world, &name, &file));
+}
+
+/// Downloads the stored files with these paths.
+///
+/// # Errors
+/// If one of them has been deleted.
+#[wasm_bindgen(js_name = downloadFiles)]
+pub fn download_files(paths: Vec<String>) -> Result<(), JsError> {
+    let paths = Vec::from_iter(paths.into_iter().map(Into::into));
+    ui::download(&paths).map_err(|error| JsError::new(&error.to_string()))
 }
 
 /// How much of a dropped file is worth reading: one byte more than a replay can have.

@@ -30,6 +30,15 @@ fn a_wrong_invite() {
     join(&home, address).assert_fails_with("no such room");
     let by_code = format!("join --headless {CODE} --server ws://{address}");
     home.run(&by_code).assert_fails_with("no such room");
+    for pasted in [
+        format!("[here]({address}/join/{CODE}),"),
+        format!("'{CODE}' --server {address}"),
+    ] {
+        home.run(&format!("join --headless {pasted}"))
+            .assert_fails_with("no such room");
+    }
+    home.run(&format!("join --headless {address}/join/ABC"))
+        .assert_fails_with("cut off");
 }
 
 #[test]
@@ -87,6 +96,10 @@ fn a_quick_match_needs_a_server_and_takes_the_one_in_the_settings() {
         quick.stdout.is_empty() && !home.path("match").exists(),
         "a warm-up is no match"
     );
+    for (typo, cause) in [("sever = 'ws://a'", "sever"), ("server = ws://a", "line 1")] {
+        std::fs::write(home.path("data/settings.toml"), typo).unwrap();
+        home.run("quick --headless").assert_fails_with(cause);
+    }
 }
 
 #[test]

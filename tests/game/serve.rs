@@ -215,11 +215,22 @@ fn only_the_web_folders_own_files_are_served() {
         );
         assert_eq!(answer.contains("content-encoding: br"), body == "squeezed");
     }
-    assert!(
-        server
-            .get("/join/abcd2345ef.", "")
-            .contains("location: ../#ABCD2345EF\r\n")
-    );
+    for (invite, page) in [
+        ("/join/abcd2345ef.", "../#ABCD2345EF"),
+        ("/join/ABCD2%E2%80%8B345EF),/", "../../#ABCD2345EF"),
+        ("/join/ABCD2", "../#ABCD2-"),
+        ("/join/%3Cscript%3E%0D%0A", "../#-"),
+        ("/join/%E2%80", "../#-"),
+        ("/join/", "../#-"),
+        ("/join", "./#-"),
+        ("/jo", "./#-"),
+    ] {
+        let answer = server.get(invite, "");
+        assert!(
+            answer.contains(&format!("location: {page}\r\n")),
+            "{answer}"
+        );
+    }
 
     let absolute = format!("/{}", home.path("outside.txt").display());
     for path in [
@@ -232,13 +243,23 @@ fn only_the_web_folders_own_files_are_served() {
         "/.hidden.txt",
         "/turn.key",
         "/inner/a.txt",
-        "/join/%3Cscript%3ESECRET",
     ] {
         let answer = server.get(path, "");
         assert!(
             answer.starts_with("HTTP/1.1 40") && !answer.contains("SECRET"),
             "{path}: {answer}"
         );
+    }
+}
+
+#[test]
+fn a_server_with_no_page_says_what_to_do_with_an_invite_and_when_it_is_cut_off() {
+    let home = Home::new();
+    let server = Server::start(&home, "");
+    for (invite, is_cut_off) in [("/join/ABCD2345EF/", false), ("/join/ABCD2", true)] {
+        let answer = server.get(invite, "");
+        assert!(answer.contains("paste the invite"), "{answer}");
+        assert_eq!(answer.contains("is cut off"), is_cut_off, "{answer}");
     }
 }
 

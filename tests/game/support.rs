@@ -11,7 +11,7 @@ use serde_json::Value;
 
 pub const DRAGBACK: &str = env!("CARGO_BIN_EXE_dragback");
 /// Only so that a hang fails the test. Nothing here is meant to come near it.
-const PATIENCE: Duration = Duration::from_secs(180);
+pub const PATIENCE: Duration = Duration::from_secs(180);
 
 /// An empty folder to run in, with no display and the data folder inside it.
 pub struct Home(tempfile::TempDir);
@@ -76,9 +76,18 @@ impl Running {
     }
 
     /// The next line of its standard output.
+    #[track_caller]
     pub fn line(&mut self) -> String {
-        let mut line = String::new();
-        self.stdout.as_mut().unwrap().read_line(&mut line).unwrap();
+        // A pipe has no timeout, so another thread reads it. Killing the process ends that thread.
+        let mut stdout = self.stdout.take().unwrap();
+        let reader = std::thread::spawn(move || {
+            let mut line = String::new();
+            stdout.read_line(&mut line).unwrap();
+            (stdout, line)
+        });
+        wait_for("a line of output", || reader.is_finished().then_some(()));
+        let (stdout, line) = reader.join().unwrap();
+        self.stdout = Some(stdout);
         line.trim().into()
     }
 

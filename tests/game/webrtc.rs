@@ -6,11 +6,16 @@ use crate::support::{Home, Namespace, Running};
 impl Namespace {
     /// A room that kicks off with `machines`. The creator is first.
     fn room(&self, machines: usize, options: &str) -> (Vec<Player>, String) {
+        self.room_for(machines, machines, options)
+    }
+
+    /// The same, with only the `present` ones started.
+    fn room_for(&self, machines: usize, present: usize, options: &str) -> (Vec<Player>, String) {
         let mut creator = self.machine(&format!(
             "host --machines {machines} --overtime 0 {options}"
         ));
         let invite = creator.process.line();
-        let guests = (1..machines).map(|_| self.machine(&format!("join {invite}")));
+        let guests = (1..present).map(|_| self.machine(&format!("join {invite}")));
         (std::iter::once(creator).chain(guests).collect(), invite)
     }
 }
@@ -67,6 +72,33 @@ fn a_killed_player_returns_to_their_seat_while_a_spectator_joins_at_half_time() 
     let summaries = assert_one_hash(players);
     assert_eq!(summaries[2]["seats"], seats);
     assert_eq!(summaries[0]["confirmed_by"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+#[ignore = "needs a network namespace"]
+fn two_players_with_one_data_folder_return_to_their_own_seats_in_either_order() {
+    let (network, shared) = (Namespace::new(), Home::new());
+    let (mut players, invite) = network.room_for(4, 2, "--seconds 20");
+    let join = |name| {
+        let home = Home::new();
+        std::os::unix::fs::symlink(shared.path(""), home.path("data")).unwrap();
+        network.restart(home, &format!("join {invite} --name {name}"))
+    };
+    let ann = join("Ann");
+    crate::support::wait_for("Ann's key", || shared.files_in("keys").pop());
+    let bob = join("Bob");
+    let seats = [bob.reach(120), ann.reach(120)];
+    drop(ann);
+    players[0].reach(300);
+    drop(bob);
+
+    players[0].reach(480);
+    for name in ["Bob", "Ann"] {
+        players.push(join(name));
+        players.last().unwrap().reach(1);
+    }
+    let summaries = assert_one_hash(players);
+    assert_eq!([2, 3].map(|index| summaries[index]["seats"].clone()), seats);
 }
 
 #[test]

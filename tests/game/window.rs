@@ -178,6 +178,20 @@ fn the_mouse_alone_starts_a_match_and_pauses_it() {
 
 #[test]
 #[ignore = "needs a display"]
+fn full_screen_turns_itself_off_when_the_window_does_not_get_it() {
+    // With no window manager, nothing makes the window fill the display.
+    let (display, home) = (Display::new(), in_a_hurry());
+    let file = home.path("data/settings.toml");
+    std::fs::write(&file, "full_screen = true\n").unwrap();
+    let _game = display.open(home, |home| home.command(""));
+    wait_for("the setting to change", || {
+        let saved = std::fs::read_to_string(&file).ok()?;
+        (!saved.contains("full_screen = true")).then_some(())
+    });
+}
+
+#[test]
+#[ignore = "needs a display"]
 fn a_tap_shorter_than_a_frame_passes_and_quitting_leaves_a_replay() {
     let display = Display::new();
     let game = display.kick_off();

@@ -24,7 +24,7 @@ use crate::sim::{
     TICKS_PER_SECOND, Team, Tick, Vec2,
 };
 
-/// Each match has its own clocks and its own start, so many short ones are fairer than one long.
+/// Few, because each match has its own clock offsets, and many matches average those out.
 const DUELS_A_MATCH: u32 = 5;
 const REACTION_MS: Range<u64> = 180..260;
 const RUN_UP_M: Fx = Fx::from_int(2);
@@ -46,14 +46,10 @@ impl fmt::Display for Duels {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [creator, lower] =
             [self.creator_won, self.lower_seat_won].map(|won| percent(won, self.decided));
-        let Self {
-            fought, decided, ..
-        } = self;
+        let (fought, decided) = (self.fought, self.decided);
         write!(f, "Of {fought} duels, {decided} were decided: ")?;
-        write!(
-            f,
-            "the creator won {creator:.1}%, and the lower seat {lower:.1}%"
-        )
+        write!(f, "the creator won {creator:.1}%, ")?;
+        write!(f, "and the lower seat {lower:.1}%")
     }
 }
 
@@ -62,16 +58,14 @@ pub fn duels(experiment: &Experiment, count: u32) -> Duels {
     let series = |number: u32| {
         let mut experiment = experiment.clone();
         experiment.terms.seed = experiment.terms.seed.wrapping_add(number.into());
-        // A tap that rolls a metre or two keeps the ball near, and changes no rule of possession.
+        // A weak pass keeps the ball near for the next duel, and changes no rule of possession.
         let tuning = &mut experiment.terms.tuning;
         (tuning.pass_mps, tuning.rolling_drag_mps2) = (Fx::from_int(8), Fx::from_int(20));
         let count = DUELS_A_MATCH.min(count - number * DUELS_A_MATCH);
         fight(experiment, Team::ALL[number as usize % 2], count)
     };
-    let all = (0..count.div_ceil(DUELS_A_MATCH))
-        .into_par_iter()
-        .map(series);
-    all.reduce(Duels::default, |a, b| Duels {
+    let matches = (0..count.div_ceil(DUELS_A_MATCH)).into_par_iter();
+    matches.map(series).reduce(Duels::default, |a, b| Duels {
         fought: a.fought + b.fought,
         decided: a.decided + b.decided,
         creator_won: a.creator_won + b.creator_won,
@@ -80,23 +74,18 @@ pub fn duels(experiment: &Experiment, count: u32) -> Duels {
 }
 
 /// One match, between the creator and machine 1. Everyone else keeps out of the way.
-fn fight(experiment: Experiment, creators_team: Team, count: u32) -> Duels {
+fn fight(mut experiment: Experiment, creators_team: Team, count: u32) -> Duels {
     let mut random = fastrand::Rng::with_seed(experiment.terms.seed);
     let has_heard: [Arc<AtomicBool>; 2] = Default::default();
     let teams = [creators_team, creators_team.other()];
-    let mut experiment = experiment;
     experiment.terms.options.size = experiment.machines.div_ceil(2) as u8;
     let mut lab = Lab::new(experiment, |number, mut node: Node, port| {
         node.lobby_mut().cards_mut()[0].team = teams.get(number).copied();
         let whistle = has_heard.get(number).cloned();
-        let mut script = Script::default();
+        let mut duellist = Duellist::default();
         let pilot = move |seat, state: &State, setup: &Setup| {
-            script.press(
-                seat,
-                state,
-                setup,
-                whistle.as_ref().map(|heard| heard.load(Relaxed)),
-            )
+            let has_heard = whistle.as_ref().map(|heard| heard.load(Relaxed));
+            duellist.press(seat, state, setup, has_heard)
         };
         Driver::new(node, port, Pilot::new(pilot))
     });
@@ -113,20 +102,18 @@ fn fight(experiment: Experiment, creators_team: Team, count: u32) -> Duels {
             break;
         };
         match under_way {
-            None if [creator, rival].iter().all(|&seat| is_set(history, seat)) => {
+            None if [creator, rival].iter().all(|&seat| is_ready(history, seat)) => {
                 let hears_at = |()| lab.now() + Duration::from_millis(random.u64(REACTION_MS));
                 under_way = Some((history.end().tick, [(); 2].map(hears_at)));
             }
             None => {}
             Some((from, hears_at)) => {
-                let winner = history
-                    .events_after(from)
-                    .iter()
-                    .find_map(|(_, event)| match event {
-                        Event::Possession { seat } => Some(Some(*seat)),
-                        Event::Tie => Some(None),
-                        _ => None,
-                    });
+                let mut events = history.events_after(from).iter();
+                let winner = events.find_map(|(_, event)| match event {
+                    Event::Possession { seat } => Some(Some(*seat)),
+                    Event::Tie => Some(None),
+                    _ => None,
+                });
                 for (heard, at) in has_heard.iter().zip(hears_at) {
                     heard.store(winner.is_none() && lab.now() >= at, Relaxed);
                 }
@@ -145,7 +132,7 @@ fn fight(experiment: Experiment, creators_team: Team, count: u32) -> Duels {
 }
 
 /// Where `seat` waits for the whistle: on its own side of the ball.
-fn mark(state: &State, setup: &Setup, seat: Seat) -> Vec2 {
+fn start_spot(state: &State, setup: &Setup, seat: Seat) -> Vec2 {
     state.ball.position - setup.team(seat).forward() * RUN_UP_M
 }
 
@@ -153,34 +140,31 @@ fn is_on(player: &Player, spot: Vec2) -> bool {
     player.position.is_near(spot, Fx::ratio(1, 8))
 }
 
-fn is_set(history: &History, seat: Seat) -> bool {
+fn is_ready(history: &History, seat: Seat) -> bool {
     let (state, player) = (history.state(), history.state().player(seat));
     is_still(state)
         && state.ball.height == Fx::ZERO
         && player.velocity == Vec2::ZERO
         && player.can_take_ball()
-        && is_on(player, mark(state, history.setup(), seat))
+        && is_on(player, start_spot(state, history.setup(), seat))
 }
 
 /// What one machine presses between duels and in them.
 #[derive(Default)]
-struct Script {
-    /// The step in hand: what to hold, until when, and when the player will be at rest again.
+struct Duellist {
+    /// The move in progress: its input, when that is let go, and when the player will be at rest.
     step: (Input, Tick, Tick),
 }
 
-impl Script {
-    /// A duellist has a `whistle`, which it has or has not heard.
+impl Duellist {
+    /// `whistle` is whether it has heard the whistle, or `None` on a machine that only looks on.
     fn press(&mut self, seat: Seat, state: &State, setup: &Setup, whistle: Option<bool>) -> Input {
         let (player, nothing) = (state.player(seat), Input::default());
         let toward = |to: Vec2| nothing.with_direction(Direction::nearest(to - player.position));
         if state.is_carrier(seat) {
             // Run clear across the pitch, stop, and tap the ball on.
-            let across = if state.ball.position.y > Fx::from_int(3) {
-                24
-            } else {
-                8
-            };
+            let is_high = state.ball.position.y > Fx::from_int(3);
+            let across = if is_high { 24 } else { 8 };
             return match state.ball.age().0 % 50 {
                 age if age < 20 || state.phase() == Phase::KickOff => {
                     nothing.with_direction(Some(Direction::new(across)))
@@ -191,11 +175,11 @@ impl Script {
         }
         let spot = match whistle {
             Some(true) => return toward(state.ball.position),
-            Some(false) => mark(state, setup, seat),
+            Some(false) => start_spot(state, setup, seat),
             None => return toward(setup.pitch().goal_of(setup.team(seat))),
         };
 
-        // From rest to rest in whole steps, which no input delay can make overshoot.
+        // Walk in timed moves from rest to rest, because steering would overshoot with input delay.
         let (held, until, at_rest) = self.step;
         if state.tick >= at_rest
             && is_still(state)

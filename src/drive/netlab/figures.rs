@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-/// Events of your own that your screen showed, and those that the log turned out not to hold.
+/// How many of a player's own events were predicted and shown, and how many were then rolled back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct TakenAway {
     /// How many were shown.
@@ -13,7 +13,7 @@ pub struct TakenAway {
     pub taken_away: u32,
 }
 
-/// The figures of every machine that no fault named, together.
+/// The combined figures of the machines that no fault named.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Figures {
     /// The longest input delay of any session.
@@ -36,9 +36,9 @@ pub struct Figures {
     pub dead_balls: u32,
     /// Goals, knockouts and results that were announced and are not in the log.
     pub results_taken_back: u32,
-    /// The ticks that fell due.
+    /// The ticks that the clock asked for.
     pub ticks_due: u32,
-    /// Those that could not be played for want of inputs.
+    /// Those that stalled, waiting for a peer's inputs.
     pub ticks_stalled: u32,
     /// The most ticks that one rollback played again.
     pub deepest_rollback_ticks: u32,
@@ -72,16 +72,11 @@ impl fmt::Display for Figures {
         let changes = percent(self.input_changes, self.inputs)
             * f64::from(crate::sim::TICKS_PER_SECOND)
             / 100.0;
+        let (to_effect, to_ball) = (self.press_to_effect_ticks, self.reach_to_ball_ticks);
         let lines = [
             ("Input delay", ticks(self.input_delay_ticks)),
-            (
-                "From a press to its effect",
-                ticks(self.press_to_effect_ticks),
-            ),
-            (
-                "From reaching a ball to having it",
-                ticks(self.reach_to_ball_ticks),
-            ),
+            ("From a press to its effect", ticks(to_effect)),
+            ("From reaching a ball to having it", ticks(to_ball)),
             ("Possessions taken away", self.possessions.to_string()),
             ("Hits taken away", self.hits.to_string()),
             ("Pickups taken away", self.pickups.to_string()),
@@ -94,10 +89,7 @@ impl fmt::Display for Figures {
             ("Upload per machine", format!("{upload:.1} kB/s")),
             ("Input changes", format!("{changes:.1} a second")),
         ];
-        f.write_str(
-            &lines
-                .map(|(name, value)| format!("{name:<35}{value}"))
-                .join("\n"),
-        )
+        let lines = lines.map(|(name, value)| format!("{name:<35}{value}"));
+        f.write_str(&lines.join("\n"))
     }
 }

@@ -11,9 +11,9 @@ use crate::sim::{
     Action, Actor, Event, EventKind, Fx, Input, Phase, Seat, Setup, State, Team, Tick, Ticks, Vec2,
 };
 
-/// A kick is clear with nobody else this near the kicker.
+/// A kick counts as clear if nobody else is this near the kicker.
 const CLEAR_M: Fx = Fx::from_int(3);
-/// A ball that has popped up or been deflected is nobody's for up to this long.
+/// Nobody can take a ball for up to this long after it pops up or is deflected.
 const UNTOUCHABLE: Ticks = Ticks(16);
 
 pub(super) struct Meter {
@@ -21,14 +21,14 @@ pub(super) struct Meter {
     presses: Receiver<(Tick, Input)>,
     last_press: Input,
     /// The changes of input that have not shown yet.
-    unseen: Vec<(Tick, Input)>,
+    pending_presses: Vec<(Tick, Input)>,
     session: Option<PlanId>,
-    /// The figures that need no hindsight.
-    running: Figures,
+    /// The figures that can be measured without the final log.
+    so_far: Figures,
 
     tick: Tick,
     /// Our own predicted events, and whether each was clear of other players.
-    own: Vec<(Tick, Event, bool)>,
+    predicted: Vec<(Tick, Event, bool)>,
     announced: Vec<Event>,
     /// The ticks on which the ball was shown loose and still.
     still: Vec<Tick>,
@@ -42,11 +42,11 @@ impl Meter {
         Self {
             presses,
             last_press: Input::default(),
-            unseen: Vec::new(),
+            pending_presses: Vec::new(),
             session: None,
-            running: Figures::default(),
+            so_far: Figures::default(),
             tick: Tick(0),
-            own: Vec::new(),
+            predicted: Vec::new(),
             announced: Vec::new(),
             still: Vec::new(),
             in_reach_ticks: 0,
@@ -58,110 +58,101 @@ impl Meter {
     /// Looks at one frame.
     pub fn observe(&mut self, shown: &Shown, game: &Match, elapsed: Duration) {
         let state = shown.state();
-        let is_new = std::mem::replace(&mut self.tick, state.tick) != state.tick;
-        let is_under_way = state.tick > Tick(0) && !state.is_over();
-        self.paused = if is_under_way && !is_new {
-            self.paused + elapsed
-        } else {
-            Duration::ZERO
-        };
+        let is_new = self.tick != state.tick;
+        self.tick = state.tick;
         self.played += elapsed;
-        raise(
-            &mut self.running.longest_pause_ms,
-            self.paused.as_millis() as u32,
-        );
-        raise(&mut self.running.deepest_rollback_ticks, shown.rollback);
+        self.paused += elapsed;
+        if is_new || state.tick == Tick(0) || state.is_over() {
+            self.paused = Duration::ZERO;
+        }
+        let paused_ms = self.paused.as_millis() as u32;
+        keep_max(&mut self.so_far.longest_pause_ms, paused_ms);
+        keep_max(&mut self.so_far.deepest_rollback_ticks, shown.rollback);
         self.announced
             .extend(shown.events.iter().filter(|event| must_be_confirmed(event)));
 
-        // Presses on their way when a session stops are never played.
+        // Presses that are still in the input delay when a session stops are never played.
         let session = game.session().map(|session| session.id());
-        if std::mem::replace(&mut self.session, session) != session {
-            self.unseen.clear();
+        if self.session != session {
+            self.session = session;
+            self.pending_presses.clear();
         }
         let (Some(&seat), Some(session)) = (shown.local.first(), game.session()) else {
             return;
         };
-        raise(
-            &mut self.running.input_delay_ticks,
-            session.plan().delay.ticks() as u32,
-        );
+        let delay = session.plan().delay.ticks() as u32;
+        keep_max(&mut self.so_far.input_delay_ticks, delay);
         self.follow_presses(shown, seat);
-        for &event in shown
-            .events
-            .iter()
-            .filter(|e| e.actor() == Some(seat.into()))
-        {
-            let recent = (0..=state.tick.0)
-                .rev()
-                .map_while(|tick| shown.stepped(Tick(tick)));
-            let mut recent = recent.filter(|s| s.events.iter().any(|&e| e == event));
-            if let Some(state) = recent.next().map(|stepped| &stepped.after.state) {
-                self.own
-                    .push((state.tick, event, is_clear(state, &shown.setup, seat)));
+        let is_own = |event: &&Event| event.actor() == Some(seat.into());
+        for &event in shown.events.iter().filter(is_own) {
+            let ticks = (0..=state.tick.0).rev().map(Tick);
+            let mut recent = ticks.map_while(|tick| shown.stepped(tick));
+            if let Some(played) = recent.find(|it| it.events.iter().any(|&e| e == event)) {
+                let is_clear = is_clear(&played.after.state, &shown.setup, seat);
+                self.predicted
+                    .push((played.after.state.tick, event, is_clear));
             }
         }
         if is_new {
-            let is_waiting = is_within_reach(state, &shown.setup, seat);
-            self.in_reach_ticks = if is_waiting {
-                self.in_reach_ticks + 1
-            } else {
-                0
-            };
-            raise(&mut self.running.reach_to_ball_ticks, self.in_reach_ticks);
-            self.still.extend(is_still(state).then_some(state.tick));
+            self.in_reach_ticks += 1;
+            if !is_within_reach(state, &shown.setup, seat) {
+                self.in_reach_ticks = 0;
+            }
+            keep_max(&mut self.so_far.reach_to_ball_ticks, self.in_reach_ticks);
+            if is_still(state) {
+                self.still.push(state.tick);
+            }
         }
     }
 
     fn follow_presses(&mut self, shown: &Shown, seat: Seat) {
         for (tick, input) in self.presses.try_iter() {
-            self.running.inputs += 1;
-            if std::mem::replace(&mut self.last_press, input) != input {
-                self.running.input_changes += 1;
-                self.unseen.push((tick, input));
+            self.so_far.inputs += 1;
+            if input != self.last_press {
+                self.last_press = input;
+                self.so_far.input_changes += 1;
+                self.pending_presses.push((tick, input));
             }
         }
-        self.unseen.retain(|&(pressed, input)| {
+        self.pending_presses.retain(|&(pressed, input)| {
             let since = (pressed.0 + 1..).map_while(|tick| shown.stepped(Tick(tick)));
             let waited = since.clone().take_while(|s| s.row[seat] != input).count();
-            raise(&mut self.running.press_to_effect_ticks, waited as u32);
+            keep_max(&mut self.so_far.press_to_effect_ticks, waited as u32);
             waited == since.count()
         });
     }
 
     /// Adds this machine's figures, now that its log is complete.
     pub fn add_to(&self, total: &mut Figures, history: &History, health: &Health, uploaded: u64) {
-        let seen = &self.running;
-        raise(&mut total.input_delay_ticks, seen.input_delay_ticks);
-        raise(&mut total.press_to_effect_ticks, seen.press_to_effect_ticks);
-        raise(&mut total.reach_to_ball_ticks, seen.reach_to_ball_ticks);
-        raise(
-            &mut total.deepest_rollback_ticks,
-            seen.deepest_rollback_ticks,
-        );
-        raise(&mut total.longest_pause_ms, seen.longest_pause_ms);
+        let own = &self.so_far;
+        keep_max(&mut total.input_delay_ticks, own.input_delay_ticks);
+        keep_max(&mut total.press_to_effect_ticks, own.press_to_effect_ticks);
+        keep_max(&mut total.reach_to_ball_ticks, own.reach_to_ball_ticks);
+        let deepest = own.deepest_rollback_ticks;
+        keep_max(&mut total.deepest_rollback_ticks, deepest);
+        keep_max(&mut total.longest_pause_ms, own.longest_pause_ms);
         let upload = uploaded as f64 / self.played.as_secs_f64();
-        raise(&mut total.upload_bytes_per_second, upload as u32);
-        total.inputs += seen.inputs;
-        total.input_changes += seen.input_changes;
+        keep_max(&mut total.upload_bytes_per_second, upload as u32);
+        total.inputs += own.inputs;
+        total.input_changes += own.input_changes;
         total.ticks_due += health.due;
         total.ticks_stalled += health.stalled;
 
-        let mut truth = Vec::from(history.events_after(Tick(0)));
+        let mut logged = Vec::from(history.events_after(Tick(0)));
         let mut take = |wanted: &dyn Fn(Tick, &Event) -> bool| {
-            let found = truth.iter().position(|(tick, event)| wanted(*tick, event));
-            found.map(|index| truth.remove(index).0)
+            let found = logged.iter().position(|(tick, event)| wanted(*tick, event));
+            found.map(|index| logged.remove(index).0)
         };
         for announced in &self.announced {
             total.results_taken_back += u32::from(take(&|_, event| event == announced).is_none());
         }
-        let mut refused = Vec::new();
-        for &(at, shown, is_clear) in &self.own {
+        let mut rolled_back = Vec::new();
+        for &(at, guess, is_clear) in &self.predicted {
             let confirmed = take(&|tick, event| {
-                (event.kind(), event.actor()) == (shown.kind(), shown.actor())
+                (event.kind(), event.actor()) == (guess.kind(), guess.actor())
                     && tick.0.abs_diff(at.0) <= SAME_EVENT_TICKS
             });
-            let tally = match shown.kind() {
+            let tally = match guess.kind() {
                 EventKind::Possession => &mut total.possessions,
                 EventKind::Hit => &mut total.hits,
                 EventKind::Pickup => &mut total.pickups,
@@ -175,16 +166,16 @@ impl Meter {
             };
             tally.shown += 1;
             tally.taken_away += u32::from(confirmed.is_none());
-            refused.extend(
-                (shown.kind() == EventKind::Possession && confirmed.is_none()).then_some(at),
-            );
+            if guess.kind() == EventKind::Possession && confirmed.is_none() {
+                rolled_back.push(at);
+            }
         }
-        total.dead_balls += self.dead_balls(history, &refused);
+        total.dead_balls += self.dead_balls(history, &rolled_back);
     }
 
-    /// The `refused` claims after which the ball lay still on screen, but not in the log, for
-    /// longer than a prediction can be wrong.
-    fn dead_balls(&self, history: &History, refused: &[Tick]) -> u32 {
+    /// Counts the `rolled_back` possessions after which the ball lay still on screen, but not in
+    /// the log, for longer than a prediction can be wrong.
+    fn dead_balls(&self, history: &History, rolled_back: &[Tick]) -> u32 {
         let mut wrongly_still = Vec::new();
         _ = history.replay().play(|state, _| {
             if !is_still(state) && self.still.contains(&state.tick) {
@@ -193,17 +184,14 @@ impl Meter {
         });
         let is_dead = |claim: &&Tick| {
             let after = claim.0..claim.0 + 4 * PREDICTION_WINDOW as u32;
-            wrongly_still
-                .iter()
-                .filter(|tick| after.contains(&tick.0))
-                .count()
-                > PREDICTION_WINDOW
+            let ticks = wrongly_still.iter().filter(|tick| after.contains(&tick.0));
+            ticks.count() > PREDICTION_WINDOW
         };
-        refused.iter().filter(is_dead).count() as u32
+        rolled_back.iter().filter(is_dead).count() as u32
     }
 }
 
-fn raise(most: &mut u32, value: u32) {
+fn keep_max(most: &mut u32, value: u32) {
     *most = value.max(*most);
 }
 
@@ -212,16 +200,10 @@ pub(super) fn is_still(state: &State) -> bool {
 }
 
 fn is_clear(state: &State, setup: &Setup, seat: Seat) -> bool {
-    let others = setup
-        .seats()
-        .filter(|&other| other != seat)
-        .map(Actor::Seat);
-    let mut others = others.chain(Team::ALL.map(Actor::Keeper));
-    !others.any(|other| {
-        state
-            .position_of(other)
-            .is_near(state.player(seat).position, CLEAR_M)
-    })
+    let others = setup.seats().filter(|&other| other != seat);
+    let mut others = others.map(Actor::Seat).chain(Team::ALL.map(Actor::Keeper));
+    let kicker = state.player(seat).position;
+    !others.any(|other| state.position_of(other).is_near(kicker, CLEAR_M))
 }
 
 /// Whether `seat` is on its feet next to a free ball that it could trap.

@@ -1,4 +1,4 @@
-//! Whole driver apps on the lab's simulated network, and what their players would have seen.
+//! Runs the whole Bevy app on each machine of the lab, and measures what its player would see.
 
 mod duel;
 mod figures;
@@ -82,16 +82,11 @@ impl Rig for Driver {
     }
 
     fn corrupt(&mut self) {
-        // A rollback would undo one flip, so it is repeated each time that tick is played.
-        let Some(tick) = self
-            .app
-            .world()
-            .get_resource::<Live>()
-            .map(|live| live.state.tick)
-        else {
+        // The damage is done each time that this tick is played, because a rollback would undo it.
+        let Some(live) = self.app.world().get_resource::<Live>() else {
             return;
         };
-        let mut session = None;
+        let (tick, mut session) = (live.state.tick, None);
         let flip = move |mut live: ResMut<Live>, running: Res<super::rollback::Running>| {
             let id = running.session.id();
             if *session.get_or_insert(id) == id && live.state.tick == tick {
@@ -116,21 +111,21 @@ pub struct Finish {
     pub confirmed_by: Vec<usize>,
 }
 
-/// What an experiment gave.
+/// The results of an experiment.
 #[derive(Debug)]
 pub struct Findings {
-    /// Each machine's end.
+    /// How each machine's match ended.
     pub finishes: Vec<Finish>,
     /// The log that most machines finished with.
     pub agreed: Option<Replay>,
     /// What the players saw.
     pub figures: Figures,
-    /// Whether the protocol kept its promises.
+    /// The result of [`Lab::audit`].
     pub audit: Result<(), String>,
 }
 
-/// Runs `experiment` with an autopilot on each machine, a trace of each in `traces`, and a
-/// folder in `desyncs` for each one's reports.
+/// Runs `experiment` with an autopilot on each machine. Each writes its trace in the folder
+/// `traces`, and its desync reports under `desyncs`.
 ///
 /// # Errors
 /// If a trace cannot be written.
@@ -143,14 +138,13 @@ pub fn run(
     let mut lab = Lab::new(experiment.clone(), |number, node, port| {
         let mut driver = Driver::metered(node, port, experiment.terms.options.bots);
         match traces.map(|folder| Trace::create(&folder.join(format!("{number}.jsonl")))) {
-            Some(Ok(trace)) => _ = driver.app.insert_resource(trace),
+            Some(Ok((trace, _))) => _ = driver.app.insert_resource(trace),
             Some(Err(error)) => failure.set(Some(error)),
             None => {}
         }
         if let Some(folder) = desyncs.map(|folder| folder.join(number.to_string())) {
-            driver
-                .app
-                .insert_resource(Recording::new(None, None, folder));
+            let recording = Recording::new(None, None, folder);
+            driver.app.insert_resource(recording);
         }
         driver
     });
@@ -172,22 +166,19 @@ pub fn run(
     for (number, station) in lab.each() {
         let game = station.rig.node().current();
         let ending = game.and_then(|game| game.ending()).cloned();
-        let named = |machine| matches!(&ending, Some(Ending::Whistle(by)) if by.contains(&machine));
-        let named = lab
-            .each()
-            .filter(|(_, other)| named(other.rig.node().machine()));
         finishes.push(Finish {
             machine: number,
             summary: game.map(|game| Summary::of(game.history().state())),
-            confirmed_by: named.map(|(number, _)| number).collect(),
+            confirmed_by: match &ending {
+                Some(Ending::Whistle(machines)) => lab.numbers_of(machines),
+                _ => Vec::new(),
+            },
             ending,
         });
-        // What a machine saw while a fault was upon it says nothing about the others' experience.
-        let is_spared = experiment
-            .faults
-            .iter()
-            .all(|f| !f.machines.contains(&number));
-        if let (Some(game), Some(meter), true) = (game, &station.rig.meter, is_spared) {
+        // Machines that a fault named are left out, because the figures are about everyone else.
+        if let (Some(game), Some(meter)) = (game, &station.rig.meter)
+            && experiment.spares(number)
+        {
             let bytes = uploaded[number] - before_kick_off.get(number).unwrap_or(&0);
             let health = station.rig.app.world().resource::<Health>();
             meter.add_to(&mut figures, game.history(), health, bytes);

@@ -1,4 +1,4 @@
-//! What the browser's build does its own way.
+//! The parts of the real network that differ in a browser.
 
 use futures::{SinkExt, StreamExt};
 use ws_stream_wasm::{WsMessage, WsMeta, WsStream};
@@ -6,7 +6,7 @@ use ws_stream_wasm::{WsMessage, WsMeta, WsStream};
 use crate::browser;
 use crate::net::signalling::{Candidate, Description};
 
-/// A websocket that carries text. An error is its cause, in words.
+/// A websocket that carries text. Its errors are messages for the player.
 pub struct Socket(WsStream);
 
 impl Socket {
@@ -14,7 +14,7 @@ impl Socket {
         if url.starts_with("ws:") && browser::is_secure() {
             return Err("a page on https can only reach servers on https".into());
         }
-        // A browser keeps the cause from the page.
+        // A browser does not tell the page why a connection failed.
         let opened = WsMeta::connect(url, None).await;
         let (_, socket) = opened.or(Err("the browser could not connect"))?;
         Ok(Self(socket))
@@ -37,7 +37,7 @@ pub fn can_use(_: &Candidate) -> bool {
     true
 }
 
-/// matchbox leaves a browser's connection open, and panics if it comes up after its socket has gone.
+/// Closes the connection, because matchbox leaves it open and panics if it comes up later.
 pub fn hang_up(own: &Description) {
     browser::hang_up(own.user());
 }

@@ -1,4 +1,4 @@
-//! One connection to a server, polled on each frame.
+//! The websocket to a signalling server, polled on each frame.
 
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
@@ -13,41 +13,41 @@ use crate::net::signalling::{HEARTBEAT, Hello, Reply, Request, SILENCE, Want};
 use crate::net::{ServerUrl, Shard, TransportError, version};
 
 /// How long a server has to answer hello.
-const FIRST_WAIT: Duration = Duration::from_secs(6);
-/// A longer frame than this is this machine's own doing, and is not held against the server.
+const HELLO_TIMEOUT: Duration = Duration::from_secs(6);
+/// One frame uses at most this much of the timeout, because a long frame is not the server's fault.
 const LONGEST_FRAME: Duration = Duration::from_millis(500);
-/// Replies that may wait for a frame. A server that sends more is hung up on.
+/// The most replies that may wait unread. We disconnect from a server that sends more.
 const MAX_UNREAD: usize = 4096;
 
-/// A conversation with a server. Dropping it hangs up.
+/// A connection to a signalling server. Dropping it disconnects.
 pub struct Line {
     server: ServerUrl,
     requests: UnboundedSender<Request>,
-    /// It ends with why the conversation did.
+    /// The last item is an error that says why the connection closed.
     replies: Mutex<mpsc::Receiver<Result<Reply, String>>>,
     polled_at: Instant,
-    /// How much longer the server may be silent, or `None` once the line is down.
-    patience: Option<Duration>,
+    /// How much longer the server may be silent, or `None` once the connection has closed.
+    timeout: Option<Duration>,
     heartbeat_at: Instant,
     _task: Task<()>,
 }
 
 impl Line {
-    /// Calls `shard` of `server`, for this many `players`. Bevy's task pools must be running.
+    /// Connects to `shard` of `server` and says hello. Bevy's task pools must be running.
     pub fn open(server: &ServerUrl, shard: Shard, players: usize, want: Want) -> Self {
         let (requests, unsent) = unbounded();
-        let (heard, replies) = mpsc::sync_channel(MAX_UNREAD);
+        let (received, replies) = mpsc::sync_channel(MAX_UNREAD);
         let url = server.socket(shard);
         let line = Self {
             server: server.clone(),
             requests,
             replies: Mutex::new(replies),
             polled_at: Instant::now(),
-            patience: Some(FIRST_WAIT),
+            timeout: Some(HELLO_TIMEOUT),
             heartbeat_at: Instant::now() + HEARTBEAT,
             _task: IoTaskPool::get().spawn(async move {
-                let ending = converse(url, unsent, &heard).await;
-                _ = heard.try_send(Err(ending));
+                let ending = exchange_messages(url, unsent, &received).await;
+                _ = received.try_send(Err(ending));
             }),
         };
         line.send(Request::Hello(Hello {
@@ -58,40 +58,41 @@ impl Line {
         line
     }
 
-    /// Sends `request`, unless the line is down.
+    /// Sends `request`, unless the connection has closed.
     pub fn send(&self, request: Request) {
         _ = self.requests.unbounded_send(request);
     }
 
-    /// The next reply, if one has come. An error comes once, and is the last.
+    /// The next reply, if one has come. After an error it always returns `None`.
     pub fn poll(&mut self) -> Option<Result<Reply, TransportError>> {
-        let (patience, now) = (self.patience?, Instant::now());
-        let waited = now - std::mem::replace(&mut self.polled_at, now);
+        let (timeout, now) = (self.timeout?, Instant::now());
+        let waited = now - self.polled_at;
+        self.polled_at = now;
         if now >= self.heartbeat_at {
             self.heartbeat_at = now + HEARTBEAT;
             self.send(Request::Alive);
         }
-        self.patience = patience.checked_sub(waited.min(LONGEST_FRAME));
+        self.timeout = timeout.checked_sub(waited.min(LONGEST_FRAME));
         let unreachable = |cause| TransportError::Unreachable {
             server: self.server.to_string(),
             cause,
         };
-        let heard = match self.replies.get_mut().ok()?.try_recv() {
+        let received = match self.replies.get_mut().ok()?.try_recv() {
             Ok(Ok(Reply::Refused(refusal))) => Err(TransportError::Refused(refusal)),
             Ok(reply) => reply.map_err(unreachable),
-            Err(_) if self.patience.is_some() => return None,
+            Err(_) if self.timeout.is_some() => return None,
             Err(_) => Err(unreachable("it does not answer".into())),
         };
-        self.patience = heard.is_ok().then_some(SILENCE);
-        Some(heard)
+        self.timeout = received.is_ok().then_some(SILENCE);
+        Some(received)
     }
 }
 
 /// Carries messages both ways. Returns why it stopped.
-async fn converse(
+async fn exchange_messages(
     url: String,
     mut unsent: UnboundedReceiver<Request>,
-    heard: &mpsc::SyncSender<Result<Reply, String>>,
+    received: &mpsc::SyncSender<Result<Reply, String>>,
 ) -> String {
     let mut socket = match Socket::open(url).await {
         Ok(socket) => socket,
@@ -109,7 +110,7 @@ async fn converse(
                 let Ok(reply) = serde_json::from_str(&text) else {
                     return "its answer is not one that this version knows".into();
                 };
-                if heard.try_send(Ok(reply)).is_err() {
+                if received.try_send(Ok(reply)).is_err() {
                     break;
                 }
             }

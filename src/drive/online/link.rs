@@ -1,7 +1,7 @@
 //! The WebRTC connection to one other machine.
 //!
-//! Each has a matchbox socket to itself. A socket keeps one TURN login for life, never gives up on
-//! a handshake, and takes all its connections with it if it panics.
+//! Each connection has its own matchbox socket, because a socket keeps one TURN login for life,
+//! never gives up on a handshake, and loses all of its connections if it panics.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
@@ -22,14 +22,14 @@ use super::platform;
 use crate::net::signalling::{Candidate, CandidateKind, Description, Meeting, Signal};
 use crate::net::{Channel, Hindrance, Incoming};
 
-/// In the order that they are added to the socket.
+/// The channels, in the order that they are added to the socket.
 const CHANNELS: [Channel; 2] = [Channel::Datagram, Channel::Reliable];
-/// The other end, to a socket that has no other.
+/// The id that matchbox knows the peer by. Any will do, because each socket has only one peer.
 const PEER: matchbox::PeerId = matchbox::PeerId(Uuid::max());
-/// When a connection that has not come up is reported, and when it is given up.
-const SLOW: Duration = Duration::from_secs(10);
-const HOPELESS: Duration = Duration::from_secs(30);
-/// From each end. A machine with IPv6, a VPN and two networks has about twenty.
+/// When a connection that has not come up is reported as slow, and when it is abandoned.
+const SLOW_AFTER: Duration = Duration::from_secs(10);
+const GIVE_UP_AFTER: Duration = Duration::from_secs(30);
+/// The most candidates from each end. A machine with IPv6, a VPN and two networks has about twenty.
 const MAX_CANDIDATES: usize = 32;
 
 pub struct Link {
@@ -37,30 +37,30 @@ pub struct Link {
     socket: MatchboxSocket,
     to_socket: UnboundedSender<PeerEvent>,
     from_socket: UnboundedReceiver<PeerRequest>,
-    own: End,
-    theirs: End,
-    stage: Stage,
+    own: Signalled,
+    theirs: Signalled,
+    progress: Progress,
     began: Instant,
 }
 
 /// What one end has signalled.
 #[derive(Default)]
-struct End {
+struct Signalled {
     description: Option<Description>,
     candidates: Vec<Candidate>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
+pub enum Progress {
     Connecting,
     Slow,
     Up,
     Down,
 }
 
-impl End {
-    /// Notes `signal`, unless it is a repeat, out of order or one too many.
-    fn note(&mut self, signal: &Signal) -> bool {
+impl Signalled {
+    /// Records `signal`. Returns false if it is a repeat, out of order or over the limit.
+    fn record(&mut self, signal: &Signal) -> bool {
         match (signal, &self.description) {
             (Signal::Description(description), None) => {
                 self.description = Some(description.clone());
@@ -85,7 +85,7 @@ impl Link {
     pub fn open(meeting: Meeting) -> Self {
         let ((to_socket, events), (requests, from_socket)) = (unbounded(), unbounded());
         let (username, credential) = meeting.ice.login.clone().unzip();
-        // Left alone, matchbox would call Google's STUN servers.
+        // Without a list of servers, matchbox would call Google's STUN servers.
         let ice = RtcIceServerConfig {
             urls: meeting.ice.usable_urls().map(ToString::to_string).collect(),
             username,
@@ -94,7 +94,7 @@ impl Link {
         let pipe = Mutex::new(Some(Pipe { events, requests }));
         let (socket, messages) = WebRtcSocketBuilder::new("")
             .ice_server(ice)
-            .signaller_builder(Arc::new(Piped(pipe)))
+            .signaller_builder(Arc::new(PipeBuilder(pipe)))
             .signaling_keep_alive_interval(None)
             .add_unreliable_channel()
             .add_reliable_channel()
@@ -108,20 +108,20 @@ impl Link {
             socket: (socket, Box::pin(task) as _).into(),
             to_socket,
             from_socket,
-            own: End::default(),
-            theirs: End::default(),
-            stage: Stage::Connecting,
+            own: Signalled::default(),
+            theirs: Signalled::default(),
+            progress: Progress::Connecting,
             began: Instant::now(),
         }
     }
 
-    pub fn stage(&self) -> Stage {
-        self.stage
+    pub fn progress(&self) -> Progress {
+        self.progress
     }
 
     /// Takes in a signal from the other end.
-    pub fn hear(&mut self, signal: &Signal) {
-        if !self.theirs.note(signal) {
+    pub fn receive_signal(&mut self, signal: &Signal) {
+        if !self.theirs.record(signal) {
             return;
         }
         let data = match (signal, self.meeting.offers) {
@@ -138,7 +138,7 @@ impl Link {
         _ = (self.to_socket).unbounded_send(PeerEvent::Signal { sender, data });
     }
 
-    /// What there is to signal to the other end.
+    /// The signals to send to the other end, through the server.
     pub fn take_signals(&mut self) -> Vec<Signal> {
         let mut signals = Vec::new();
         while let Ok(PeerRequest::Signal { data, .. }) = self.from_socket.try_recv() {
@@ -152,12 +152,12 @@ impl Link {
                     init["candidate"].as_str().unwrap_or_default().into()
                 }
             };
-            let may_tell =
+            let may_reveal =
                 |c: &Candidate| !self.meeting.ice.relayed || c.kind == CandidateKind::Relay;
             let candidates = text.lines().filter_map(Candidate::from_sdp);
-            signals.extend(candidates.filter(may_tell).map(Signal::Candidate));
+            signals.extend(candidates.filter(may_reveal).map(Signal::Candidate));
         }
-        signals.retain(|signal| self.own.note(signal));
+        signals.retain(|signal| self.own.record(signal));
         signals
     }
 
@@ -166,32 +166,32 @@ impl Link {
         let peer = self.meeting.peer;
         let closed = |_| vec![(PEER, PeerState::Disconnected)];
         for (_, state) in self.socket.try_update_peers().unwrap_or_else(closed) {
-            self.stage = match (state, self.stage) {
+            self.progress = match (state, self.progress) {
                 (PeerState::Connected, _) => {
                     incoming.push(Incoming::Connected(peer));
-                    Stage::Up
+                    Progress::Up
                 }
-                (PeerState::Disconnected, Stage::Connecting) => {
+                (PeerState::Disconnected, Progress::Connecting) => {
                     incoming.push(Incoming::Hindered(self.hindrance()));
-                    Stage::Down
+                    Progress::Down
                 }
-                (PeerState::Disconnected, _) => Stage::Down,
+                (PeerState::Disconnected, _) => Progress::Down,
             };
         }
-        if self.stage == Stage::Connecting && self.began.elapsed() > SLOW {
+        if self.progress == Progress::Connecting && self.began.elapsed() > SLOW_AFTER {
             incoming.push(Incoming::Hindered(self.hindrance()));
-            self.stage = Stage::Slow;
-        } else if self.stage == Stage::Slow && self.began.elapsed() > HOPELESS {
-            self.stage = Stage::Down;
+            self.progress = Progress::Slow;
+        } else if self.progress == Progress::Slow && self.began.elapsed() > GIVE_UP_AFTER {
+            self.progress = Progress::Down;
         }
         for (index, channel) in CHANNELS.into_iter().enumerate().rev() {
-            let packets = self.socket.channel_mut(index).receive().into_iter();
-            incoming
-                .extend(packets.map(|(_, bytes)| Incoming::Message(peer, channel, bytes.into())));
+            for (_, bytes) in self.socket.channel_mut(index).receive() {
+                incoming.push(Incoming::Message(peer, channel, bytes.into()));
+            }
         }
     }
 
-    /// The first step that has not happened.
+    /// Why the connection is not up: the first step of connecting that has not happened.
     fn hindrance(&self) -> Hindrance {
         let ice = &self.meeting.ice;
         let has_relay = ice.usable_urls().any(|url| url.is_turn());
@@ -212,7 +212,7 @@ impl Link {
     }
 
     pub fn send(&mut self, channel: Channel, bytes: Vec<u8>) {
-        // A closed socket is only a network that delivers nothing.
+        // An error means that the socket has closed, which the protocol treats as packet loss.
         _ = (self.socket.channel_mut(channel as usize)).try_send(bytes.into(), PEER);
     }
 }
@@ -223,7 +223,7 @@ impl Drop for Link {
     }
 }
 
-/// Stands where matchbox expects its own connection to a server.
+/// Replaces matchbox's own connection to a signalling server with two queues that we control.
 #[derive(Debug)]
 struct Pipe {
     events: UnboundedReceiver<PeerEvent>,
@@ -231,11 +231,11 @@ struct Pipe {
 }
 
 #[derive(Debug)]
-struct Piped(Mutex<Option<Pipe>>);
+struct PipeBuilder(Mutex<Option<Pipe>>);
 
 #[cfg_attr(not(target_family = "wasm"), async_trait::async_trait)]
 #[cfg_attr(target_family = "wasm", async_trait::async_trait(?Send))]
-impl SignallerBuilder for Piped {
+impl SignallerBuilder for PipeBuilder {
     async fn new_signaller(
         &self,
         _: Option<u16>,

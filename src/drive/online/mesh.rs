@@ -1,54 +1,54 @@
-//! A room: a link to every other machine that the server introduces.
+//! A full mesh: a connection to every other machine that the server introduces.
 
 use std::collections::BTreeMap;
 
 use super::Line;
-use super::link::{Link, Stage};
+use super::link::{Link, Progress};
 use crate::net::signalling::{Reply, Request};
 use crate::net::{Channel, Incoming, MAX_ROOM_MACHINES, PeerId, Transport};
 
-/// A link outlasts its machine's line to the server, so there can be more than a room holds.
-const MAX_LINKS: usize = 2 * MAX_ROOM_MACHINES;
+/// More than a room holds, because a connection stays up after its peer has left the server.
+const MAX_CONNECTIONS: usize = 2 * MAX_ROOM_MACHINES;
 
 /// The [`Transport`] over WebRTC.
 pub struct Mesh {
-    line: Line,
-    is_in: bool,
-    links: BTreeMap<PeerId, Link>,
-    /// The links whose machines have left the server, oldest first.
-    orphans: Vec<PeerId>,
+    server: Line,
+    is_admitted: bool,
+    peers: BTreeMap<PeerId, Link>,
+    /// The peers that have left the server but are still connected to us, oldest first.
+    left_server: Vec<PeerId>,
 }
 
 impl Mesh {
-    /// The room that `line` asks to enter.
-    pub fn new(line: Line) -> Self {
+    /// The mesh of the room that `server` has asked to enter.
+    pub fn new(server: Line) -> Self {
         Self {
-            line,
-            is_in: false,
-            links: BTreeMap::new(),
-            orphans: Vec::new(),
+            server,
+            is_admitted: false,
+            peers: BTreeMap::new(),
+            left_server: Vec::new(),
         }
     }
 
-    fn take_reply(&mut self, reply: Reply) -> Option<Incoming> {
+    fn handle_reply(&mut self, reply: Reply) -> Option<Incoming> {
         match reply {
-            Reply::Entered(id) if !self.is_in => {
-                self.is_in = true;
+            Reply::Entered(id) if !self.is_admitted => {
+                self.is_admitted = true;
                 return Some(Incoming::Admitted(id));
             }
-            Reply::Meet(meeting) if self.is_in => {
-                if self.links.len() >= MAX_LINKS {
-                    let oldest = *self.orphans.first()?;
-                    self.links.remove(&oldest);
-                    self.orphans.remove(0);
+            Reply::Meet(meeting) if self.is_admitted => {
+                if self.peers.len() >= MAX_CONNECTIONS {
+                    let oldest = *self.left_server.first()?;
+                    self.peers.remove(&oldest);
+                    self.left_server.remove(0);
                 }
-                (self.links.entry(meeting.peer)).or_insert_with(|| Link::open(meeting));
+                (self.peers.entry(meeting.peer)).or_insert_with(|| Link::open(meeting));
             }
-            Reply::Signal { from, signal } => self.links.get_mut(&from)?.hear(&signal),
-            Reply::Left(peer) if self.links.get(&peer)?.stage() == Stage::Up => {
-                self.orphans.push(peer);
+            Reply::Signal { from, signal } => self.peers.get_mut(&from)?.receive_signal(&signal),
+            Reply::Left(peer) if self.peers.get(&peer)?.progress() == Progress::Up => {
+                self.left_server.push(peer);
             }
-            Reply::Left(peer) => _ = self.links.remove(&peer),
+            Reply::Left(peer) => _ = self.peers.remove(&peer),
             _ => {}
         }
         None
@@ -58,27 +58,29 @@ impl Mesh {
 impl Transport for Mesh {
     fn receive(&mut self) -> Vec<Incoming> {
         let mut incoming = Vec::new();
-        while let Some(reply) = self.line.poll() {
+        while let Some(reply) = self.server.poll() {
             incoming.extend(match reply {
-                Ok(reply) => self.take_reply(reply),
-                Err(error) if self.is_in => Some(Incoming::ServerLost(error)),
+                Ok(reply) => self.handle_reply(reply),
+                Err(error) if self.is_admitted => Some(Incoming::ServerLost(error)),
                 Err(error) => Some(Incoming::Failed(error)),
             });
         }
-        for (&to, link) in &mut self.links {
-            for signal in link.take_signals() {
-                self.line.send(Request::Signal { to, signal });
+        for (&to, connection) in &mut self.peers {
+            for signal in connection.take_signals() {
+                self.server.send(Request::Signal { to, signal });
             }
-            link.receive(&mut incoming);
+            connection.receive(&mut incoming);
         }
-        self.links.retain(|_, link| link.stage() != Stage::Down);
-        self.orphans.retain(|peer| self.links.contains_key(peer));
+        self.peers
+            .retain(|_, connection| connection.progress() != Progress::Down);
+        self.left_server
+            .retain(|peer| self.peers.contains_key(peer));
         incoming
     }
 
     fn send(&mut self, to: PeerId, channel: Channel, bytes: Vec<u8>) {
-        if let Some(link) = self.links.get_mut(&to) {
-            link.send(channel, bytes);
+        if let Some(connection) = self.peers.get_mut(&to) {
+            connection.send(channel, bytes);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The real network: a line to the server, and through it a WebRTC link to each other machine.
+//! The real network: a websocket to the server, and a WebRTC connection to each peer.
 
 mod line;
 mod link;

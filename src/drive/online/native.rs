@@ -1,4 +1,4 @@
-//! What a native build does its own way.
+//! The parts of the real network that differ in a native build.
 
 use async_tungstenite::WebSocketStream;
 use async_tungstenite::smol::{ConnectStream, connect_async_with_config};
@@ -8,10 +8,10 @@ use futures::StreamExt;
 
 use crate::net::signalling::{Candidate, Description};
 
-/// Several times a full list of rooms.
+/// The size limit of a reply: several times that of a full list of rooms.
 const MAX_REPLY_BYTES: usize = 256 << 10;
 
-/// A websocket that carries text. An error is its cause, in words.
+/// A websocket that carries text. Its errors are messages for the player.
 pub struct Socket(WebSocketStream<ConnectStream>);
 
 impl Socket {
@@ -40,10 +40,10 @@ impl Socket {
     }
 }
 
-/// A browser's hidden name is no use here. The browser calls us, and that shows its address.
+/// We cannot resolve a browser's `.local` name, but learn its address when it sends to us.
 pub fn can_use(candidate: &Candidate) -> bool {
     candidate.host.address().is_some()
 }
 
-/// matchbox closes a native connection itself.
+/// Does nothing, because matchbox closes a native connection itself.
 pub fn hang_up(_: &Description) {}

@@ -10,20 +10,20 @@ use crate::drive::{DriveSystems, Entry, Machine, Room, start_alone, start_in_roo
 use crate::net::signalling::{Found, Refusal, Reply, Waiting, Want};
 use crate::net::{Card, Failure, Invite, Node, QuickMatch, RoomCode, ServerUrl, TransportError};
 
-/// This machine's place in a server's queue. The match in hand is only a warm-up.
+/// This machine's place in a server's queue. While this exists, the match is only a warm-up.
 #[derive(Resource)]
 pub struct Queue {
-    /// Whose queue it is.
+    /// The server that holds the queue.
     pub server: ServerUrl,
-    /// What is being waited for.
+    /// The match that the player wants.
     pub wanted: QuickMatch,
-    line: Line,
-    /// The server's last word, and when that came.
+    client: Line,
+    /// The server's latest report of progress, and when it came.
     waiting: Option<(Waiting, Instant)>,
 }
 
 impl Queue {
-    /// Joins the queue, in place of whatever was running. It will not lead to the room `avoid`.
+    /// Stops whatever was running and joins the queue. The server will not offer the room `avoid`.
     pub fn join(
         world: &mut World,
         server: ServerUrl,
@@ -32,17 +32,17 @@ impl Queue {
         avoid: Option<RoomCode>,
     ) {
         let want = Want::Quick(wanted.wish(avoid));
-        let line = Line::open(&server, wanted.shard(), cards.len(), want);
+        let client = Line::open(&server, wanted.shard(), cards.len(), want);
         start_alone(world, Node::alone(cards, wanted.warm_up(fastrand::u64(..))));
         world.insert_resource(Self {
             server,
             wanted,
-            line,
+            client,
             waiting: None,
         });
     }
 
-    /// How the wait stands, and how much of it is left, once the server has said.
+    /// The server's latest report of progress, and the time left to wait.
     pub fn progress(&self) -> Option<(Waiting, Duration)> {
         let (waiting, since) = self.waiting?;
         let left = Duration::from_millis(waiting.milliseconds_left.into());
@@ -60,18 +60,15 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-/// Goes from a quick match's room back to the queue, by choice or for want of a seat. The server
-/// cannot know that a room has just closed, or that its players' friends have filled it.
+/// Returns to the queue from a quick match's room, if the player chose to or there was no seat. The
+/// server cannot know that a room has just closed, or that friends have filled it.
 fn queue_again(mut commands: Commands, room: If<Res<Room>>, machine: Res<Machine>) {
-    let has_no_seat = matches!(
-        machine.failure(),
-        Some(
-            Failure::Full
-                | Failure::Transport(TransportError::Refused(
-                    Refusal::NoSuchRoom | Refusal::RoomFull
-                ))
-        )
-    );
+    let has_no_seat = match machine.failure() {
+        Some(Failure::Transport(TransportError::Refused(why))) => {
+            matches!(why, Refusal::NoSuchRoom | Refusal::RoomFull)
+        }
+        failure => failure == Some(&Failure::Full),
+    };
     if let Some(wanted) = room.quick
         && (room.leads_to_queue || has_no_seat)
         && machine.has_left()
@@ -84,7 +81,9 @@ fn queue_again(mut commands: Commands, room: If<Res<Room>>, machine: Res<Machine
 }
 
 fn wait(mut commands: Commands, mut queue: If<ResMut<Queue>>, mut machine: ResMut<Machine>) {
-    while let Some(reply) = queue.line.poll().filter(|_| !machine.is_leaving()) {
+    while let Some(reply) = queue.client.poll()
+        && !machine.is_leaving()
+    {
         match reply {
             Ok(Reply::Waiting(waiting)) => queue.waiting = Some((waiting, Instant::now())),
             Ok(Reply::Found(Found { room, start })) => {

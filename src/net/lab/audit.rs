@@ -1,19 +1,23 @@
-//! The promises that a finished experiment must have kept, whatever went wrong in it.
+//! Checks what must be true after every experiment, whatever its faults were.
 
 use super::{FaultKind, Lab, Port, Rig};
 use crate::net::{Ending, Match, Node};
+use crate::replay::MachineId;
 
 impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
     /// The machines that reached the final whistle, with their numbers.
     pub fn finishers(&self) -> Vec<(usize, &Match)> {
-        let games = self
-            .each()
-            .filter_map(|(n, s)| Some((n, s.rig.node().current()?)));
-        let finished = |(_, game): &(_, &Match)| matches!(game.ending(), Some(Ending::Whistle(_)));
-        games.filter(finished).collect()
+        let games = (self.nodes()).filter_map(|(number, node)| Some((number, node.current()?)));
+        Vec::from_iter(games.filter(|(_, game)| matches!(game.ending(), Some(Ending::Whistle(_)))))
     }
 
-    /// A machine that holds the log that most machines finished with.
+    /// The numbers of `machines`, in order.
+    pub fn numbers_of(&self, machines: &[MachineId]) -> Vec<usize> {
+        let found = (self.nodes()).filter(|(_, node)| machines.contains(&node.machine()));
+        found.map(|(number, _)| number).collect()
+    }
+
+    /// The match of a machine that finished with the most common log.
     pub fn majority(&self) -> Option<&Match> {
         let finishers = self.finishers();
         let end = |game: &Match| game.history().end();
@@ -23,8 +27,7 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
 
     /// Checks the run, once it is over.
     ///
-    /// # Errors
-    /// Names the first promise that was broken.
+    /// Names the first check that failed.
     pub fn audit(&self) -> Result<(), String> {
         if self.kicked_off_at.is_none() {
             return Err("the machines never managed to kick off".into());
@@ -37,24 +40,19 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
             let is_same =
                 |other: &Match| other.history().replay().rows() == game.history().replay().rows();
             let plan = game.history().standing_id();
-            if finishers
-                .iter()
-                .any(|(_, g)| g.history().standing_id() == plan && !is_same(g))
-            {
+            let differs = |g: &Match| g.history().standing_id() == plan && !is_same(g);
+            if finishers.iter().any(|(_, other)| differs(other)) {
                 return Err(format!(
                     "machine {number} finished beside one with another log"
                 ));
             }
-            // A machine may confirm the result, restart, and join a side that is still playing.
-            let runs = self
-                .each()
-                .map(|(_, station)| &station.rig)
-                .chain(&self.retired);
-            let holders = runs
-                .map(R::node)
-                .filter(|node| node.current().is_some_and(is_same));
+            // Earlier runs count too, because a machine may confirm the result and then restart.
+            let nodes = self.nodes().map(|(_, node)| node);
+            let nodes = nodes.chain(self.earlier_runs.iter().map(R::node));
+            let holders = nodes.filter(|node| node.current().is_some_and(is_same));
             let holders: Vec<_> = holders.map(Node::machine).collect();
-            if matches!(game.ending(), Some(Ending::Whistle(by)) if by.iter().any(|m| !holders.contains(m)))
+            if let Some(Ending::Whistle(named)) = game.ending()
+                && named.iter().any(|machine| !holders.contains(machine))
             {
                 return Err(format!(
                     "machine {number}'s result names one with another log"
@@ -62,15 +60,12 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
             }
         }
 
-        // A log only grows, unless its machine is left out and fetches another. With a majority
-        // that no fault touched, none of that majority may be.
+        // If no fault touched a majority of the machines, they must all finish with one log. None
+        // of them may have been left out and made to fetch another.
         let (machines, faults) = (self.experiment.machines, &self.experiment.faults);
-        let is_spared = |number: &usize| faults.iter().all(|f| !f.machines.contains(number));
-        let spared: Vec<_> = (0..machines).filter(is_spared).collect();
+        let spared = Vec::from_iter((0..machines).filter(|&n| self.experiment.spares(n)));
         let joins = |kind| matches!(kind, FaultKind::Rejoin | FaultKind::Spectate);
-        let newcomers = faults
-            .iter()
-            .any(|f| joins(f.kind) && f.machines[0] >= machines);
+        let newcomers = (faults.iter()).any(|f| joins(f.kind) && f.machines[0] >= machines);
         if 2 * spared.len() <= machines || newcomers {
             return Ok(());
         }

@@ -4,7 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-/// Something that happens to machines, which are numbered from 0, the room's creator.
+use FaultKind::{Break, Corrupt, Crash, Freeze, Partition, Quit, Rejoin, Spectate};
+
+/// A failure to inject. Machines are numbered from 0, which is the room's creator.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     /// What happens.
@@ -20,7 +22,7 @@ pub struct Fault {
 /// The kinds of [`Fault`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
-    /// The process dies without a word.
+    /// The process dies, and sends no goodbye.
     Crash,
     /// The player says goodbye and exits.
     Quit,
@@ -39,24 +41,23 @@ pub enum FaultKind {
 }
 
 const KINDS: [(FaultKind, &str); 8] = [
-    (FaultKind::Crash, "crash"),
-    (FaultKind::Quit, "quit"),
-    (FaultKind::Freeze, "freeze"),
-    (FaultKind::Rejoin, "rejoin"),
-    (FaultKind::Spectate, "spectate"),
-    (FaultKind::Break, "break"),
-    (FaultKind::Partition, "partition"),
-    (FaultKind::Corrupt, "corrupt"),
+    (Crash, "crash"),
+    (Quit, "quit"),
+    (Freeze, "freeze"),
+    (Rejoin, "rejoin"),
+    (Spectate, "spectate"),
+    (Break, "break"),
+    (Partition, "partition"),
+    (Corrupt, "corrupt"),
 ];
 
 impl Fault {
-    /// One more than the highest machine number: a room holds no more.
+    /// Machine numbers are below this, because a room holds no more.
     pub const MAX_MACHINES: usize = crate::net::MAX_ROOM_MACHINES;
 
     /// One to three faults, drawn from `seed`, within the first `span` of a match. Half of the
-    /// later ones strike while the machines are still agreeing about the one before.
+    /// later ones come while the machines are still agreeing on a plan after the one before.
     pub fn schedule(seed: u64, machines: usize, span: Duration) -> Vec<Self> {
-        use FaultKind::{Break, Corrupt, Crash, Freeze, Partition, Quit, Rejoin};
         let mut random = fastrand::Rng::with_seed(seed ^ 0xfa17);
         let mut ms = |range| Duration::from_millis(random.u64(range));
         let span_ms = span.as_millis() as u64;
@@ -72,28 +73,27 @@ impl Fault {
                 Partition => random.usize(1..=machines / 2),
                 _ => 1,
             });
-            let at = match faults.last().filter(|_| random.bool()) {
-                Some(last) if last.kind == Quit => last.at + ms(0..300),
-                Some(last) => last.at + ms(900..1400),
-                None => ms(0..span_ms),
+            let at = match faults.last() {
+                Some(last) if random.bool() => {
+                    last.at + ms(if last.kind == Quit { 0..300 } else { 900..1400 })
+                }
+                _ => ms(0..span_ms),
             };
-            let passes = kind == Freeze || matches!(kind, Break | Partition) && random.bool();
+            let is_temporary = kind == Freeze || matches!(kind, Break | Partition) && random.bool();
             if matches!(kind, Crash | Quit) && random.bool() {
-                faults.insert(
-                    0,
-                    Self {
-                        kind: Rejoin,
-                        machines: order.clone(),
-                        at: at + ms(400..4000),
-                        lasts: None,
-                    },
-                );
+                let rejoin = Self {
+                    kind: Rejoin,
+                    machines: order.clone(),
+                    at: at + ms(400..4000),
+                    lasts: None,
+                };
+                faults.insert(0, rejoin);
             }
             faults.push(Self {
                 kind,
                 machines: order,
                 at,
-                lasts: passes.then(|| ms(200..5000)),
+                lasts: is_temporary.then(|| ms(200..5000)),
             });
         }
         faults.sort_by_key(|fault| fault.at);
@@ -104,47 +104,39 @@ impl Fault {
 impl FromStr for Fault {
     type Err = String;
 
-    /// Reads `KIND:MACHINES@SECONDS`, with `+SECONDS` after it for a fault that passes.
+    /// Reads `KIND:MACHINES@SECONDS`, followed by `+SECONDS` for a temporary fault.
     fn from_str(text: &str) -> Result<Self, String> {
         const FORM: &str = "a fault looks like crash:2@30, freeze:1@10+3 or break:0,1@5";
         let (name, rest) = text.split_once(':').ok_or(FORM)?;
         let (machines, times) = rest.split_once('@').ok_or(FORM)?;
-        let (at, lasts) = times
-            .split_once('+')
-            .map_or((times, None), |(a, l)| (a, Some(l)));
+        let (at, lasts) = match times.split_once('+') {
+            Some((at, lasts)) => (at, Some(lasts)),
+            None => (times, None),
+        };
 
         let known = KINDS.iter().find(|k| k.1.eq_ignore_ascii_case(name.trim()));
         let names = || format!("the faults are {}", KINDS.map(|k| k.1).join(", "));
         let &(kind, name) = known.ok_or_else(names)?;
-        let number = |text: &str| {
-            let number = text.trim().parse().ok().filter(|&n| n < Self::MAX_MACHINES);
-            number.ok_or(format!(
+        let number = |text: &str| match text.trim().parse() {
+            Ok(number) if number < Self::MAX_MACHINES => Ok(number),
+            _ => Err(format!(
                 "machines are numbered 0 to {}",
                 Self::MAX_MACHINES - 1
-            ))
+            )),
         };
         let machines: Vec<usize> = machines.split(',').map(number).collect::<Result<_, _>>()?;
-        let seconds = |text: &str| {
-            let seconds = text
-                .trim()
-                .parse()
-                .ok()
-                .filter(|s| (0.0..=7200.0).contains(s));
-            seconds
-                .map(Duration::from_secs_f64)
-                .ok_or("a time is 0 to 7200 seconds")
+        let seconds = |text: &str| match text.trim().parse() {
+            Ok(seconds @ 0.0..=7200.0) => Ok(Duration::from_secs_f64(seconds)),
+            _ => Err("a time is 0 to 7200 seconds"),
         };
         let (at, lasts) = (seconds(at)?, lasts.map(seconds).transpose()?);
 
-        let passes = matches!(
-            kind,
-            FaultKind::Freeze | FaultKind::Break | FaultKind::Partition
-        );
+        let can_end = matches!(kind, Freeze | Break | Partition);
         match (kind, machines.as_slice()) {
-            _ if lasts.is_some() && !passes => Err(format!("a {name} has no duration")),
-            (FaultKind::Break, [a, b]) if a != b => Ok(()),
-            (FaultKind::Break, _) => Err("a break is between two machines".into()),
-            (FaultKind::Partition, _) | (_, [_]) => Ok(()),
+            _ if lasts.is_some() && !can_end => Err(format!("a {name} has no duration")),
+            (Break, [a, b]) if a != b => Ok(()),
+            (Break, _) => Err("a break is between two machines".into()),
+            (Partition, _) | (_, [_]) => Ok(()),
             _ => Err(format!("a {name} happens to one machine")),
         }?;
         Ok(Self {

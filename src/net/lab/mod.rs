@@ -1,5 +1,5 @@
 //! Many machines in one process, over a simulated network, with scheduled faults. One seed always
-//! gives one run. `netlab` puts a whole Bevy app on each machine, and the protocol's tests put none.
+//! gives the same run. `netlab` runs a whole Bevy app on each machine, and the tests run no Bevy.
 
 mod audit;
 mod fault;
@@ -12,12 +12,12 @@ pub use network::{Conditions, Port};
 
 use super::{Card, Failure, Identity, Node, TICK, Terms};
 use crate::replay::Name;
-use network::Shared;
+use network::SharedNetwork;
 
-/// How long the machines have to kick off, and how much longer than the longest match to finish.
+/// The time allowed for kicking off, and for finishing after the longest possible match.
 const GRACE: Duration = Duration::from_secs(120);
 
-/// Whatever runs on a lab machine.
+/// The program that runs on a lab machine.
 pub trait Rig {
     /// Runs a frame, `elapsed` after the last by this machine's clock.
     fn frame(&mut self, elapsed: Duration);
@@ -38,10 +38,17 @@ pub struct Experiment {
     pub terms: Terms,
     /// The network.
     pub conditions: Conditions,
-    /// How much faster or slower than true time a clock may run, from 0 to 1.
+    /// How far a machine's clock may run fast or slow, as a fraction of true time.
     pub drift: f64,
     /// What goes wrong.
     pub faults: Vec<Fault>,
+}
+
+impl Experiment {
+    /// Whether no fault names machine `number`.
+    pub fn spares(&self, number: usize) -> bool {
+        self.faults.iter().all(|f| !f.machines.contains(&number))
+    }
 }
 
 /// One machine of the lab.
@@ -53,7 +60,7 @@ pub struct Station<R> {
     frame_time: Duration,
     next_frame: Duration,
     /// How long it has been frozen since its last frame.
-    overslept: Duration,
+    frozen_for: Duration,
 }
 
 /// An experiment under way.
@@ -61,41 +68,43 @@ pub struct Lab<R, B> {
     /// The machines, by number. A number is empty until a machine joins under it.
     pub stations: Vec<Option<Station<R>>>,
     /// What ran on a machine before it was started again.
-    retired: Vec<R>,
+    earlier_runs: Vec<R>,
     experiment: Experiment,
     boot: B,
-    network: Shared,
+    network: SharedNetwork,
     random: fastrand::Rng,
     kicked_off_at: Option<Duration>,
-    /// The steps yet to come, the next one last, each by its time since kick-off.
-    agenda: Vec<(Duration, Step)>,
+    /// What has yet to happen, with its time after kick-off. The next item is last.
+    schedule: Vec<(Duration, Scheduled)>,
 }
 
-enum Step {
-    Strike(Fault),
-    Mend(Vec<[usize; 2]>),
+enum Scheduled {
+    Fault(Fault),
+    Repair(Fault),
 }
 
 impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
-    /// Opens the room. `boot` starts a rig on the machine with the given number.
+    /// Opens the room. `boot` starts the program for the machine with the given number.
     pub fn new(experiment: Experiment, boot: B) -> Self {
         let (machines, seed) = (experiment.machines, experiment.terms.seed);
-        let mut agenda = Vec::new();
+        let mut schedule = Vec::new();
         for fault in &experiment.faults {
-            agenda.push((fault.at, Step::Strike(fault.clone())));
-            agenda.extend((fault.lasts).map(|lasts| (fault.at + lasts, Step::Mend(links(fault)))));
+            schedule.push((fault.at, Scheduled::Fault(fault.clone())));
+            if let Some(lasts) = fault.lasts {
+                schedule.push((fault.at + lasts, Scheduled::Repair(fault.clone())));
+            }
         }
-        agenda.sort_by_key(|&(at, _)| at);
-        agenda.reverse();
+        schedule.sort_by_key(|&(at, _)| at);
+        schedule.reverse();
         let mut lab = Self {
             stations: Vec::new(),
-            retired: Vec::new(),
-            network: Shared::new(experiment.conditions, machines, seed),
+            earlier_runs: Vec::new(),
+            network: SharedNetwork::new(experiment.conditions, machines, seed),
             random: fastrand::Rng::with_seed(!seed),
             experiment,
             boot,
             kicked_off_at: None,
-            agenda,
+            schedule,
         };
         let terms = Terms {
             machines: Some(machines as u8),
@@ -128,41 +137,42 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         stations.filter_map(|(number, station)| Some((number, station.as_ref()?)))
     }
 
+    /// The node of each machine that has run, with its number.
+    pub fn nodes(&self) -> impl Iterator<Item = (usize, &Node)> {
+        self.each().map(|(number, it)| (number, it.rig.node()))
+    }
+
     /// Runs the next frame of whichever machine is due, and returns its number. Returns `None` when
     /// no machine will run again, or long after they should all have finished.
     pub fn step(&mut self) -> Option<usize> {
         let due = self.each().filter(|(_, station)| !station.is_down);
         let (at, number) = due.map(|(n, station)| (station.next_frame, n)).min()?;
         if let Some(kick_off) = self.kicked_off_at
-            && let Some((when, step)) = self.agenda.pop_if(|step| kick_off + step.0 <= at)
+            && let Some((when, step)) = self.schedule.pop_if(|step| kick_off + step.0 <= at)
         {
             self.network.lock().now = self.now().max(kick_off + when);
-            self.take(step);
+            self.apply(step);
             return self.step();
         }
-        let longest = self
-            .kicked_off_at
-            .map(|at| at + TICK * crate::sim::MAX_TICKS);
-        if at > longest.unwrap_or_default() + GRACE {
+        let longest = TICK * crate::sim::MAX_TICKS;
+        let latest_end = self.kicked_off_at.map(|start| start + longest);
+        if at > latest_end.unwrap_or_default() + GRACE {
             return None;
         }
 
         self.network.lock().now = at;
         let station = self.stations[number].as_mut()?;
         station.next_frame += station.frame_time;
-        station
-            .rig
-            .frame(TICK + std::mem::take(&mut station.overslept));
+        let elapsed = TICK + std::mem::take(&mut station.frozen_for);
+        station.rig.frame(elapsed);
         let node = station.rig.node();
-        if node
-            .current()
-            .is_some_and(|game| game.history().plans().len() > 1)
-        {
+        let plans = node.current().map(|game| game.history().plans().len());
+        if plans > Some(1) {
             self.kicked_off_at.get_or_insert(at);
         }
-        if matches!(node.failure(), Some(Failure::NobodyAnswers(_))) && self.kicked_off_at.is_none()
-        {
-            // Heavy loss can outlast the wait to get in. A player would simply try again.
+        let gave_up = matches!(node.failure(), Some(Failure::NobodyAnswers(_)));
+        if gave_up && self.kicked_off_at.is_none() {
+            // Under heavy loss, joining can time out. Try again, as a player would.
             self.start(number, true, None);
         } else if node.has_left() {
             self.stop(number);
@@ -191,13 +201,13 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
             is_down: false,
             frame_time: TICK.div_f64(speed),
             next_frame: self.now() + TICK.mul_f64(self.random.f64()),
-            overslept: Duration::ZERO,
+            frozen_for: Duration::ZERO,
         };
         if self.stations.len() <= number {
             self.stations.resize_with(number + 1, || None);
         }
         let before = self.stations[number].replace(station);
-        self.retired.extend(before.map(|station| station.rig));
+        self.earlier_runs.extend(before.map(|station| station.rig));
     }
 
     fn stop(&mut self, number: usize) {
@@ -207,14 +217,12 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         }
     }
 
-    fn take(&mut self, step: Step) {
+    fn apply(&mut self, step: Scheduled) {
         let fault = match step {
-            Step::Strike(fault) => fault,
-            Step::Mend(links) => return links.iter().for_each(|&l| self.network.lock().mend(l)),
+            Scheduled::Fault(fault) => fault,
+            Scheduled::Repair(fault) => return self.network.lock().repair(&broken_pairs(&fault)),
         };
-        links(&fault)
-            .iter()
-            .for_each(|&l| self.network.lock().cut(l));
+        self.network.lock().broken.extend(broken_pairs(&fault));
         let number = fault.machines[0];
         let station = self.stations.get_mut(number).and_then(Option::as_mut);
         match (fault.kind, station.filter(|s| !s.is_down), fault.lasts) {
@@ -223,7 +231,7 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
             (FaultKind::Crash, ..) | (FaultKind::Freeze, _, None) => self.stop(number),
             (FaultKind::Freeze, Some(station), Some(lasts)) => {
                 station.next_frame += lasts;
-                station.overslept += lasts;
+                station.frozen_for += lasts;
             }
             (FaultKind::Quit, Some(station), _) => station.rig.quit(),
             (FaultKind::Corrupt, Some(station), _) => station.rig.corrupt(),
@@ -233,7 +241,7 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
 }
 
 /// The pairs of machines that `fault` keeps apart.
-fn links(fault: &Fault) -> Vec<[usize; 2]> {
+fn broken_pairs(fault: &Fault) -> Vec<[usize; 2]> {
     let side = &fault.machines;
     let others = (0..Fault::MAX_MACHINES).filter(|other| !side.contains(other));
     match fault.kind {

@@ -8,13 +8,13 @@ use crate::net::{Channel, Incoming, PeerId, Transport};
 
 /// The round trips that WebRTC takes to connect two machines.
 const CONNECT_ROUND_TRIPS: u32 = 4;
-/// The wait before a lost reliable message is sent again, as SCTP's least timeout.
+/// The wait before a lost reliable message is sent again: SCTP's minimum timeout.
 const RETRANSMISSION: Duration = Duration::from_secs(1);
 
-/// How good every link is.
+/// The quality of the connection between any two machines.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Conditions {
-    /// There and back.
+    /// The time for a message to go there and back.
     pub round_trip: Duration,
     /// The round trip between the last machine and each other, if that differs.
     pub last_round_trip: Option<Duration>,
@@ -32,7 +32,7 @@ pub struct Conditions {
 struct Endpoint {
     machine: usize,
     is_up: bool,
-    /// By time of arrival, and then order of sending.
+    /// Messages in flight, by time of arrival and then by order of sending.
     arriving: BTreeMap<(Duration, u64), Incoming>,
     /// When the last reliable message to each endpoint arrives. None may overtake it.
     reliable_until: BTreeMap<usize, Duration>,
@@ -48,22 +48,22 @@ pub(super) struct Network {
     endpoints: Vec<Endpoint>,
     sent: u64,
     /// Pairs of machines that cannot reach each other, once for each fault that says so.
-    broken: Vec<[usize; 2]>,
-    /// What waits for a broken link to mend, by sending and receiving endpoint.
+    pub broken: Vec<[usize; 2]>,
+    /// Reliable messages that wait for a broken link's repair, with their sender and receiver.
     held: VecDeque<(usize, usize, Incoming)>,
 }
 
 /// One machine's connection to the network.
 #[derive(Clone)]
 pub struct Port {
-    network: Shared,
+    network: SharedNetwork,
     endpoint: usize,
 }
 
 #[derive(Clone)]
-pub(super) struct Shared(Arc<Mutex<Network>>);
+pub(super) struct SharedNetwork(Arc<Mutex<Network>>);
 
-impl Shared {
+impl SharedNetwork {
     pub fn new(conditions: Conditions, machines: usize, seed: u64) -> Self {
         Self(Arc::new(Mutex::new(Network {
             now: Duration::ZERO,
@@ -124,16 +124,14 @@ impl Network {
         }
     }
 
-    pub fn cut(&mut self, pair: [usize; 2]) {
-        self.broken.push(pair);
-    }
-
-    pub fn mend(&mut self, pair: [usize; 2]) {
-        if let Some(at) = self.broken.iter().position(|&broken| broken == pair) {
-            self.broken.swap_remove(at);
-        }
-        for (from, to, item) in std::mem::take(&mut self.held) {
-            self.send_reliably(from, to, item);
+    pub fn repair(&mut self, pairs: &[[usize; 2]]) {
+        for pair in pairs {
+            if let Some(at) = self.broken.iter().position(|broken| broken == pair) {
+                self.broken.swap_remove(at);
+            }
+            for (from, to, item) in std::mem::take(&mut self.held) {
+                self.send_reliably(from, to, item);
+            }
         }
     }
 
@@ -147,9 +145,10 @@ impl Network {
     }
 
     fn round_trip(&self, from: usize, to: usize) -> Duration {
-        let is_last = self.machines(from, to).contains(&self.last_machine);
-        let special = self.conditions.last_round_trip.filter(|_| is_last);
-        special.unwrap_or(self.conditions.round_trip)
+        match self.conditions.last_round_trip {
+            Some(special) if self.machines(from, to).contains(&self.last_machine) => special,
+            _ => self.conditions.round_trip,
+        }
     }
 
     fn arrival(&mut self, from: usize, to: usize) -> Duration {
@@ -200,9 +199,9 @@ impl Network {
 }
 
 impl Port {
-    /// Two machines on a network of their own, whose clock is the caller's to move.
+    /// Two machines on a network of their own. The caller moves its clock, with `set_network`.
     pub fn pair(conditions: Conditions, seed: u64) -> [Self; 2] {
-        let network = Shared::new(conditions, 2, seed);
+        let network = SharedNetwork::new(conditions, 2, seed);
         [0, 1].map(|machine| network.plug_in(machine))
     }
 
@@ -218,13 +217,8 @@ impl Transport for Port {
         let mut network = self.network.lock();
         let now = network.now;
         let arriving = &mut network.endpoints[self.endpoint].arriving;
-        let due = std::iter::from_fn(|| {
-            arriving
-                .first_entry()
-                .filter(|e| e.key().0 <= now)
-                .map(|e| e.remove())
-        });
-        due.collect()
+        let due = arriving.extract_if(..=(now, u64::MAX), |_, _| true);
+        due.map(|(_, item)| item).collect()
     }
 
     fn send(&mut self, to: PeerId, channel: Channel, bytes: Vec<u8>) {

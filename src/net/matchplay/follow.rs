@@ -6,7 +6,7 @@ use super::other::Other;
 use super::play::STALL;
 use super::serve::FEED_ROWS;
 use super::{Ending, Match, PATIENCE};
-use crate::net::agreement::{Claim, TAIL_ROWS, keeping, seating};
+use crate::net::agreement::{Claim, TAIL_ROWS, keep_only, with_seats};
 use crate::net::fixture::{Fixture, Plan};
 use crate::net::history::History;
 use crate::net::link::InputDelay;
@@ -235,7 +235,7 @@ impl Match {
     /// Reports in the round to which a member has invited us, and begins the plan if it has us.
     fn seek_seat(&mut self) {
         let (plan, standing) = (self.history.standing(), self.history.standing_id());
-        if seating(&plan.roster, &self.fixture.setup, self.me, &self.names).is_none() {
+        if with_seats(&plan.roster, &self.fixture.setup, self.me, &self.names).is_none() {
             return self.end(Ending::NoSeat);
         }
         let members = self.members();
@@ -263,9 +263,10 @@ impl Match {
     /// With no member left to follow, someone who has a seat finishes against bots.
     fn carry_on_alone(&mut self, has_log: bool) {
         let standing = self.history.standing();
-        let empty = keeping(&standing.roster, &[]);
+        let empty = keep_only(&standing.roster, &[]);
         let has_seat = has_log && !self.names.is_empty() && empty.name_of(self.me).is_some();
-        let Some(roster) = seating(&empty, &self.fixture.setup, self.me, &[]).filter(|_| has_seat)
+        let Some(roster) =
+            with_seats(&empty, &self.fixture.setup, self.me, &[]).filter(|_| has_seat)
         else {
             return self.end(Ending::Abandoned);
         };
@@ -288,7 +289,7 @@ fn extend(history: &mut History, fixture: &Fixture, feed: Feed) -> Option<()> {
     match feed {
         Feed::Plan(plan) => {
             let follows = plan.parent == history.standing_id()
-                && history.standing().round.leads_to(plan.round)
+                && history.standing().round.may_advance_to(plan.round)
                 && plan.start == history.end();
             (follows && fixture.fits(&plan.roster)).then(|| history.push_plan(*plan))
         }

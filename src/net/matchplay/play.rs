@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Match;
 use super::other::Disturbance;
 use crate::net::TICK;
-use crate::net::agreement::seating;
+use crate::net::agreement::with_seats;
 use crate::net::fixture::{Plan, PlanId, Round};
 use crate::net::moment::Stepped;
 use crate::net::node::Notice;
@@ -113,8 +113,9 @@ impl Match {
     /// The machines that are ready to be let in, and that there is room for.
     pub(super) fn knockers(&self) -> Vec<MachineId> {
         let (roster, standing) = (&self.history.standing().roster, self.history.standing_id());
-        let has_room =
-            |machine| seating(roster, &self.fixture.setup, machine, &[Name::default()]).is_some();
+        let has_room = |machine| {
+            with_seats(roster, &self.fixture.setup, machine, &[Name::default()]).is_some()
+        };
         (self.others.iter())
             .filter(|(_, other)| {
                 (other.place).is_some_and(|p| p.role == Role::Knocking && p.standing == standing)
@@ -141,7 +142,7 @@ impl Match {
             .filter_map(|(&machine, other)| Some((other.report.as_ref()?, machine)))
             .filter(|(report, _)| report.as_member().is_some() && is_known(report.standing))
             .map(|(report, machine)| (report.round, machine))
-            .filter(|&(round, _)| self.round.leads_to(round))
+            .filter(|&(round, _)| self.round.may_advance_to(round))
             .max()
     }
 }

@@ -1,4 +1,4 @@
-//! Everything from the network comes in here, and is checked before it is believed.
+//! Receiving: everything from the network comes in here, and is checked before it is used.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use crate::net::transport::{Channel, Incoming, PeerId};
 use crate::net::wire::{Datagram, Letter, Offence, decode};
 use crate::replay::MachineId;
 
-/// Connections that are remembered. Past this, the one that has been silent longest is forgotten.
+/// The most connections to remember. Past this, the one that has been silent longest is forgotten.
 const MAX_PEERS: usize = 64;
 
 impl Node {
@@ -25,24 +25,24 @@ impl Node {
                 }
                 Incoming::Connected(id) => {
                     self.peer(id);
-                    self.arrivals.push(id);
+                    self.to_greet.push(id);
                 }
                 Incoming::Message(id, channel, bytes) => {
-                    if let Err(offence) = self.take_message(id, channel, &bytes) {
+                    if let Err(offence) = self.receive_message(id, channel, &bytes) {
                         self.drop_peer(id, offence);
                     }
                 }
                 Incoming::Failed(error) => self.fail(Failure::Transport(error)),
                 Incoming::Hindered(hindrance) => {
                     self.hindrance = hindrance;
-                    // A newcomer who reaches nobody is told once, when it gives up.
-                    let is_in = self.lobby.terms().is_some();
-                    self.notices
-                        .extend(is_in.then_some(Notice::Hindered(hindrance)));
+                    // A newcomer gets no notice, because its `Failure` will name the cause.
+                    if self.lobby.terms().is_some() {
+                        self.notices.push(Notice::Hindered(hindrance));
+                    }
                 }
-                // Alone before a first match, there is nobody left to wait for.
+                // With no server, nobody else can join, so a machine that is still alone gives up.
                 Incoming::ServerLost(error)
-                    if self.matches == 0 && self.listeners().next().is_none() =>
+                    if self.matches == 0 && self.active_peers().next().is_none() =>
                 {
                     self.fail(Failure::Transport(error));
                 }
@@ -54,7 +54,7 @@ impl Node {
 
     fn peer(&mut self, id: PeerId) -> &mut Peer {
         if self.peers.len() >= MAX_PEERS && !self.peers.contains_key(&id) {
-            let quietest = self.peers.iter().min_by_key(|(_, peer)| peer.heard);
+            let quietest = self.peers.iter().min_by_key(|(_, peer)| peer.heard_at);
             let quietest = quietest.map_or(id, |(&id, _)| id);
             if let Some(machine) = self.peers.remove(&quietest).and_then(|peer| peer.machine) {
                 self.lobby.forget(machine);
@@ -68,54 +68,60 @@ impl Node {
         let peer = self.peer(id);
         peer.ignored = true;
         if let Some(machine) = peer.machine {
-            self.shun(machine);
+            self.ban(machine);
             self.notices.push(Notice::Dropped(machine, offence));
         }
     }
 
-    fn take_message(&mut self, id: PeerId, channel: Channel, bytes: &[u8]) -> Result<(), Offence> {
+    fn receive_message(
+        &mut self,
+        id: PeerId,
+        channel: Channel,
+        bytes: &[u8],
+    ) -> Result<(), Offence> {
         let now = self.now;
         let peer = self.peer(id);
         if peer.ignored {
             return Ok(());
         }
-        peer.admit(bytes.len(), now)?;
+        peer.count_message(bytes.len(), now)?;
         match (peer.machine, channel) {
-            (None, Channel::Reliable) => self.take_greeting(id, bytes),
-            // It overtook the greeting.
+            (None, Channel::Reliable) => self.receive_greeting(id, bytes),
+            // The datagram arrived before the greeting, so we do not know whose it is.
             (None, Channel::Datagram) => Ok(()),
-            (Some(machine), Channel::Reliable) => self.take_letter(machine, decode(bytes)?),
+            (Some(machine), Channel::Reliable) => self.receive_reliable(machine, decode(bytes)?),
             (Some(machine), Channel::Datagram) => {
                 let mut datagram: Datagram = decode(bytes)?;
-                datagram.beacon.take_if(|beacon| !peer.hear(beacon, now));
+                if let Some(beacon) = &datagram.beacon
+                    && !peer.receive_beacon(beacon, now)
+                {
+                    datagram.beacon = None;
+                }
                 let game = self.current.as_mut();
                 game.map_or(Ok(()), |game| game.hear(machine, datagram, now))
             }
         }
     }
 
-    fn take_greeting(&mut self, id: PeerId, bytes: &[u8]) -> Result<(), Offence> {
+    fn receive_greeting(&mut self, id: PeerId, bytes: &[u8]) -> Result<(), Offence> {
         let machine = recognise(bytes, id, self.own_peer.ok_or(Offence::Rubbish)?)?;
         if machine == self.me {
             return Err(Offence::Rubbish);
         }
-        // A machine that has restarted replaces its old self.
-        for old in self
-            .peers
-            .values_mut()
-            .filter(|p| p.machine == Some(machine))
-        {
+        // If the machine has restarted, ignore its old connection.
+        let peers = self.peers.values_mut();
+        for old in peers.filter(|peer| peer.machine == Some(machine)) {
             (old.machine, old.ignored) = (None, true);
         }
         self.lobby.forget(machine);
-        let is_shunned = self.shunned.contains(&machine);
+        let is_banned = self.banned.contains(&machine);
         let peer = self.peer(id);
-        (peer.machine, peer.ignored) = (Some(machine), is_shunned);
+        (peer.machine, peer.ignored) = (Some(machine), is_banned);
         Ok(())
     }
 
-    fn take_letter(&mut self, from: MachineId, letter: Letter) -> Result<(), Offence> {
-        let tuning = match &letter {
+    fn receive_reliable(&mut self, from: MachineId, message: Letter) -> Result<(), Offence> {
+        let tuning = match &message {
             Letter::Profile(profile) => profile.tuning(),
             Letter::Fixture(fixture) => Some(&fixture.setup.tuning),
             _ => None,
@@ -123,14 +129,14 @@ impl Node {
         if self.refuses_tuning && tuning.is_some_and(|tuning| !tuning.is_standard()) {
             return Err(Offence::Tuned);
         }
-        match (letter, &mut self.current) {
+        match (message, &mut self.current) {
             (Letter::Profile(profile), _) => self.lobby.receive(from, *profile)?,
             (Letter::Fixture(fixture), _) if !fixture.is_valid() => return Err(Offence::Rubbish),
             (Letter::Fixture(fixture), _) => _ = self.fixtures.insert(from, *fixture),
             (Letter::Subscribe(ticket), Some(game)) => game.subscribe(from, ticket),
             (Letter::Feed(ticket, feed), Some(game)) => game.take_feed(from, ticket, feed),
             (Letter::Subscribe(_) | Letter::Feed(..), None) => {}
-            (Letter::Say(seat, phrase), _) => _ = self.hear_chat(from, seat, phrase),
+            (Letter::Say(seat, phrase), _) => _ = self.receive_chat(from, seat, phrase),
         }
         Ok(())
     }

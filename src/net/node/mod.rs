@@ -8,7 +8,8 @@ mod outbox;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use super::chat::{Phrase, Talk};
+use super::Allowance;
+use super::chat::{CHAT_RATE, Phrase};
 use super::fixture::Fixture;
 use super::identity::Identity;
 use super::lobby::{Card, Lobby, Member, Profile, Terms};
@@ -17,15 +18,15 @@ use super::peer::Peer;
 use super::transport::{Hindrance, PeerId};
 use super::wire::Letter;
 use crate::replay::MachineId;
-use crate::sim::{Seat, Tuning};
+use crate::sim::{MAX_SEATS, Seat, Tuning};
 pub use news::{Failure, Notice};
 
 /// A machine that has been silent this long is left out of the lobby.
 const LOBBY_SILENCE: Duration = Duration::from_secs(3);
-/// How long a guest with nobody at it waits in a room that has no other player.
+/// How long an unattended machine that joined a room waits there with no other player.
 const DESERTED_WAIT: Duration = Duration::from_secs(5);
-/// How long a goodbye is repeated.
-const GOODBYE: Duration = Duration::from_millis(250);
+/// How long a goodbye is repeated, because a datagram may be lost.
+const GOODBYE_TIME: Duration = Duration::from_millis(250);
 
 /// One machine's whole protocol. Each frame, call [`Node::receive`], play the
 /// [session](Match::session) if there is one, and call [`Node::send`].
@@ -34,9 +35,9 @@ pub struct Node {
     me: MachineId,
     own_peer: Option<PeerId>,
     peers: BTreeMap<PeerId, Peer>,
-    /// Connections that have yet to be greeted.
-    arrivals: Vec<PeerId>,
-    shunned: BTreeSet<MachineId>,
+    /// New connections, which have not been sent our greeting.
+    to_greet: Vec<PeerId>,
+    banned: BTreeSet<MachineId>,
 
     lobby: Lobby,
     /// Our profile as last sent, and a count of its changes.
@@ -50,25 +51,26 @@ pub struct Node {
     now: Duration,
     admitted_at: Option<Duration>,
     /// Whether the first match should kick off without those who are slow to connect.
-    is_hurried: bool,
+    has_start_deadline: bool,
     /// Whether a machine that offers a changed tuning is dropped.
     refuses_tuning: bool,
-    /// The tuning that the people here were last told of.
-    told_tuning: Tuning,
-    /// Why the last connection to fail did.
+    /// The tuning in the last [`Notice::Tuned`].
+    announced_tuning: Tuning,
+    /// Why the most recent failed connection failed.
     hindrance: Hindrance,
-    /// When another player was last in the lobby. The machine that opened the room has no such time.
-    accompanied_at: Option<Duration>,
+    /// When another player was last in the lobby, or `MAX` before the first look. It is `None` on
+    /// the machine that opened the room, which waits for ever.
+    other_player_seen_at: Option<Duration>,
     seatless_since: Option<Duration>,
     leaving_since: Option<Duration>,
     failure: Option<Failure>,
     notices: Vec<Notice>,
-    chat: Talk,
+    chat_limits: [Allowance; MAX_SEATS],
 }
 
 impl Node {
-    /// A machine with these people at it; a spectator has none. The one that opens a room brings
-    /// its `terms`, and is like any other from then on.
+    /// A machine with these people at it, or none for a spectator. Only the machine that opens a
+    /// room passes its settings, and it has no special power after that.
     pub fn new(identity: Identity, cards: Vec<Card>, terms: Option<Terms>) -> Self {
         let me = identity.machine();
         Self {
@@ -76,9 +78,9 @@ impl Node {
             me,
             own_peer: None,
             peers: BTreeMap::new(),
-            arrivals: Vec::new(),
-            shunned: BTreeSet::new(),
-            accompanied_at: terms.is_none().then_some(Duration::MAX),
+            to_greet: Vec::new(),
+            banned: BTreeSet::new(),
+            other_player_seen_at: terms.is_none().then_some(Duration::MAX),
             lobby: Lobby::new(me, cards, terms),
             published: Default::default(),
             fixtures: BTreeMap::new(),
@@ -86,22 +88,22 @@ impl Node {
             matches: 0,
             now: Duration::ZERO,
             admitted_at: None,
-            is_hurried: false,
+            has_start_deadline: false,
             refuses_tuning: false,
-            told_tuning: Tuning::default(),
+            announced_tuning: Tuning::default(),
             hindrance: Hindrance::default(),
             seatless_since: None,
             leaving_since: None,
             failure: None,
             notices: Vec::new(),
-            chat: Talk::default(),
+            chat_limits: Default::default(),
         }
     }
 
     /// A room of one machine, whose first match kicks off at once.
-    pub fn alone(cards: Vec<Card>, terms: Terms) -> Self {
-        let machines = Some(1);
-        Self::local(cards, Terms { machines, ..terms })
+    pub fn alone(cards: Vec<Card>, mut terms: Terms) -> Self {
+        terms.machines = Some(1);
+        Self::local(cards, terms)
     }
 
     /// A room of one machine that waits in its lobby.
@@ -109,16 +111,16 @@ impl Node {
         Self::new(Identity::from_secret([0; 32]), cards, Some(terms))
     }
 
-    /// For a quick match: gives the machines that the terms count on only a few seconds to connect.
+    /// For a quick match: kicks off after a few seconds, even if some machines have not connected.
     #[must_use]
     pub fn in_a_hurry(self) -> Self {
         Self {
-            is_hurried: true,
+            has_start_deadline: true,
             ..self
         }
     }
 
-    /// For a quick match: drops any machine that offers terms or a match with changed tuning.
+    /// For a quick match: drops any machine that offers settings or a match with changed tuning.
     #[must_use]
     pub fn untuned(self) -> Self {
         Self {
@@ -127,12 +129,12 @@ impl Node {
         }
     }
 
-    /// This machine's name in the room.
+    /// This machine's id in the room.
     pub fn machine(&self) -> MachineId {
         self.me
     }
 
-    /// The lobby. It lives on during a match, for votes and the rematch.
+    /// The lobby. It is kept during a match, for votes and the rematch.
     pub fn lobby(&self) -> &Lobby {
         &self.lobby
     }
@@ -169,28 +171,29 @@ impl Node {
 
     /// Says `phrase` to the room, unless `seat` is not played here or has been saying too much.
     pub fn say(&mut self, seat: Seat, phrase: Phrase) {
-        let listeners: Vec<_> = self.listeners().map(|(machine, _)| machine).collect();
-        if self.hear_chat(self.me, seat, phrase)
+        let peers: Vec<_> = self.active_peers().map(|(machine, _)| machine).collect();
+        if self.receive_chat(self.me, seat, phrase)
             && let Some(game) = &mut self.current
         {
-            let letter = |machine| (machine, Letter::Say(seat, phrase));
-            game.letters.extend(listeners.into_iter().map(letter));
+            let message = |machine| (machine, Letter::Say(seat, phrase));
+            game.letters.extend(peers.into_iter().map(message));
         }
     }
 
-    fn hear_chat(&mut self, from: MachineId, seat: Seat, phrase: Phrase) -> bool {
+    fn receive_chat(&mut self, from: MachineId, seat: Seat, phrase: Phrase) -> bool {
         let holds_seat = self.current.as_ref().is_some_and(|game| {
             let roster = &game.history().standing().roster;
             roster.seats_of(from).any(|held| held == seat)
         });
-        let is_heard = holds_seat && self.chat.spend(seat, self.now);
-        self.notices
-            .extend(is_heard.then_some(Notice::Said(seat, phrase)));
-        is_heard
+        let is_allowed = holds_seat && self.chat_limits[seat.index()].spend(CHAT_RATE, self.now);
+        if is_allowed {
+            self.notices.push(Notice::Said(seat, phrase));
+        }
+        is_allowed
     }
 
-    /// Behaves as a machine with nobody at it, if called each frame: it is ready for one match,
-    /// and leaves after it or when there is nobody to play it with.
+    /// Call this each frame on an unattended machine. It gets ready for one match, and leaves after
+    /// it, or when there is nobody to play with.
     pub fn play_once(&mut self) {
         match self.current.as_ref().map(Match::ending) {
             Some(Some(_)) => self.leave(),
@@ -198,15 +201,13 @@ impl Node {
             None if self.lobby.terms().is_none() => {}
             None => {
                 let is_other_player = |m: &Member| m.machine != self.me && !m.cards.is_empty();
-                let has_company = self.lobby.members().iter().any(is_other_player);
-                self.lobby.set_ready(has_company);
-                if let Some(at) = &mut self.accompanied_at {
-                    *at = if has_company {
-                        self.now
-                    } else {
-                        self.now.min(*at)
-                    };
-                    if self.now - *at > DESERTED_WAIT {
+                let has_others = self.lobby.members().iter().any(is_other_player);
+                self.lobby.set_ready(has_others);
+                if let Some(seen_at) = &mut self.other_player_seen_at {
+                    if has_others || *seen_at > self.now {
+                        *seen_at = self.now;
+                    }
+                    if self.now - *seen_at > DESERTED_WAIT {
                         self.fail(Failure::Deserted);
                     }
                 }
@@ -214,7 +215,7 @@ impl Node {
         }
     }
 
-    /// Starts saying goodbye, which spares the others a second of waiting for us.
+    /// Starts saying goodbye, so that the peers need not wait out a second of silence.
     pub fn leave(&mut self) {
         self.leaving_since.get_or_insert(self.now);
         if let Some(game) = &mut self.current {
@@ -234,7 +235,8 @@ impl Node {
 
     /// Whether this machine has said goodbye for long enough to exit.
     pub fn has_left(&self) -> bool {
-        let is_done = |since| self.now - since >= GOODBYE || self.listeners().next().is_none();
+        let is_done =
+            |since| self.now - since >= GOODBYE_TIME || self.active_peers().next().is_none();
         self.leaving_since.is_some_and(is_done)
     }
 
@@ -243,23 +245,17 @@ impl Node {
             return;
         }
         let now = self.now;
-        let present = self
-            .listeners()
-            .filter(|(_, p)| now - p.heard < LOBBY_SILENCE);
-        let present = present
-            .map(|(machine, peer)| (machine, peer.ping))
-            .collect();
-        self.lobby.set_present(present);
+        let peers = self.active_peers();
+        let present = peers.filter(|(_, peer)| now - peer.heard_at < LOBBY_SILENCE);
+        let pings = present.map(|(machine, peer)| (machine, peer.ping));
+        self.lobby.set_present(pings.collect());
         self.count_votes();
 
-        if self
-            .current
-            .as_ref()
-            .is_none_or(|game| game.ending().is_some())
-        {
+        let game = self.current.as_ref();
+        if game.is_none_or(|game| game.ending().is_some()) {
             self.update_between_matches();
         }
-        self.tell_tuning();
+        self.announce_tuning();
         let Some(game) = &mut self.current else {
             return;
         };
@@ -272,7 +268,7 @@ impl Node {
         let has_no_seat = game.ending() == Some(&Ending::NoSeat);
         for notice in std::mem::take(&mut game.notices) {
             if let Notice::Dropped(machine, _) = notice {
-                self.shun(machine);
+                self.ban(machine);
             }
             self.notices.push(notice);
         }
@@ -281,15 +277,15 @@ impl Node {
         }
     }
 
-    /// Tells of a change to the tuning of the match under way, or else of the next.
-    fn tell_tuning(&mut self) {
+    /// Gives a notice if the tuning of the match under way, or else of the next, has changed.
+    fn announce_tuning(&mut self) {
         let game = self.current.as_ref().filter(|game| game.ending().is_none());
         let tuning = game.map(|game| &game.fixture().setup.tuning);
         if let Some(tuning) = tuning.or(self.lobby.own_profile().tuning())
             && self.is_admitted()
-            && *tuning != self.told_tuning
+            && *tuning != self.announced_tuning
         {
-            self.told_tuning = tuning.clone();
+            self.announced_tuning = tuning.clone();
             self.notices.push(Notice::Tuned(Box::new(tuning.clone())));
         }
     }
@@ -299,16 +295,17 @@ impl Node {
             if machine == self.me {
                 self.fail(Failure::VotedOut);
             } else {
-                // Everyone keeps the vote, so that it holds for those who come later.
+                // Every machine adds its own vote, so that the majority lasts as others come and
+                // go.
                 self.lobby.vote(machine, true);
-                self.shun(machine);
+                self.ban(machine);
                 self.notices.push(Notice::VotedOut(machine));
             }
         }
     }
 
-    fn shun(&mut self, machine: MachineId) {
-        self.shunned.insert(machine);
+    fn ban(&mut self, machine: MachineId) {
+        self.banned.insert(machine);
         self.lobby.forget(machine);
         for peer in self.peers.values_mut() {
             peer.ignored |= peer.machine == Some(machine);
@@ -324,8 +321,8 @@ impl Node {
         self.leave();
     }
 
-    /// The machines that we are on speaking terms with.
-    fn listeners(&self) -> impl Iterator<Item = (MachineId, &Peer)> {
+    /// The peers that have greeted us, and that have neither left nor been ignored.
+    fn active_peers(&self) -> impl Iterator<Item = (MachineId, &Peer)> {
         let peers = self.peers.values().filter(|p| !p.ignored && !p.left);
         peers.filter_map(|peer| Some((peer.machine?, peer)))
     }

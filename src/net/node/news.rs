@@ -1,4 +1,4 @@
-//! What a node has to tell whoever runs it.
+//! What a node reports to the code that runs it.
 
 use crate::net::chat::Phrase;
 use crate::net::matchplay::Ending;
@@ -14,21 +14,22 @@ pub enum Notice {
     Admitted,
     /// Someone in the room cannot be reached.
     Hindered(Hindrance),
-    /// The server has gone, so nobody else can come in.
+    /// The connection to the server has closed, so nobody else can join.
     ServerLost,
     /// This person took a seat in mid-match.
     Joined(Name),
     /// A bot took this person's seat.
     Left(Name),
-    /// This machine is ignored from now on.
+    /// That machine broke the protocol, and is ignored from now on.
     Dropped(MachineId, Offence),
-    /// Most players voted to remove this machine.
+    /// Most players voted to remove that machine.
     VotedOut(MachineId),
     /// The player in this seat said this.
     Said(Seat, Phrase),
-    /// The room now plays with this tuning, where it had another or we knew only the standard one.
+    /// The room's tuning has changed to this. The first notice is for a tuning that is not
+    /// standard.
     Tuned(Box<Tuning>),
-    /// Checksums differed. The report is our log, with a note of the state that it gave us.
+    /// Checksums differed. This is the desync report: our log, with the states that it gave us.
     Desync(Box<Replay>),
 }
 

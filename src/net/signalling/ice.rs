@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// The servers to use for one connection. With none, machines must reach each other unaided.
+/// The servers to use for one connection. With none, the machines must be directly reachable.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ice {
-    /// Where they are.
+    /// Their addresses.
     pub urls: Vec<IceUrl>,
     /// The name and password for the TURN servers among them.
     pub login: Option<(String, String)>,
@@ -18,14 +18,12 @@ pub struct Ice {
 }
 
 impl Ice {
-    /// The addresses that WebRTC will accept. It refuses the lot if a TURN server has no login.
+    /// The addresses to give WebRTC. TURN needs a login, or WebRTC would refuse the whole list.
     pub fn usable_urls(&self) -> impl Iterator<Item = &IceUrl> {
-        let is_filled = |(name, password): &(String, String)| {
-            [name, password]
-                .iter()
-                .all(|text| (1..=128).contains(&text.len()))
+        let is_valid = |(name, password): &(String, String)| {
+            (1..=128).contains(&name.len()) && (1..=128).contains(&password.len())
         };
-        let has_login = self.login.as_ref().is_some_and(is_filled);
+        let has_login = self.login.as_ref().is_some_and(is_valid);
         let urls = self.urls.iter().take(IceUrl::MAX_COUNT);
         urls.filter(move |url| has_login || !url.is_turn())
     }
@@ -57,7 +55,7 @@ impl IceUrl {
     /// The most that a machine uses for one connection.
     pub const MAX_COUNT: usize = 8;
 
-    /// Whether it relays.
+    /// Whether it is a TURN server, which relays traffic.
     pub fn is_turn(&self) -> bool {
         self.scheme != Scheme::Stun
     }
@@ -87,7 +85,7 @@ impl FromStr for IceUrl {
     fn from_str(text: &str) -> Result<Self, IceUrlError> {
         let text = text.trim().to_ascii_lowercase();
         let (scheme, rest) = text.split_once(':').ok_or(IceUrlError)?;
-        let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
+        let (authority, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (scheme, usual_port) = match (scheme, query) {
             ("stun", "") => (Scheme::Stun, "3478"),
             ("turn", "" | "transport=udp") => (Scheme::Turn, "3478"),
@@ -95,16 +93,19 @@ impl FromStr for IceUrl {
             ("turns", "" | "transport=tcp") => (Scheme::TurnOverTls, "5349"),
             _ => return Err(IceUrlError),
         };
-        let place = place.trim_start_matches("//");
-        let with_port = place.rsplit_once(':').filter(|_| !place.ends_with(']'));
-        let (host, port) = with_port.unwrap_or((place, usual_port));
+        let authority = authority.trim_start_matches("//");
+        let (host, port) = match authority.rsplit_once(':') {
+            // The colons inside an IPv6 address's brackets do not start a port.
+            Some(host_and_port) if !authority.ends_with(']') => host_and_port,
+            _ => (authority, usual_port),
+        };
         let is_plain = |c: char| c.is_ascii_alphanumeric() || ".-[:]".contains(c);
-        let host = url::Host::parse(host)
-            .ok()
-            .filter(|_| host.chars().all(is_plain));
+        if !host.chars().all(is_plain) {
+            return Err(IceUrlError);
+        }
         Ok(Self {
             scheme,
-            host: host.ok_or(IceUrlError)?,
+            host: url::Host::parse(host).map_err(|_| IceUrlError)?,
             port: port.parse().map_err(|_| IceUrlError)?,
         })
     }

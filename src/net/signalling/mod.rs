@@ -1,5 +1,5 @@
-//! What a machine and a server say to each other, as JSON over a websocket. `docs/server.md`
-//! describes it. None of it is about a match: the server only brings machines together.
+//! The messages between a machine and a server, sent as JSON over a websocket. `docs/server.md`
+//! describes them. None is about a match, because the server only introduces machines.
 
 mod ice;
 mod signal;
@@ -15,7 +15,7 @@ use super::{PeerId, RoomCode};
 use crate::replay::Name;
 use crate::sim::MAX_SEATS;
 
-/// How often a machine says that it is still there. The server says the same back.
+/// How often a machine sends [`Request::Alive`], which the server answers.
 pub const HEARTBEAT: Duration = Duration::from_secs(15);
 /// Either side hangs up after this much silence.
 pub const SILENCE: Duration = Duration::from_secs(60);
@@ -37,10 +37,10 @@ pub enum Request {
     Alive,
 }
 
-/// What a connection is for.
+/// A machine's first message, which says why it has connected.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hello {
-    /// The machine's [version](super::version). It meets only machines with the same.
+    /// The machine's [version](super::version). It is introduced only to machines with the same.
     pub version: String,
     /// How many people play there.
     pub players: u8,
@@ -49,7 +49,7 @@ pub struct Hello {
 }
 
 impl Hello {
-    /// Whether a real machine could have said this.
+    /// Whether an unmodified client could have sent this.
     pub fn is_valid(&self) -> bool {
         let (least, seats) = match &self.want {
             Want::Quick(wish) => (1, usize::from(wish.seats)),
@@ -75,7 +75,7 @@ pub enum Want {
     },
     /// To enter a room that is open.
     Join(RoomCode),
-    /// To be found a room with others who wish the same.
+    /// To queue for a quick match.
     Quick(Wish),
     /// To see the public rooms.
     List,
@@ -84,11 +84,11 @@ pub enum Want {
 /// The match that someone in the queue is waiting for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wish {
-    /// Both sides together.
+    /// The seats of both teams together.
     pub seats: u8,
     /// The length of normal time.
     pub seconds: u16,
-    /// A fingerprint of the options, so that a server need not know any version's.
+    /// A hash of the options, so that the server need not understand any version's options.
     pub kind: u32,
     /// A room not to be sent back to.
     pub avoid: Option<RoomCode>,
@@ -98,7 +98,7 @@ pub struct Wish {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reply {
-    /// No, and the connection is about to close.
+    /// The request is refused, and the connection is about to close.
     Refused(Refusal),
     /// The machine is in the room, under this id.
     Entered(PeerId),
@@ -107,9 +107,9 @@ pub enum Reply {
     /// From another machine in the room.
     #[allow(missing_docs, reason = "the variant's line says it")]
     Signal { from: PeerId, signal: Signal },
-    /// This machine's connection to the server has closed.
+    /// That peer's connection to the server has closed.
     Left(PeerId),
-    /// How the wait for a quick match stands.
+    /// The progress of the wait for a quick match.
     Waiting(Waiting),
     /// The wait is over.
     Found(Found),
@@ -122,11 +122,11 @@ pub enum Reply {
 /// How to connect to one other machine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Meeting {
-    /// Which.
+    /// The other machine.
     pub peer: PeerId,
-    /// Whether this end makes the offer.
+    /// Whether this end makes the WebRTC offer. The other end answers it.
     pub offers: bool,
-    /// The servers that help.
+    /// The STUN and TURN servers to use.
     pub ice: Ice,
 }
 
@@ -135,7 +135,7 @@ pub struct Meeting {
 pub struct Waiting {
     /// How many people it has.
     pub players: u8,
-    /// When it starts, however many that is.
+    /// The time until its match starts, even if it is not full.
     pub milliseconds_left: u32,
     /// Whether its players' addresses will be hidden from each other.
     pub relayed: bool,
@@ -164,7 +164,7 @@ pub struct Start {
 pub struct RoomList {
     /// Whether their players' addresses are hidden from each other.
     pub relayed: bool,
-    /// The rooms.
+    /// The fullest ones, up to a limit.
     pub rooms: Vec<Listing>,
 }
 

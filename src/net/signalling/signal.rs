@@ -1,9 +1,9 @@
 //! What two machines exchange to set up WebRTC.
 //!
-//! WebRTC's own texts never cross the wire. The sender picks out the few values that matter, and
-//! the receiver writes the text anew. So no stranger's text reaches matchbox, which panics on a
-//! bad one, and no address travels but a candidate's own. The texts hold several others, one of
-//! them as a checksum that is easily reversed.
+//! WebRTC describes a connection in SDP, a text format, but we never send that text. The sender
+//! picks out the few values that matter, and the receiver writes new SDP from them. That keeps a
+//! stranger's text away from matchbox, which panics on bad SDP. It also hides the other addresses
+//! that SDP holds, one of them as a checksum that is easily reversed.
 
 use std::fmt;
 use std::net::IpAddr;
@@ -19,11 +19,11 @@ use crate::net::wire::fingerprint;
 pub enum Signal {
     /// The offer, or the answer to it.
     Description(Description),
-    /// Somewhere that the sender may be reached.
+    /// An address at which the sender may be reachable.
     Candidate(Candidate),
 }
 
-/// One end's keys.
+/// One end's ICE login and encryption details.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Description {
     user: Token<4>,
@@ -34,7 +34,7 @@ pub struct Description {
     passive: bool,
 }
 
-/// From `LEAST` to 256 of the characters that ICE allows.
+/// An ICE user name or password: from `LEAST` to 256 of the characters that ICE allows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 struct Token<const LEAST: usize>(String);
@@ -108,7 +108,7 @@ pub struct Candidate {
     pub priority: u32,
 }
 
-/// How a machine came by an address.
+/// Where a candidate's address comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CandidateKind {
@@ -116,7 +116,7 @@ pub enum CandidateKind {
     Own,
     /// A STUN server saw it, outside the machine's NAT.
     Public,
-    /// A TURN server lent it.
+    /// It is on a TURN server, which relays to the machine.
     Relay,
 }
 
@@ -132,8 +132,8 @@ impl CandidateKind {
     }
 }
 
-/// An IP address, or the `.local` name behind which a browser hides its own. No other name is
-/// allowed, for looking it up would contact a host that the player did not choose.
+/// An IP address, or the `.local` name behind which a browser hides its address. No other name is
+/// allowed, because looking it up would contact a host that the player did not choose.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Host(String);
@@ -160,8 +160,8 @@ impl TryFrom<String> for Host {
 }
 
 impl Candidate {
-    /// Reads one of this machine's own, from a line of its session description or from the text
-    /// that WebRTC gives on its own. Candidates for TCP, which only browsers make, give `None`.
+    /// Reads one of this machine's candidates from a line of SDP, with or without the `a=`. Returns
+    /// `None` for a TCP candidate, which only browsers make.
     pub fn from_sdp(line: &str) -> Option<Self> {
         let line = line.trim_start_matches("a=").strip_prefix("candidate:")?;
         let words = Vec::from_iter(line.split(' '));
@@ -177,7 +177,7 @@ impl Candidate {
     }
 }
 
-/// As WebRTC reads it.
+/// Writes the candidate as SDP.
 impl fmt::Display for Candidate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let foundation = u32::from_le_bytes(fingerprint(&(self.kind, &self.host)));
@@ -187,7 +187,7 @@ impl fmt::Display for Candidate {
             f,
             "candidate:{foundation} 1 udp {priority} {host} {port} typ {kind}"
         )?;
-        // The grammar wants the address behind this one, and allows a blank.
+        // SDP requires the private address behind this one, but accepts a blank.
         match self.kind {
             CandidateKind::Own => Ok(()),
             _ => f.write_str(" raddr 0.0.0.0 rport 9"),

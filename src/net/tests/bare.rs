@@ -9,7 +9,7 @@ use crate::sim::Input;
 
 const CHECKSUM_INTERVAL: usize = 30;
 
-pub struct Bare {
+pub struct TestApp {
     pub node: Node,
     pub transport: Box<dyn Transport>,
     pub notices: Vec<Notice>,
@@ -21,17 +21,17 @@ pub struct Bare {
     confirmed_at: Option<Duration>,
     random: fastrand::Rng,
     held: Input,
-    playing: Option<Playing>,
+    playing: Option<RunningSession>,
 }
 
-struct Playing {
+struct RunningSession {
     session: Session,
     moment: Moment,
     /// The checksum before each frame.
     checksums: Vec<u64>,
 }
 
-impl Bare {
+impl TestApp {
     pub fn new(node: Node, transport: impl Transport + 'static) -> Self {
         Self {
             random: fastrand::Rng::with_seed(node.machine().0),
@@ -52,7 +52,7 @@ impl Bare {
         let game = self.node.current_mut()?;
         let session = game.session()?;
         self.playing.take_if(|p| p.session.id() != session.id());
-        let playing = self.playing.get_or_insert_with(|| Playing {
+        let playing = self.playing.get_or_insert_with(|| RunningSession {
             session: session.clone(),
             moment: session.start(),
             checksums: Vec::new(),
@@ -65,7 +65,7 @@ impl Bare {
         let mut link = playing.session.link.lock();
         let theirs = link.remotes.values().map(|r| link.count(&r.seats)).min();
         if theirs.is_none_or(|theirs| link.sent() < theirs + PREDICTION_WINDOW) {
-            link.press(std::iter::repeat(self.held));
+            link.push_local(std::iter::repeat(self.held));
         }
         let known = theirs.unwrap_or(usize::MAX).min(link.sent());
         let setup = game.history().setup().clone();
@@ -90,17 +90,15 @@ impl Bare {
             let ours = playing.checksums.get(theirs.frame as usize);
             ours.is_some_and(|ours| ours.to_le_bytes() != theirs.checksum)
         };
-        let differing = link
-            .remotes
-            .iter()
-            .filter(|r| r.1.checksum.is_some_and(differs));
+        let remotes = link.remotes.iter();
+        let differing = remotes.filter(|r| r.1.checksum.is_some_and(differs));
         let differing: Vec<_> = differing.map(|(&machine, _)| machine).collect();
         game.differ_from(&differing);
         Some(())
     }
 }
 
-impl Rig for Bare {
+impl Rig for TestApp {
     fn frame(&mut self, elapsed: Duration) {
         self.now += elapsed;
         self.node.receive(self.transport.receive(), self.now);

@@ -31,16 +31,14 @@ impl<F: FnMut(&mut Port, PeerId, Channel, Vec<u8>) + Send + Sync> Transport for 
 fn run_with(
     experiment: Experiment,
     tamper: impl FnMut(&mut Port, PeerId, Channel, Vec<u8>) + Clone + Send + Sync + 'static,
-) -> BareLab {
+) -> TestLab {
     let boot = move |number, node, port| match (number, tamper.clone()) {
-        (CHEAT, tamper) => Bare::new(node, Tampered { port, tamper }),
-        _ => Bare::new(node, port),
+        (CHEAT, tamper) => TestApp::new(node, Tampered { port, tamper }),
+        _ => TestApp::new(node, port),
     };
-    let mut lab: BareLab = Lab::new(experiment, Box::new(boot));
+    let mut lab: TestLab = Lab::new(experiment, Box::new(boot));
     lab.run();
-    let is_honest_and_stuck =
-        |(n, s): (usize, &crate::net::lab::Station<_>)| n != CHEAT && !s.is_down;
-    assert!(!lab.each().any(is_honest_and_stuck));
+    assert!(lab.each().all(|(n, machine)| n == CHEAT || machine.is_down));
     lab
 }
 
@@ -48,7 +46,7 @@ fn run_with(
 fn run_editing(
     experiment: Experiment,
     mut edit: impl FnMut(PeerId, &mut Datagram) + Clone + Send + Sync + 'static,
-) -> BareLab {
+) -> TestLab {
     let mut has_begun = false;
     run_with(experiment, move |port, to, channel, mut bytes| {
         if channel == Channel::Datagram {
@@ -63,17 +61,16 @@ fn run_editing(
     })
 }
 
-fn run_editing_inputs(machines: usize, edit: fn(PeerId, &mut Inputs)) -> BareLab {
+fn run_editing_inputs(machines: usize, edit: fn(PeerId, &mut Inputs)) -> TestLab {
     run_editing(experiment(machines, 8, &[]), move |to, datagram| {
-        datagram
-            .inputs
-            .iter_mut()
-            .for_each(|inputs| edit(to, inputs));
+        if let Some(inputs) = &mut datagram.inputs {
+            edit(to, inputs);
+        }
     })
 }
 
 /// Runs with machine 3 quitting, and the cheat's log made longer by `invent` in the agreement.
-fn run_inventing(invent: fn(&mut Vec<Row>)) -> BareLab {
+fn run_inventing(invent: fn(&mut Vec<Row>)) -> TestLab {
     run_editing(experiment(5, 6, &["quit:3@3"]), move |_, datagram| {
         if let Some(Claim::Member(claim)) = datagram.report.as_mut().map(|r| &mut r.claim) {
             let MemberClaim { end, tail, .. } = &mut **claim;
@@ -86,19 +83,16 @@ fn run_inventing(invent: fn(&mut Vec<Row>)) -> BareLab {
     })
 }
 
-fn offence(lab: &BareLab, witness: usize) -> Option<Offence> {
-    rig(lab, witness)
-        .notices
-        .iter()
-        .find_map(|notice| match notice {
-            Notice::Dropped(machine, offence) if *machine == rig(lab, CHEAT).node.machine() => {
-                Some(*offence)
-            }
-            _ => None,
-        })
+fn offence(lab: &TestLab, witness: usize) -> Option<Offence> {
+    let cheat = rig(lab, CHEAT).node.machine();
+    let mut notices = rig(lab, witness).notices.iter();
+    notices.find_map(|notice| match notice {
+        Notice::Dropped(machine, offence) if *machine == cheat => Some(*offence),
+        _ => None,
+    })
 }
 
-fn assert_dropped(lab: &BareLab, why: Offence) {
+fn assert_dropped(lab: &TestLab, why: Offence) {
     assert_eq!(confirmed_by(lab, 0), [0, 2, 3]);
     assert!(holds_same_log(lab, 0, 2) && holds_same_log(lab, 0, 3));
     assert_eq!(offence(lab, 0), Some(why));
@@ -114,28 +108,50 @@ fn rubbish_gets_its_sender_dropped() {
     assert_dropped(&lab, Offence::Rubbish);
 }
 
+/// Runs with a byte changed in an eighth of the cheat's messages, from a point that `seed` picks.
+/// `may_send` is given the real message and the damaged one.
+fn run_damaging(seed: u64, may_send: fn(&[u8], &[u8]) -> bool) -> TestLab {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let from = random.u32(150..900);
+    let mut sent = 0;
+    let faults = experiment(5, 6, &["quit:4@2", "spectate:5@1"]);
+    run_with(faults, move |port, to, channel, mut bytes| {
+        sent += 1;
+        let at = random.usize(..bytes.len());
+        let honest = bytes.clone();
+        bytes[at] = random.u8(..);
+        // Only damage that still decodes gets past the first check.
+        let decodes = decode::<Datagram>(&bytes).is_ok() || decode::<Letter>(&bytes).is_ok();
+        let is_due = sent > from && decodes && random.u8(..8) == 0;
+        let is_damaged = is_due && may_send(&honest, &bytes);
+        port.send(to, channel, if is_damaged { bytes } else { honest });
+    })
+}
+
 #[test]
-fn damaged_messages_of_every_kind_never_crash_hang_or_split_the_others() {
+fn damaged_messages_of_every_kind_never_crash_hang_or_falsify_a_result() {
     for seed in 0..60 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let from = random.u32(150..900);
-        let mut sent = 0;
-        let faults = experiment(5, 6, &["quit:4@2", "spectate:5@1"]);
-        let lab = run_with(faults, move |port, to, channel, mut bytes| {
-            sent += 1;
-            let at = random.usize(..bytes.len());
-            let honest = bytes.clone();
-            bytes[at] = random.u8(..);
-            // Only damage that still decodes gets past the first check.
-            let decodes = decode::<Datagram>(&bytes).is_ok() || decode::<Letter>(&bytes).is_ok();
-            let is_damaged = sent > from && decodes && random.u8(..8) == 0;
-            port.send(to, channel, if is_damaged { bytes } else { honest });
-        });
+        let lab = run_damaging(seed, |_, _| true);
         for (a, b) in [(0, 2), (0, 3), (2, 3)] {
             let is_named = matches!(game(&lab, a).ending(), Some(Ending::Whistle(_)))
                 && confirmed_by(&lab, a).contains(&b);
             assert!(!is_named || holds_same_log(&lab, a, b), "seed {seed}");
         }
+    }
+}
+
+/// Inputs and reports are not signed, so sending peers different ones can split a room.
+#[test]
+fn damage_to_anything_but_inputs_and_reports_never_splits_the_others() {
+    fn inputs_and_report(bytes: &[u8]) -> Option<Vec<u8>> {
+        let datagram: Datagram = decode(bytes).ok()?;
+        let inputs = datagram.inputs.map(|inputs| (inputs.first, inputs.lanes));
+        Some(encode(&(inputs, datagram.report)))
+    }
+    for seed in 0..60 {
+        let lab = run_damaging(seed, |a, b| inputs_and_report(a) == inputs_and_report(b));
+        let is_whole = holds_same_log(&lab, 0, 2) && holds_same_log(&lab, 0, 3);
+        assert!(is_whole, "seed {seed}");
     }
 }
 
@@ -185,7 +201,8 @@ fn stopping_play_again_and_again_gets_its_sender_dropped() {
             hears: Vec::new(),
             ping_ms: 0,
             claim: Claim::Member(Box::new(MemberClaim {
-                end: place.end,
+                // The start of the log is true for everyone, so stopping play is the only offence.
+                end: Default::default(),
                 tail: PackedRows::default(),
                 gone: Vec::new(),
                 invites: Vec::new(),
@@ -193,7 +210,7 @@ fn stopping_play_again_and_again_gets_its_sender_dropped() {
             })),
         });
     });
-    assert_eq!(confirmed_by(&lab, 0), [0, 2, 3]);
+    assert_dropped(&lab, Offence::Nuisance);
 }
 
 #[test]
@@ -201,10 +218,9 @@ fn telling_two_peers_different_inputs_is_noticed_and_they_end_with_one_log() {
     // Sprinting on the spot changes nothing on the pitch, so only the log shows the difference.
     let mut lies = 0;
     let lab = run_editing(experiment(5, 8, &[]), move |to, datagram| {
-        if let Some(inputs) = datagram
-            .inputs
-            .as_mut()
-            .filter(|_| to == PeerId(2) && lies < 30)
+        if let Some(inputs) = &mut datagram.inputs
+            && to == PeerId(2)
+            && lies < 30
         {
             lies += 1;
             let toggle = Input::default().with(Button::Sprint).bits();
@@ -223,21 +239,16 @@ fn telling_two_peers_different_inputs_is_noticed_and_they_end_with_one_log() {
 fn a_log_with_an_invented_tail_is_refused_and_its_sender_dropped() {
     let lab = run_inventing(|rows| rows.extend([*rows.last().unwrap(); 40]));
     assert_eq!(confirmed_by(&lab, 0), [0, 2, 4]);
-    assert!(
-        [0, 2, 4]
-            .iter()
-            .any(|&n| offence(&lab, n) == Some(Offence::FalseLog))
-    );
+    let offences = [0, 2, 4].map(|witness| offence(&lab, witness));
+    assert!(offences.contains(&Some(Offence::FalseLog)));
 }
 
 #[test]
 fn a_log_that_misstates_a_bot_or_a_departed_player_is_refused() {
     let lab = run_inventing(|rows| {
         let mut row = *rows.last().unwrap();
-        let bots = (0..)
-            .map_while(Seat::new)
-            .filter(|&seat| row[seat].is_bot());
-        for seat in bots.collect::<Vec<_>>() {
+        let seats = (0..).map_while(Seat::new);
+        for seat in Vec::from_iter(seats.filter(|&seat| row[seat].is_bot())) {
             row[seat] = Input::from_bits(Input::BOT.bits() | !row[seat].bits());
         }
         rows.extend([row; 3]);
@@ -258,10 +269,8 @@ fn a_spectator_fed_a_false_log_turns_to_another_player() {
                 (channel, decode(&bytes))
             {
                 let blank = vec![Row::default(); rows.unpack(usize::MAX).unwrap().len()];
-                bytes = encode(&Letter::Feed(
-                    ticket,
-                    Feed::Rows(Box::new(PackedRows::new(&blank))),
-                ));
+                let feed = Feed::Rows(Box::new(PackedRows::new(&blank)));
+                bytes = encode(&Letter::Feed(ticket, feed));
             }
             port.send(to, channel, bytes);
         });

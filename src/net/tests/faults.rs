@@ -157,7 +157,7 @@ fn a_duel_survives_a_short_outage() {
     assert_eq!(line_ups(&lab, 0), [[0, 1]]);
 }
 
-fn desync_reports(lab: &BareLab, number: usize) -> Vec<&Replay> {
+fn desync_reports(lab: &TestLab, number: usize) -> Vec<&Replay> {
     let notices = rig(lab, number).notices.iter();
     let reports = notices.filter_map(|notice| match notice {
         Notice::Desync(report) => Some(&**report),
@@ -243,7 +243,7 @@ fn a_spectator_is_told_when_everyone_has_left() {
     assert_eq!(game(&lab, 2).ending(), Some(&Ending::Abandoned));
 }
 
-/// Runs the fault schedule of each seed, and returns the ones that broke a promise.
+/// Runs the fault schedule of each seed, and returns those that failed the audit.
 fn failing_schedules(seeds: std::ops::Range<u64>) -> Vec<String> {
     let failure = |seed: u64| {
         let machines = match seed % 50 {

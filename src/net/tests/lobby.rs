@@ -6,7 +6,7 @@ use crate::replay::{Kit, Name};
 use crate::sim::{Character, Team};
 
 /// A room of `machines` that waits for everyone to be ready.
-fn room(machines: usize) -> BareLab {
+fn room(machines: usize) -> TestLab {
     let mut lab = lab(experiment(machines, 2, &[]));
     for station in lab.stations.iter_mut().flatten() {
         station.rig.stays = true;
@@ -16,25 +16,25 @@ fn room(machines: usize) -> BareLab {
     lab
 }
 
-fn settle(lab: &mut BareLab) {
+fn settle(lab: &mut TestLab) {
     let until = lab.now() + Duration::from_secs(5);
     while lab.now() < until && lab.step().is_some() {}
 }
 
-fn lobby(lab: &mut BareLab, number: usize) -> &mut Lobby {
+fn lobby(lab: &mut TestLab, number: usize) -> &mut Lobby {
     lab.stations[number].as_mut().unwrap().rig.node.lobby_mut()
 }
 
-fn change_terms(lab: &mut BareLab, number: usize, change: impl FnOnce(&mut Terms)) {
+fn change_terms(lab: &mut TestLab, number: usize, change: impl FnOnce(&mut Terms)) {
     let mut terms = lobby(lab, number).terms().unwrap().clone();
     change(&mut terms);
     lobby(lab, number).set_terms(terms);
 }
 
-fn get_ready(lab: &mut BareLab, numbers: impl IntoIterator<Item = usize>) {
-    numbers
-        .into_iter()
-        .for_each(|n| lobby(lab, n).set_ready(true));
+fn get_ready(lab: &mut TestLab, numbers: impl IntoIterator<Item = usize>) {
+    for number in numbers {
+        lobby(lab, number).set_ready(true);
+    }
     settle(lab);
 }
 
@@ -64,10 +64,8 @@ fn the_lobby_goes_on_without_its_creator_and_keeps_everyones_choices() {
     get_ready(&mut lab, [1, 2]);
 
     assert_eq!(confirmed_by(&lab, 1), [1, 2]);
-    let (setup, plan) = (
-        game(&lab, 1).history().setup(),
-        game(&lab, 1).history().standing(),
-    );
+    let history = game(&lab, 1).history();
+    let (setup, plan) = (history.setup(), history.standing());
     assert_eq!((setup.options.size, plan.delay.ticks()), (3, 5));
     assert_eq!(plan.roster.kits[1], Kit::Claret);
     for (seat, _) in plan.roster.present() {
@@ -158,12 +156,12 @@ fn several_people_share_a_machine_online() {
     let boot = move |number: usize, node: Node, port| {
         let identity = Identity::from_secret([number as u8; 32]);
         let cards = (0..2 + number).map(card).collect();
-        Bare::new(
+        TestApp::new(
             Node::new(identity, cards, node.lobby().terms().cloned()),
             port,
         )
     };
-    let mut lab: BareLab = Lab::new(couches, Box::new(boot));
+    let mut lab: TestLab = Lab::new(couches, Box::new(boot));
     lab.run();
     let roster = &game(&lab, 0).history().standing().roster;
     let seats = |number| roster.seats_of(rig(&lab, number).node.machine()).count();
@@ -177,25 +175,18 @@ fn chat_is_limited_in_rate_and_to_the_speakers_own_seat() {
     let mut lab = room(2);
     get_ready(&mut lab, 0..2);
     let roster = &game(&lab, 0).history().standing().roster;
-    let seat = |number| {
-        roster
-            .seats_of(rig(&lab, number).node.machine())
-            .next()
-            .unwrap()
-    };
-    let (own, other) = (seat(0), seat(1));
+    let machines = [0, 1].map(|number| rig(&lab, number).node.machine());
+    let [own, other] = machines.map(|machine| roster.seats_of(machine).next().unwrap());
     let node = &mut lab.stations[0].as_mut().unwrap().rig.node;
     node.say(other, Phrase::Sorry);
     (0..10).for_each(|_| node.say(own, Phrase::GoodGame));
     settle(&mut lab);
     for number in 0..2 {
-        let said = rig(&lab, number)
-            .notices
-            .iter()
-            .filter_map(|notice| match notice {
-                Notice::Said(seat, phrase) => Some((*seat, *phrase)),
-                _ => None,
-            });
+        let notices = rig(&lab, number).notices.iter();
+        let said = notices.filter_map(|notice| match notice {
+            Notice::Said(seat, phrase) => Some((*seat, *phrase)),
+            _ => None,
+        });
         assert_eq!(Vec::from_iter(said), [(own, Phrase::GoodGame); 2]);
     }
 }

@@ -3,6 +3,7 @@
 mod bare;
 mod cheats;
 mod faults;
+mod invites;
 mod lobby;
 mod sockets;
 mod tuning;
@@ -13,9 +14,9 @@ use std::time::Duration;
 use super::lab::{Conditions, Experiment, Lab, Port};
 use super::{Ending, Match, Node, Terms};
 use crate::sim::Options;
-use bare::Bare;
+use bare::TestApp;
 
-type BareLab = Lab<Bare, Box<dyn FnMut(usize, Node, Port) -> Bare>>;
+type TestLab = Lab<TestApp, Box<dyn FnMut(usize, Node, Port) -> TestApp>>;
 
 /// A match of `seconds` on an ordinary connection, with a bot or two beside the machines.
 fn experiment(machines: usize, seconds: u16, faults: &[&str]) -> Experiment {
@@ -41,52 +42,47 @@ fn experiment(machines: usize, seconds: u16, faults: &[&str]) -> Experiment {
     }
 }
 
-fn lab(experiment: Experiment) -> BareLab {
-    Lab::new(experiment, Box::new(|_, node, port| Bare::new(node, port)))
+fn lab(experiment: Experiment) -> TestLab {
+    Lab::new(
+        experiment,
+        Box::new(|_, node, port| TestApp::new(node, port)),
+    )
 }
 
-/// Runs an experiment to its end, and checks the promises that always hold.
-fn run(experiment: Experiment) -> BareLab {
+/// Runs an experiment to its end, and audits it.
+fn run(experiment: Experiment) -> TestLab {
     let mut lab = lab(experiment);
     lab.run();
     lab.audit().unwrap();
     lab
 }
 
-fn rig(lab: &BareLab, number: usize) -> &Bare {
+fn rig(lab: &TestLab, number: usize) -> &TestApp {
     &lab.stations[number].as_ref().unwrap().rig
 }
 
-fn game(lab: &BareLab, number: usize) -> &Match {
+fn game(lab: &TestLab, number: usize) -> &Match {
     rig(lab, number).node.current().unwrap()
 }
 
 /// The numbers of the machines that `number`'s result names.
-fn confirmed_by(lab: &BareLab, number: usize) -> Vec<usize> {
+fn confirmed_by(lab: &TestLab, number: usize) -> Vec<usize> {
     let Some(Ending::Whistle(machines)) = game(lab, number).ending() else {
         panic!("machine {number}: {:?}", game(lab, number).ending());
     };
-    let named = lab
-        .each()
-        .filter(|(_, s)| machines.contains(&s.rig.node.machine()));
-    named.map(|(number, _)| number).collect()
+    lab.numbers_of(machines)
 }
 
 /// The numbers of the machines that played under each of `number`'s plans.
-fn line_ups(lab: &BareLab, number: usize) -> Vec<Vec<usize>> {
-    let playing = |plan: &super::Plan| {
-        let playing = lab
-            .each()
-            .filter(|(_, s)| plan.roster.has(s.rig.node.machine()));
-        playing.map(|(number, _)| number).collect()
-    };
+fn line_ups(lab: &TestLab, number: usize) -> Vec<Vec<usize>> {
+    let playing = |plan: &super::Plan| lab.numbers_of(&plan.roster.machines());
     let plans = game(lab, number).history().plans();
     let mut line_ups: Vec<_> = plans.iter().map(playing).collect();
     line_ups.dedup();
     line_ups
 }
 
-fn holds_same_log(lab: &BareLab, a: usize, b: usize) -> bool {
+fn holds_same_log(lab: &TestLab, a: usize, b: usize) -> bool {
     let rows = |number| game(lab, number).history().replay().rows();
     game(lab, a).history().state().is_over() && rows(a) == rows(b)
 }

@@ -1,4 +1,4 @@
-//! Pins [`LinkSocket`]'s idea of ggrs's private packets to the real thing.
+//! Checks [`LinkSocket`]'s copy of ggrs's private packet format against real ggrs sessions.
 
 use ggrs::{DesyncDetection, GgrsEvent, GgrsRequest, P2PSession, PlayerType, SessionBuilder};
 
@@ -26,12 +26,11 @@ fn start(me: MachineId) -> (Session, P2PSession<Config>) {
         roster: Roster::default(),
         delay: None,
     };
-    let mut builder = (SessionBuilder::new()
-        .with_num_players(HOLDERS.len())
-        .unwrap())
-    .with_input_delay(InputDelay::LEAST.ticks())
-    .with_max_prediction_window(PREDICTION_WINDOW)
-    .with_desync_detection_mode(DesyncDetection::On { interval: 10 });
+    let builder = SessionBuilder::new().with_num_players(HOLDERS.len());
+    let mut builder = (builder.unwrap())
+        .with_input_delay(InputDelay::LEAST.ticks())
+        .with_max_prediction_window(PREDICTION_WINDOW)
+        .with_desync_detection_mode(DesyncDetection::On { interval: 10 });
     for (handle, machine) in HOLDERS.into_iter().enumerate() {
         let name = Default::default();
         fixture.roster.seats[handle] = Occupant::Present(Person { name, machine });
@@ -53,11 +52,8 @@ fn start(me: MachineId) -> (Session, P2PSession<Config>) {
 }
 
 fn pressed(frame: i32, handle: usize) -> Input {
-    Input::from_bits(
-        (frame as u16 / 3)
-            .wrapping_mul(40_503)
-            .rotate_left(handle as u32),
-    )
+    let bits = (frame as u16 / 3).wrapping_mul(40_503);
+    Input::from_bits(bits.rotate_left(handle as u32))
 }
 
 /// Plays a frame, and writes each frame that it simulates into `log`.
@@ -85,7 +81,10 @@ fn inputs_checksums_and_time_sync_cross_between_real_sessions() {
                 advance(ggrs, log, number as u128);
             }
         }
-        for (from, to) in [(0, 1), (1, 0)].into_iter().filter(|_| frame % 4 == 0) {
+        if frame % 4 != 0 {
+            continue;
+        }
+        for (from, to) in [(0, 1), (1, 0)] {
             let link = |number: usize| machines[number].0.0.link.lock();
             let inputs = link(from).outgoing(MachineId(to as u64), true).unwrap();
             link(to).receive(MachineId(from as u64), &inputs).unwrap();
@@ -97,10 +96,8 @@ fn inputs_checksums_and_time_sync_cross_between_real_sessions() {
             let expected = [0, 1, 2].map(|handle| pressed(frame - 1, handle));
             assert_eq!(log[frame as usize], expected, "frame {frame}");
         }
-        assert!(
-            ggrs.events()
-                .any(|e| matches!(e, GgrsEvent::DesyncDetected { .. }))
-        );
+        let is_desync = |event| matches!(event, GgrsEvent::DesyncDetected { .. });
+        assert!(ggrs.events().any(is_desync));
     }
     let ahead = machines.map(|((_, ggrs), _)| ggrs.frames_ahead());
     assert!(ahead[0] >= 5 && ahead[1] <= -5, "{ahead:?}");

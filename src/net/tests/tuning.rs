@@ -13,7 +13,7 @@ fn fast() -> Tuning {
     }
 }
 
-fn told(lab: &BareLab, number: usize) -> Vec<Tuning> {
+fn announced(lab: &TestLab, number: usize) -> Vec<Tuning> {
     let tuning = |notice: &Notice| match notice {
         Notice::Tuned(tuning) => Some(Tuning::clone(tuning)),
         _ => None,
@@ -24,12 +24,12 @@ fn told(lab: &BareLab, number: usize) -> Vec<Tuning> {
 #[test]
 fn everyone_in_a_tuned_room_plays_with_it_and_is_told_once_however_late_they_come() {
     let mut tuned = experiment(2, 6, &["rejoin:2@1", "spectate:3@1"]);
-    assert_eq!(told(&run(tuned.clone()), 1), []);
+    assert_eq!(announced(&run(tuned.clone()), 1), []);
     tuned.terms.tuning = fast();
     let lab = run(tuned);
     for number in 0..4 {
         assert_eq!(game(&lab, number).history().setup().tuning, fast());
-        assert_eq!(told(&lab, number), [fast()]);
+        assert_eq!(announced(&lab, number), [fast()]);
     }
 }
 
@@ -50,7 +50,7 @@ fn a_rematch_keeps_the_tuning_when_the_machine_that_brought_it_has_gone() {
 
 #[test]
 fn a_quick_match_drops_a_machine_that_offers_tuned_terms_or_a_tuned_match() {
-    let letters = |tuning| {
+    let messages = |tuning| {
         let terms = Terms {
             tuning,
             ..Terms::new(Options::default(), 0)
@@ -68,21 +68,21 @@ fn a_quick_match_drops_a_machine_that_offers_tuned_terms_or_a_tuned_match() {
             Letter::Fixture(fixture.into()),
         ]
     };
-    let is_dropped = |letter: Letter| {
+    let is_dropped = |message: Letter| {
         let (ours, theirs) = (PeerId(1), PeerId(2));
         let mut node = Node::new(Identity::from_secret([1; 32]), vec![], None).untuned();
         let greeting = Identity::from_secret([2; 32]).greet(theirs, ours);
-        let post = |bytes| Incoming::Message(theirs, Channel::Reliable, bytes);
+        let reliable = |bytes| Incoming::Message(theirs, Channel::Reliable, bytes);
         let incoming = [
             Incoming::Admitted(ours),
-            post(greeting),
-            post(encode(&letter)),
+            reliable(greeting),
+            reliable(encode(&message)),
         ];
         node.receive(incoming, Duration::ZERO);
         assert!((node.lobby().terms()).is_none_or(|terms| terms.tuning.is_standard()));
         let is_it = |notice: &Notice| matches!(notice, Notice::Dropped(_, Offence::Tuned));
         node.take_notices().iter().any(is_it)
     };
-    assert_eq!(letters(fast()).map(is_dropped), [true; 2]);
-    assert_eq!(letters(Tuning::default()).map(is_dropped), [false; 2]);
+    assert_eq!(messages(fast()).map(is_dropped), [true; 2]);
+    assert_eq!(messages(Tuning::default()).map(is_dropped), [false; 2]);
 }

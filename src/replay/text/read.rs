@@ -5,12 +5,12 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::reading::{Mistake, decode, expected, find_dial, set_dial};
+use super::reading::{Mistake, decode, expected, find_dial, set_dial, without_marks};
 use super::words;
 use crate::replay::{Kit, MAX_FILE_BYTES, MachineId, Name, Note, Occupant, Person, Replay, Roster};
 use crate::sim::{
-    Character, Input, Level, MAX_TICKS, Mode, Options, RULES_VERSION, Row, Seat, Setup, State,
-    Team, Trial, Tuning,
+    Character, Input, Level, MAX_TICKS, Mode, Options, Row, Rules, Seat, Setup, State, Team, Trial,
+    Tuning,
 };
 
 /// The settings that a trial fixes.
@@ -23,6 +23,10 @@ const MATCH_ONLY: [&str; 7] = [
     "bots",
     "kick-off",
 ];
+
+/// The rules of a script that names none. They do not follow the current ones, because a script's
+/// inputs only make sense under the rules that it was written for.
+const UNNAMED_RULES: Rules = Rules::V1;
 
 /// Why a script cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -110,8 +114,8 @@ struct Lane {
     inputs: Vec<Input>,
 }
 
-#[derive(Default)]
 struct Script {
+    rules: Rules,
     /// The line on which each thing was set.
     given: BTreeMap<String, usize>,
     trial: Option<Trial>,
@@ -135,8 +139,13 @@ impl Replay {
             return Err(TextError::Binary);
         }
         let text = decode(bytes).map_err(|(line, mistake)| at(line)(mistake))?;
-        let mut script = Script::default();
-        for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
+        let lines = without_marks(&text)
+            .lines()
+            .flat_map(|line| line.split('\r'));
+        // The rules are found first, because they give the defaults that other lines change.
+        let rules = lines.clone().find_map(named_rules);
+        let mut script = Script::new(rules.unwrap_or(UNNAMED_RULES));
+        for (number, line) in (1..).zip(lines) {
             script.read(number, line).map_err(at(number))?;
         }
         script.play()
@@ -162,7 +171,28 @@ fn split(line: &str) -> Result<(Line<'_>, Option<Name>), Mistake> {
     Ok((words, Some(name)))
 }
 
+/// The rules that `line` names, if it is a `rules` line.
+fn named_rules(line: &str) -> Option<Rules> {
+    let (mut line, _) = split(line).ok()?;
+    line.take(&["rules"])?;
+    line.take(Rules::ALL)
+}
+
 impl Script {
+    fn new(rules: Rules) -> Self {
+        Self {
+            rules,
+            given: BTreeMap::new(),
+            trial: None,
+            options: Options::standard(rules),
+            seed: 0,
+            kick_off: None,
+            tuning: Tuning::standard(rules),
+            roster: Roster::default(),
+            lanes: Vec::new(),
+        }
+    }
+
     fn read(&mut self, number: usize, line: &str) -> Result<(), Mistake> {
         let (mut line, name) = split(line)?;
         let is_run = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit());
@@ -189,7 +219,7 @@ impl Script {
     fn read_setting(&mut self, number: usize, word: &str, mut line: Line) -> Result<(), Mistake> {
         let (mut key, options) = (word.to_ascii_lowercase(), &mut self.options);
         match key.as_str() {
-            "rules" => _ = line.choice(&[RULES_VERSION])?,
+            "rules" => _ = line.choice(Rules::ALL)?,
             "trial" => self.trial = Some(line.choice(&Trial::ALL)?),
             "size" => options.size = line.number(1..=5)?,
             "seconds" => options.seconds = line.number(1..=3600)?,
@@ -265,9 +295,10 @@ impl Script {
                 if let Some((line, key)) = MATCH_ONLY.iter().filter_map(given).min() {
                     return Err(at(line)(format!("expected no `{key}` in a trial")));
                 }
-                Setup::for_trial(trial)
+                Setup::for_trial_under(self.rules, trial)
             }
-            None => Setup::new(self.options, self.seed).expect("each option was read in range"),
+            None => Setup::under(self.rules, self.options, self.seed)
+                .expect("each option was read in range"),
         };
         (setup.seed, setup.tuning) = (self.seed, self.tuning.clone());
         setup.set_first_kick_off(self.kick_off.unwrap_or(setup.first_kick_off()));

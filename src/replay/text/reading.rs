@@ -1,10 +1,12 @@
 //! What scripts and tuning files read alike: their encoding, and a tuning value's name and number.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use fixed::types::I16F16;
 
 use crate::sim::{Dial, Fx, Tuning};
+use crate::store;
 
 /// The most of a wrong word that an error repeats.
 const QUOTED_CHARS: usize = 40;
@@ -31,13 +33,18 @@ pub(super) fn line_at(bytes: &[u8], offset: usize) -> usize {
     1 + before.filter(|&&byte| byte == b'\n').count()
 }
 
-/// A file's text without its byte order mark, or else the line that is not UTF-8.
-pub(super) fn decode(bytes: &[u8]) -> Result<&str, (usize, Mistake)> {
-    let text = str::from_utf8(bytes).map_err(|error| {
+/// A file's text, or else the first line that is not UTF-8.
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, (usize, Mistake)> {
+    store::decode_text(bytes).ok_or_else(|| {
+        let valid = bytes.utf8_chunks().next().map_or(0, |it| it.valid().len());
         let mistake = "expected UTF-8 text: save the file in that encoding";
-        (line_at(bytes, error.valid_up_to()), mistake.into())
-    })?;
-    Ok(text.trim_start_matches('\u{feff}'))
+        (line_at(bytes, valid), mistake.into())
+    })
+}
+
+/// Drops further byte-order marks, which a file gains when a tool adds one without looking.
+pub(super) fn without_marks(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
 }
 
 pub(super) fn find_dial(word: Option<&str>) -> Result<Dial, Mistake> {

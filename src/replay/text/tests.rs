@@ -1,7 +1,9 @@
 //! The text form, as people write and save it.
 
 use crate::replay::{Imported, Replay};
-use crate::sim::{Button, Character, Direction, Input, Seat, Team, Tick, Trial};
+use crate::sim::{
+    Button, Character, Direction, Input, Options, Rules, Seat, Setup, Team, Tick, Trial,
+};
 
 const SCRIPT: &str = r#"# A kick-off, and a shot.
 rules 1
@@ -65,6 +67,29 @@ fn it_reads_the_same_however_it_is_saved_or_typed() {
 }
 
 #[test]
+fn it_reads_the_same_as_powershell_saves_it() {
+    let script = format!("{SCRIPT}seat 1 \"Zoë\"\n");
+    let saved = format!("\u{feff}{}", script.replace('\n', "\r\n"));
+    let bytes = Vec::from_iter(saved.encode_utf16().flat_map(u16::to_le_bytes));
+    assert_eq!(Replay::from_text(&bytes), Ok(import(&script)));
+}
+
+#[test]
+fn a_script_has_the_defaults_of_the_rules_that_it_names_on_any_line_or_else_of_the_first() {
+    for &rules in Rules::ALL {
+        let options = Options {
+            size: 2,
+            ..Options::standard(rules)
+        };
+        let replay = import(&format!("size 2\nseat 0\n5\nRULES {rules} # last")).replay;
+        assert_eq!(replay.setup(), &Setup::under(rules, options, 0).unwrap());
+        assert_eq!(import(&replay.to_text().unwrap()).replay, replay);
+        assert_eq!(Replay::from_bytes(&replay.to_bytes()).unwrap(), replay);
+    }
+    assert_eq!(import("seat 0\n5"), import("rules 1\nseat 0\n5"));
+}
+
+#[test]
 fn a_name_stays_a_name_whatever_is_in_it() {
     let first = import(r#"seat 0 "Zoë #1 \"seat\" \\" # a comment"#).replay;
     let again = import(&first.to_text().unwrap()).replay;
@@ -106,7 +131,7 @@ fn a_mistake_is_reported_with_its_line_and_what_was_expected() {
             "line 2: expected `size` once, but line 1",
         ),
         ("sise 2", "line 1: expected a number of ticks, seat, rules"),
-        ("rules 2", "line 1: expected one of 1,"),
+        ("rules 99", "line 1: expected one of 1,"),
         ("mode rugby", "line 1: expected one of brawl, classic,"),
         (
             "kits navy gold",

@@ -5,10 +5,11 @@ use std::fmt::Write;
 
 use toml::de::{DeTable, DeValue};
 
-use super::reading::{Mistake, decode, expected, find_dial, line_at, set_dial};
+use super::reading::{Mistake, decode, expected, find_dial, line_at, set_dial, without_marks};
 use crate::sim::Tuning;
 
-/// The largest tuning file that is read. The whole table, with its comments, takes a quarter of it.
+/// The largest tuning file that is read. The whole table, with its comments, takes a quarter of it,
+/// or half in UTF-16.
 pub const MAX_TUNING_BYTES: u64 = 64 << 10;
 
 /// Why a tuning file cannot be read.
@@ -26,7 +27,7 @@ fn at(line: usize) -> impl Fn(Mistake) -> TuningError {
 }
 
 impl Tuning {
-    /// The standard tuning, with the changes in a tuning file.
+    /// The standard tuning of the current rules, with the changes in a tuning file.
     ///
     /// # Errors
     /// At a line that is not TOML, or else at the first with a wrong name or value.
@@ -35,6 +36,8 @@ impl Tuning {
             return Err(TuningError::TooLarge);
         }
         let text = decode(bytes).map_err(|(line, mistake)| at(line)(mistake))?;
+        // Text that is pasted from a web page has non-breaking spaces, which TOML does not allow.
+        let text = &without_marks(&text).replace('\u{a0}', " ");
         let table = DeTable::parse(text).map_err(|error| not_toml(text, &error))?;
         let mut entries = Vec::from_iter(table.get_ref());
         entries.sort_by_key(|(name, _)| name.span().start);
@@ -114,11 +117,25 @@ mod tests {
             "run_mps = 7.1\nstamina_ticks = 1000\n",
             "\u{feff}run_mps = 7.1\r\nstamina_ticks = 1000\r\n",
             "\n\n \tRUN_MPS=7.10  # faster\n\n\"Stamina_Ticks\"  =\t1_000 ",
+            "run_mps =\u{a0}7.1\nstamina_ticks\u{a0}= 1000",
             "stamina_ticks = 1000.0\nrun_mps = +0.71e1",
         ] {
             assert_eq!(read(text).as_ref(), Ok(&changed), "{text:?}");
         }
         assert_eq!(read("# nothing\n"), Ok(Tuning::default()));
+    }
+
+    #[test]
+    fn the_whole_table_reads_back_as_powershell_saves_it_and_a_cut_one_is_refused() {
+        let tuning = Tuning {
+            run_mps: fx!(7.1),
+            ..Tuning::default()
+        };
+        let text = format!("\u{feff}{}", tuning.to_toml().replace('\n', "\r\n"));
+        let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+        assert_eq!(Tuning::from_toml(&bytes), Ok(tuning));
+        let error = Tuning::from_toml(&bytes[..101]).unwrap_err().to_string();
+        assert!(error.starts_with("line 1: expected UTF-8"), "{error}");
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::words::Words;
 use crate::replay::{Audit, PlayError, Replay, Roster, Summary};
-use crate::sim::{Cue, Event, MAX_SEATS, RULES_VERSION, Seat, Tick, Trial};
+use crate::sim::{Cue, Event, MAX_SEATS, Seat, Tick, Trial};
 
 /// What each seat did, in order, for the comments.
 type Deeds = [Vec<(Tick, &'static str)>; MAX_SEATS];
@@ -48,7 +48,7 @@ impl Replay {
         }
         let (setup, options) = (&self.setup, self.setup.options);
         let limit = |limit: Option<u16>| limit.map_or("none".into(), |limit| limit.to_string());
-        writeln!(out, "\nrules {RULES_VERSION}")?;
+        writeln!(out, "\nrules {}", setup.rules())?;
         if let Some(trial) = setup.trial() {
             writeln!(out, "trial {trial}")?;
         } else {
@@ -64,7 +64,8 @@ impl Replay {
         }
         let [home, away] = roster.kits;
         writeln!(out, "seed {}\nkits {home} {away}", setup.seed)?;
-        (setup.tuning.changes()).try_for_each(|(name, value)| writeln!(out, "tune {name} {value}"))
+        let mut changes = setup.tuning.changes_under(setup.rules());
+        changes.try_for_each(|(name, value)| writeln!(out, "tune {name} {value}"))
     }
 
     fn write_seat(

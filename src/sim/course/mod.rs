@@ -14,7 +14,7 @@ mod targets;
 mod walls;
 
 use super::enums::named_enum;
-use super::{Character, Options, Seat, Setup, TICKS_PER_SECOND, Team, Ticks, Vec2};
+use super::{Character, Options, Rules, Seat, Setup, TICKS_PER_SECOND, Team, Ticks, Vec2};
 pub use checkpoint::{Checkpoint, Task};
 pub use prop::{Prop, PropKind, PropStatus};
 pub use run::{Cue, Run, RunStatus};
@@ -89,11 +89,20 @@ impl Trial {
     /// A run is abandoned when its clock reaches this.
     pub const TIME_LIMIT: Ticks = Ticks(600 * TICKS_PER_SECOND as u16);
 
-    /// The courses, in the order that they are run.
+    /// The courses under the current rules, in the order that they are run.
     pub fn courses(self) -> &'static [Course] {
+        self.courses_under(Rules::CURRENT)
+    }
+
+    /// The courses as `rules` lay them out. A released layout never changes, because stored runs
+    /// are played on it.
+    pub fn courses_under(self, rules: Rules) -> &'static [Course] {
+        let all: &[Course] = match rules {
+            Rules::V1 => &COURSES,
+        };
         match self {
-            Self::Tour => &COURSES,
-            single => std::slice::from_ref(&COURSES[single as usize]),
+            Self::Tour => all,
+            single => std::slice::from_ref(&all[single as usize]),
         }
     }
 
@@ -123,17 +132,22 @@ impl Trial {
 }
 
 impl Setup {
-    /// The standard setup of a run. Only its tuning and its seed, which decides nothing, may be
-    /// changed.
+    /// The standard setup of a run under the current rules. Only its tuning and its seed, which
+    /// decides nothing, may be changed.
     pub fn for_trial(trial: Trial) -> Self {
+        Self::for_trial_under(Rules::CURRENT, trial)
+    }
+
+    /// As [`Setup::for_trial`], under any version of the rules.
+    pub fn for_trial_under(rules: Rules, trial: Trial) -> Self {
         let options = Options {
             size: 1,
             // Waiting to start is off the clock, and this is the limit with the waiting counted.
             seconds: 1800,
             overtime_seconds: Some(0),
-            ..Options::default()
+            ..Options::standard(rules)
         };
-        let mut setup = Self::new(options, 0).expect("these options are in range");
+        let mut setup = Self::under(rules, options, 0).expect("these options are in range");
         for entry in &mut setup.line_up[1..] {
             entry.character = Character::Defender;
         }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{COURSES, Checkpoint, Course, Trial};
 use crate::sim::enums::stored_enum;
-use crate::sim::{Phase, Setup, State, Ticks};
+use crate::sim::{Phase, Rules, Setup, State, Ticks};
 
 const MAX_SPLITS: usize = 32;
 
@@ -45,8 +45,8 @@ pub(in crate::sim) struct Progress {
 
 impl Progress {
     /// The current course, and how many of its checkpoints are passed.
-    pub(in crate::sim) fn place(&self, trial: Trial) -> (&'static Course, usize) {
-        let (mut courses, mut passed) = (trial.courses(), usize::from(self.passed));
+    pub(in crate::sim) fn place(&self, rules: Rules, trial: Trial) -> (&'static Course, usize) {
+        let (mut courses, mut passed) = (trial.courses_under(rules), usize::from(self.passed));
         while let [course, rest @ ..] = courses
             && !rest.is_empty()
             && passed >= course.checkpoints.len()
@@ -134,12 +134,12 @@ impl<'a> Run<'a> {
 
     /// The course that the runner is on, or finished on.
     pub fn course(&self) -> &'static Course {
-        self.state.progress.place(self.trial).0
+        self.state.progress.place(self.setup.rules, self.trial).0
     }
 
     /// How many of that course's checkpoints are passed.
     pub fn passed_on_course(&self) -> usize {
-        self.state.progress.place(self.trial).1
+        self.state.progress.place(self.setup.rules, self.trial).1
     }
 
     /// What to do next, unless the run is finished.

@@ -87,14 +87,30 @@ fn a_setup_survives_being_stored() {
 }
 
 #[test]
-fn a_shorter_stored_tuning_gains_defaults_and_a_longer_one_is_refused() {
-    let mut values: Vec<i32> =
-        postcard::from_bytes(&postcard::to_stdvec(&Tuning::default()).unwrap()).unwrap();
+fn a_shorter_stored_tuning_gains_the_first_rules_values_and_a_longer_one_is_refused() {
+    let stored = postcard::to_stdvec(&Tuning::standard(Rules::V1)).unwrap();
+    let mut values: Vec<i32> = postcard::from_bytes(&stored).unwrap();
     let read =
         |values: &[i32]| postcard::from_bytes::<Tuning>(&postcard::to_stdvec(values).unwrap());
-    assert_eq!(read(&values[..values.len() - 1]), Ok(Tuning::default()));
-    values.push(0);
+    assert_eq!(read(&values[..1]), Ok(Tuning::standard(Rules::V1)));
+    values.resize(Tuning::dials().count() + 1, 0);
     assert!(read(&values).is_err());
+}
+
+#[test]
+fn every_version_of_the_rules_has_its_number_and_valid_standard_setups() {
+    for (number, &rules) in (1..).zip(Rules::ALL) {
+        assert_eq!(Rules::try_from(number), Ok(rules));
+        let game = Setup::under(rules, Options::standard(rules), 0).unwrap();
+        let runs = Trial::ALL.map(|trial| Setup::for_trial_under(rules, trial));
+        for setup in runs.iter().chain([&game]) {
+            assert_eq!((setup.rules(), setup.validate()), (rules, Ok(())));
+            assert!(setup.has_standard_tuning());
+        }
+    }
+    for number in [0, RULES_VERSION + 1] {
+        assert_eq!(Rules::try_from(number), Err(UnknownRules(number)));
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::table::Line;
-use super::{Fx, Tuning};
+use super::{Fx, Rules, Tuning};
 
 /// One value of the table. It displays as what that value may be.
 #[derive(Clone, Copy)]
@@ -63,14 +63,20 @@ impl Tuning {
         Self::dials().find(|dial| dial.name().eq_ignore_ascii_case(name))
     }
 
-    /// Whether no number is changed.
+    /// Whether it is the standard tuning of the current rules. For a replay, which may have older
+    /// rules, ask [`Setup::has_standard_tuning`](crate::sim::Setup::has_standard_tuning).
     pub fn is_standard(&self) -> bool {
         *self == Self::default()
     }
 
-    /// The name and value of each number that is not the standard one. The table must be valid.
+    /// As [`Tuning::changes_under`] the current rules.
     pub fn changes(&self) -> impl Iterator<Item = (&'static str, Fx)> {
-        let standard = Self::default();
+        self.changes_under(Rules::CURRENT)
+    }
+
+    /// The name and value of each number that is not standard under `rules`. The table must be valid.
+    pub fn changes_under(&self, rules: Rules) -> impl Iterator<Item = (&'static str, Fx)> {
+        let standard = Self::standard(rules);
         let changed = Self::dials().filter(move |dial| dial.get(self) != dial.get(&standard));
         changed.map(|dial| (dial.name(), dial.get(self)))
     }

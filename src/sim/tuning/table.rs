@@ -5,7 +5,10 @@ use std::fmt;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Fx, SetupError, Ticks, Tuning};
+use super::{Fx, Rules, SetupError, Ticks, Tuning};
+
+/// How many values the table had in the first release.
+const FIRST_VALUES: usize = 137;
 
 /// A type that the table may hold. Each is stored as one `i32`.
 pub(super) trait Value: Sized {
@@ -61,24 +64,32 @@ impl Line {
 macro_rules! tuning_table {
     (@value Fx $literal:literal) => { $crate::sim::fx!($literal) };
     (@value Ticks $literal:literal) => { Ticks($literal) };
-    ($($(#[doc = $doc:literal])+ $name:ident: $type:ident = $default:literal, $min:literal..=$max:literal;)+) => {
+    ($(
+        $(#[doc = $doc:literal])+
+        $name:ident: $type:ident = $first:literal, $min:literal..=$max:literal
+        $(, $since:ident => $later:literal)*;
+    )+) => {
         /// Every number that shapes play.
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub struct Tuning {
             $(
                 $(#[doc = $doc])+
-                #[doc = concat!("\n\nFrom ", $min, " to ", $max, "; ", $default, " by default.")]
+                #[doc = concat!("\n\nFrom ", $min, " to ", $max, "; the standard value is ", $first)]
+                $(#[doc = concat!("or, since `", stringify!($since), "`, ", $later)])*
                 pub $name: $type,
             )+
         }
 
-        impl Default for Tuning {
-            fn default() -> Self {
-                Self { $($name: tuning_table!(@value $type $default),)+ }
-            }
-        }
-
         impl Tuning {
+            /// The standard tuning of `rules`.
+            pub fn standard(rules: Rules) -> Self {
+                Self {
+                    $($name: value_under(rules, tuning_table!(@value $type $first), [
+                        $((Rules::$since, tuning_table!(@value $type $later)),)*
+                    ]),)+
+                }
+            }
+
             pub(super) const LINES: &[table::Line] = &[$(table::Line {
                 raw_range: || {
                     table::Value::to_raw(tuning_table!(@value $type $min))
@@ -96,6 +107,24 @@ macro_rules! tuning_table {
 }
 pub(super) use tuning_table;
 
+/// The value that the latest of `changes` up to `rules` gave, or else the `first`.
+pub(super) fn value_under<T, const N: usize>(
+    rules: Rules,
+    first: T,
+    changes: [(Rules, T); N],
+) -> T {
+    let made = changes.into_iter().filter(|&(since, _)| since <= rules);
+    let latest = made.max_by_key(|&(since, _)| since);
+    latest.map_or(first, |(_, value)| value)
+}
+
+impl Default for Tuning {
+    /// The standard tuning of the current rules.
+    fn default() -> Self {
+        Self::standard(Rules::CURRENT)
+    }
+}
+
 impl Tuning {
     /// Checks that every value is in its range.
     pub fn validate(&self) -> Result<(), SetupError> {
@@ -107,11 +136,16 @@ impl Tuning {
     }
 }
 
-/// Stored as a counted list in the table's order. A value that a later release adds at the end of
-/// the table is missing from older replays, and takes its default.
+/// Stored as a counted list in the table's order. A value that is missing from the end has its
+/// standard value under rules version 1. Later values are left out while they have that value, so
+/// that a match which uses none of them is stored just as the first release stored it.
 impl Serialize for Tuning {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(Self::LINES.iter().map(|line| (line.get)(self)))
+        let first = Self::standard(Rules::V1);
+        let is_changed = |line: &Line| (line.get)(self) != (line.get)(&first);
+        let last_changed = Self::LINES.iter().rposition(is_changed);
+        let count = last_changed.map_or(0, |index| index + 1).max(FIRST_VALUES);
+        serializer.collect_seq(Self::LINES[..count].iter().map(|line| (line.get)(self)))
     }
 }
 
@@ -131,7 +165,7 @@ impl<'de> Visitor<'de> for ListOfValues {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<Tuning, A::Error> {
-        let mut tuning = Tuning::default();
+        let mut tuning = Tuning::standard(Rules::V1);
         let mut lines = Tuning::LINES.iter();
         while let Some(raw) = values.next_element()? {
             let too_many = || de::Error::invalid_length(Tuning::LINES.len() + 1, &self);

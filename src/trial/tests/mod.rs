@@ -34,5 +34,8 @@ fn replayed(setup: &Setup, rows: impl IntoIterator<Item = Row>) -> Replay {
 /// The author's rows, as if a person had pressed them.
 fn fast_run(trial: Trial) -> Replay {
     let ghost = Ghost::author(trial).unwrap();
-    replayed(ghost.setup(), ghost.replay().rows().iter().copied())
+    replayed(
+        &Setup::for_trial(trial),
+        ghost.replay().rows().iter().copied(),
+    )
 }

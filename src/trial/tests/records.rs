@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::*;
-use crate::sim::{Input, Options, fx};
+use crate::sim::{Input, Options, Tuning, fx};
 
 const TRIAL: Trial = Trial::Slalom;
 
@@ -209,4 +209,43 @@ fn two_games_that_share_a_folder_lose_neither_ones_records() {
         (reopened.bests().time(), &reopened.bests().segments),
         (all.time(), &all.segments)
     );
+}
+
+/// Stores a slow run and a gold one, and opens them in a game whose defaults `change` has altered.
+fn after_a_change(data: &Path, change: fn(&mut Tuning)) -> (Records, RunResult) {
+    let mut records = Records::open(data, TRIAL);
+    records.submit(&run(TRIAL, 0)).unwrap();
+    let best = records.submit(&fast_run(TRIAL)).unwrap().result;
+    let mut current = Setup::for_trial(TRIAL);
+    change(&mut current.tuning);
+    (Records::open_for(data, TRIAL, current), best)
+}
+
+#[test]
+fn a_record_stands_after_a_change_that_does_not_affect_it() {
+    let data = tempfile::tempdir().unwrap();
+    let (records, best) = after_a_change(data.path(), |tuning| {
+        (tuning.keeper_tired, tuning.keeper_mps) = (fx!(0.9), fx!(9));
+    });
+    assert_eq!(records.bests(), Records::open(data.path(), TRIAL).bests());
+    assert_eq!(records.best_run().map(result), Some(best));
+    assert!(records.outdated_bests().is_empty() && records.skipped().is_empty());
+}
+
+#[test]
+fn a_record_that_a_change_affects_is_listed_apart_and_keeps_its_file_and_medal() {
+    let data = tempfile::tempdir().unwrap();
+    let (mut records, best) = after_a_change(data.path(), |tuning| {
+        (tuning.run_mps, tuning.sprint_mps) = (fx!(6), fx!(8));
+    });
+    assert_eq!(records.bests(), &Bests::new(TRIAL));
+    assert_eq!(records.outdated_bests(), [&best]);
+    assert_eq!(records.medal(), None);
+    assert_eq!(records.best_medal_ever(), Some(Medal::Gold));
+    assert!(records.best_run().is_none() && records.skipped().is_empty());
+
+    let refusal = records.submit(&run(TRIAL, 1)).unwrap_err();
+    assert!(matches!(refusal, RunError::Outdated(rules) if rules == best.rules()));
+    records.save().unwrap();
+    assert_eq!(files(data.path()).len(), 2);
 }

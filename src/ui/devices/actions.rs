@@ -65,7 +65,11 @@ fn input_map(bindings: &Bindings, device: Device) -> InputMap<Action> {
     match device {
         Device::Keys(half) => map
             .with_multiple(Control::all().map(|c| (Action::Press(c), bindings.key(half, c))))
-            .with_multiple(phrases.zip(Bindings::CHAT_KEYS).filter(|_| half == 0)),
+            .with_multiple(
+                phrases
+                    .zip(Bindings::CHAT_KEYS)
+                    .filter(|it| half == 0 && !bindings.has_key(it.1)),
+            ),
         Device::Gamepad(gamepad) => {
             type Flick = GamepadControlDirection;
             let flicks = [

@@ -27,6 +27,11 @@ pub enum Device {
     Gamepad(Entity),
 }
 
+impl Device {
+    /// Stands for every gamepad, because they all have the same bindings.
+    pub const GAMEPADS: Self = Self::Gamepad(Entity::PLACEHOLDER);
+}
+
 #[derive(Resource)]
 pub struct Devices {
     /// The device of each person after the first. `None` is waiting for a gamepad.
@@ -76,6 +81,26 @@ impl Devices {
         fits
     }
 
+    /// The device on which to teach `control` to the person who plays with `device`. Someone with
+    /// the whole keyboard steers with one half and presses the other half's buttons, but a key that
+    /// they chose comes before one that they did not.
+    pub fn taught(&self, bindings: &Bindings, device: Device, control: Control) -> Device {
+        let (Device::Keys(steering), 0) = (device, self.owner(Device::Keys(1))) else {
+            return device;
+        };
+        let usual = match control {
+            Control::Pass | Control::Shoot | Control::Skill | Control::Call => 1 - steering,
+            _ => steering,
+        };
+        let is_chosen = |&half: &usize| bindings.is_changed(half, control);
+        Device::Keys(
+            [usual, 1 - usual]
+                .into_iter()
+                .find(is_chosen)
+                .unwrap_or(usual),
+        )
+    }
+
     /// What is written on the key or button for `control`.
     pub fn label(&self, bindings: &Bindings, device: Device, control: Control) -> String {
         let Device::Keys(half) = device else {
@@ -91,7 +116,12 @@ impl Devices {
                 other => format!("{other:?}").replace("DPad", "D-pad "),
             };
         };
-        match bindings.key(half, control) {
+        self.key_label(bindings.key(half, control))
+    }
+
+    /// What is written on `key`.
+    pub fn key_label(&self, key: KeyCode) -> String {
+        match key {
             KeyCode::ArrowUp => "↑".into(),
             KeyCode::ArrowDown => "↓".into(),
             KeyCode::ArrowLeft => "←".into(),

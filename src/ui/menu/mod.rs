@@ -1,8 +1,9 @@
-//! Menus that work the same by keyboard, gamepad and mouse.
+//! Menus that work the same by keyboard, gamepad, mouse and touch.
 //!
 //! They are immediate: each frame a screen says what its menu holds, and learns as it adds each
 //! item whether that one was chosen.
 
+mod pointers;
 mod presses;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -16,7 +17,9 @@ use super::page::{Item, Page};
 use super::tree::{El, Layers};
 use super::viewer::Order;
 use crate::view::sound::Sound;
-use presses::{read_gamepads, read_keys, read_mouse};
+use pointers::{follow_drag, read_clicks, read_hover_and_wheel};
+pub use presses::{KEYS, is_shortcut, press_of};
+use presses::{read_gamepads, read_keys};
 
 /// Something that the player did to a menu.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +33,7 @@ pub enum Press {
     Back,
     /// Escape or Start, which goes back too, and in a match opens the menu.
     Escape,
-    /// The mouse came to the item with this index.
+    /// A pointer came to the item with this index.
     Point(usize),
     Type(String),
     Erase,
@@ -63,6 +66,10 @@ pub struct Menu {
     /// One is taken each frame, so that quick presses are all seen in order, each by the screen
     /// that the one before led to.
     waiting: VecDeque<Press>,
+    /// The same for pointers. These are dropped when the screen changes, because they were aimed
+    /// at the old one.
+    pointed: VecDeque<Press>,
+    held: Option<(Target, Vec2)>,
     press: Option<Press>,
     page: Option<Page>,
     screen: Screen,
@@ -79,19 +86,33 @@ impl Menu {
         self.press.as_ref()
     }
 
-    /// Whether the player wants to go back.
-    pub fn is_dismissed(&self) -> bool {
+    /// What a pointer went down on and has not let go of, and where in the window it is now.
+    pub fn held(&self) -> Option<(Target, Vec2)> {
+        self.held
+    }
+
+    /// Whether the player wants to go back. Only a page that asks this shows the prompt for it.
+    pub fn is_dismissed(&mut self) -> bool {
+        if let Some(page) = &mut self.page {
+            page.can_go_back = true;
+        }
         matches!(self.press, Some(Press::Back | Press::Escape))
     }
 
     /// Drops every press so far, for a screen that is reading the keys itself.
     pub fn ignore_presses(&mut self) {
-        self.press = None;
+        (self.press, self.held) = (None, None);
         self.waiting.clear();
+        self.pointed.clear();
     }
 
     pub fn selected(&self) -> usize {
         self.selected
+    }
+
+    /// How many items this frame's page has so far.
+    pub fn item_count(&self) -> usize {
+        self.page.as_ref().map_or(0, |page| page.items.len())
     }
 
     pub fn select(&mut self, index: usize) {
@@ -129,10 +150,10 @@ impl Menu {
 
     /// Adds the last item, which Escape and B choose too.
     pub fn exit(&mut self, label: &str) -> bool {
-        self.button(label) || self.is_dismissed()
+        self.button(label) | self.is_dismissed()
     }
 
-    /// Adds an item that steps `value` through `choices`.
+    /// Adds an item that steps `value` through `choices`, and from the last round to the first.
     pub fn choice<T: Copy + PartialEq>(
         &mut self,
         label: &str,
@@ -147,6 +168,22 @@ impl Menu {
             _ => return,
         };
         *value = choices[next % choices.len()];
+    }
+
+    /// Adds an item that steps `value` through rising `amounts`, and stops at each end.
+    pub fn amount<T: Copy + Ord>(
+        &mut self,
+        label: &str,
+        value: &mut T,
+        amounts: &[T],
+        describe: impl Fn(T) -> String,
+    ) {
+        let next = match self.add(Item::new(label.into(), describe(*value), true)) {
+            Some(Press::Right | Press::Choose) => amounts.iter().find(|&&it| it > *value),
+            Some(Press::Left) => amounts.iter().rfind(|&&it| it < *value),
+            _ => None,
+        };
+        *value = *next.unwrap_or(value);
     }
 
     /// Adds an item that is on or off.
@@ -165,6 +202,8 @@ impl Menu {
     fn advance(&mut self, screen: Screen) -> Option<Sound> {
         self.press = None;
         if screen != self.screen {
+            self.pointed.clear();
+            self.held = None;
             self.remembered.insert(self.screen, self.selected);
             let keeps_place = matches!(screen, Screen::Title | Screen::Settings | Screen::Host)
                 || matches!(screen, Screen::Replays | Screen::Trials)
@@ -179,13 +218,11 @@ impl Menu {
             return None;
         }
         if screen == Screen::Match {
-            self.press = self
-                .waiting
-                .drain(..)
-                .find(|press| matches!(press, Press::Escape | Press::Restart));
+            let mut presses = self.waiting.drain(..).chain(self.pointed.drain(..));
+            self.press = presses.find(|press| matches!(press, Press::Escape | Press::Restart));
             return None;
         }
-        self.press = self.waiting.pop_front();
+        self.press = (self.waiting.pop_front()).or_else(|| self.pointed.pop_front());
         if screen == Screen::Viewer {
             return None;
         }
@@ -206,11 +243,10 @@ impl Menu {
 }
 
 pub fn plugin(app: &mut App) {
+    let pointers = (follow_drag, read_clicks, read_hover_and_wheel).chain();
+    let reading = (read_keys, read_gamepads, pointers, read).chain();
     app.init_resource::<Menu>()
-        .add_systems(
-            Update,
-            ((read_keys, read_gamepads, read_mouse).before(read), read).in_set(UiSystems::Read),
-        )
+        .add_systems(Update, reading.in_set(UiSystems::Read))
         .add_systems(Update, describe.in_set(UiSystems::Describe));
 }
 

@@ -1,21 +1,52 @@
-//! Turns keys, gamepads and the mouse into a menu's presses.
+//! Turns keys and gamepads into a menu's presses.
 
 use bevy::input::keyboard::{Key, KeyboardInput};
-use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;
 
-use super::{Menu, Press, Target};
+use super::{Menu, Press};
 use crate::ui::flow::Screen;
-use crate::ui::page::Page;
+
+/// The keys that move through a menu, choose and go back.
+pub const KEYS: [KeyCode; 7] = {
+    use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Enter, Escape, NumpadEnter};
+    [
+        ArrowUp,
+        ArrowDown,
+        ArrowLeft,
+        ArrowRight,
+        Enter,
+        NumpadEnter,
+        Escape,
+    ]
+};
+
+/// Whether keys are now meant for the browser or the system, as they are with Ctrl or Command held.
+pub fn is_shortcut(held: &ButtonInput<KeyCode>) -> bool {
+    use KeyCode::{AltRight, ControlLeft, ControlRight, SuperLeft, SuperRight};
+    let is_down = |key| held.pressed(key) || held.just_released(key);
+    // On Windows, a browser reports AltGr as Ctrl with the right Alt.
+    [ControlLeft, ControlRight, SuperLeft, SuperRight]
+        .into_iter()
+        .any(is_down)
+        && !is_down(AltRight)
+}
+
+/// What `key` types on a US keyboard, if that is a letter, a digit or one of the viewer's signs.
+fn us_letter(key: KeyCode) -> Option<String> {
+    let name = format!("{key:?}").to_lowercase();
+    let letter = match key {
+        KeyCode::Comma => ",",
+        KeyCode::Period => ".",
+        _ => name.strip_prefix("key").or(name.strip_prefix("digit"))?,
+    };
+    Some(letter.into())
+}
 
 pub(super) fn read_keys(
     mut keys: MessageReader<KeyboardInput>,
     held: Res<ButtonInput<KeyCode>>,
     mut menu: ResMut<Menu>,
 ) {
-    use KeyCode::{ControlLeft, ControlRight, SuperLeft, SuperRight};
-    let commands = [ControlLeft, ControlRight, SuperLeft, SuperRight];
-    let is_command = held.any_pressed(commands) || held.any_just_released(commands);
     for key in keys.read().filter(|key| key.state.is_pressed()) {
         let press = match &key.logical_key {
             _ if key.repeat && !menu.waiting.is_empty() => None,
@@ -26,7 +57,12 @@ pub(super) fn read_keys(
             Key::Backspace => Some(Press::Erase),
             Key::Enter => (!key.repeat).then_some(Press::Choose),
             Key::Escape => (!key.repeat).then_some(Press::Escape),
-            _ if is_command && key.key_code == KeyCode::KeyV => Some(Press::Paste),
+            _ if is_shortcut(&held) => (key.key_code == KeyCode::KeyV).then_some(Press::Paste),
+            // The viewer's keys are Latin letters, so a key that types no such thing goes by position.
+            Key::Character(typed) if menu.screen == Screen::Viewer && !typed.is_ascii() => {
+                us_letter(key.key_code).map(Press::Type)
+            }
+            _ if menu.screen == Screen::Viewer && held.pressed(KeyCode::AltLeft) => None,
             _ => key.text.as_ref().map(|text| Press::Type(text.to_string())),
         };
         match (press, menu.waiting.back_mut()) {
@@ -37,23 +73,27 @@ pub(super) fn read_keys(
     }
 }
 
+/// What a gamepad's `button` does in a menu.
+pub fn press_of(button: GamepadButton) -> Option<Press> {
+    match button {
+        GamepadButton::DPadUp => Some(Press::Up),
+        GamepadButton::DPadDown => Some(Press::Down),
+        GamepadButton::DPadLeft => Some(Press::Left),
+        GamepadButton::DPadRight => Some(Press::Right),
+        GamepadButton::South => Some(Press::Choose),
+        GamepadButton::East => Some(Press::Back),
+        GamepadButton::Start => Some(Press::Escape),
+        _ => None,
+    }
+}
+
 pub(super) fn read_gamepads(
     gamepads: Query<&Gamepad>,
     mut menu: ResMut<Menu>,
     mut leaning: Local<Option<Press>>,
 ) {
     let buttons = gamepads.iter().flat_map(Gamepad::get_just_pressed);
-    menu.waiting
-        .extend(buttons.filter_map(|button| match button {
-            GamepadButton::DPadUp => Some(Press::Up),
-            GamepadButton::DPadDown => Some(Press::Down),
-            GamepadButton::DPadLeft => Some(Press::Left),
-            GamepadButton::DPadRight => Some(Press::Right),
-            GamepadButton::South => Some(Press::Choose),
-            GamepadButton::East => Some(Press::Back),
-            GamepadButton::Start => Some(Press::Escape),
-            _ => None,
-        }));
+    menu.waiting.extend(buttons.copied().filter_map(press_of));
 
     // A stick has to come most of the way back before it counts again.
     let stick: Vec2 = gamepads.iter().map(Gamepad::left_stick).sum();
@@ -69,42 +109,5 @@ pub(super) fn read_gamepads(
             },
         );
         menu.waiting.extend(leaning.clone());
-    }
-}
-
-pub(super) fn read_mouse(
-    targets: Query<(&Target, &Interaction)>,
-    (buttons, scroll): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseScroll>),
-    mut moves: MessageReader<CursorMoved>,
-    mut menu: ResMut<Menu>,
-) {
-    let (has_moved, has_clicked) = (
-        moves.read().count() > 0,
-        buttons.just_pressed(MouseButton::Left),
-    );
-    // In the viewer the wheel zooms, as the stick pans.
-    if scroll.delta.y != 0.0 && menu.waiting.is_empty() && menu.screen != Screen::Viewer {
-        menu.waiting.push_back(if scroll.delta.y > 0.0 {
-            Press::Up
-        } else {
-            Press::Down
-        });
-    }
-    for (&target, _) in targets.iter().filter(|(_, i)| **i != Interaction::None) {
-        let (index, press) = match target {
-            Target::Item(index) => (Some(index), Press::Choose),
-            Target::Previous(index) => (Some(index), Press::Left),
-            Target::Next(index) => (Some(index), Press::Right),
-            Target::ScrollUp => (None, Press::Point(menu.first_visible.saturating_sub(1))),
-            Target::ScrollDown => (None, Press::Point(menu.first_visible + Page::VISIBLE_ITEMS)),
-            Target::Pause => (None, Press::Escape),
-            Target::Restart => (None, Press::Restart),
-            Target::Viewer(order) => (None, Press::Viewer(order)),
-            Target::Timeline | Target::Overlay(_) | Target::Backing => continue,
-        };
-        let is_pointing = has_clicked || has_moved && menu.waiting.is_empty();
-        menu.waiting
-            .extend(index.filter(|_| is_pointing).map(Press::Point));
-        menu.waiting.extend(has_clicked.then_some(press));
     }
 }

@@ -33,7 +33,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Overlay>().add_systems(
         Update,
         (
-            (orders::read_keys, orders::read_mouse.run_if(is_up)).in_set(UiSystems::Screens),
+            orders::read_keys.in_set(UiSystems::Screens),
             panel::describe.run_if(is_up).in_set(UiSystems::Describe),
         ),
     );

@@ -1,14 +1,12 @@
-//! What the overlay can be told to do, and the keys and clicks that say it.
+//! What the overlay can be told to do, and the keys that say it.
 
 use bevy::input::keyboard::KeyboardInput;
-use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;
 
 use super::{Overlay, dials, has_room};
 use crate::drive::{Freeze, Lag, Viewer};
-use crate::ui::flow::Flow;
-use crate::ui::menu::Target;
-use crate::ui::viewer;
+use crate::ui::flow::{Flow, Screen};
+use crate::ui::{Settings, viewer};
 use crate::view::Outlines;
 
 /// The key that opens and closes the overlay.
@@ -43,6 +41,7 @@ pub enum Order {
     Turn(usize, i8),
     /// Opens or shuts the line of the tree with this index.
     Fold(usize),
+    /// Scrolls the tree by a notch of the wheel.
     Scroll(i8),
 }
 
@@ -100,7 +99,7 @@ impl Order {
                 overlay.cursor = dials.len() + line;
                 overlay.tree.fold(line);
             }
-            Self::Scroll(lines) => overlay.tree.scroll(lines.into()),
+            Self::Scroll(way) => overlay.tree.scroll((way * NOTCH).into()),
         }
     }
 }
@@ -117,7 +116,7 @@ pub(super) fn read_keys(
     mut commands: Commands,
     mut keys: MessageReader<KeyboardInput>,
     (flow, held): (Res<Flow>, Res<ButtonInput<KeyCode>>),
-    freeze: Option<Res<Freeze>>,
+    (freeze, settings): (Option<Res<Freeze>>, Res<Settings>),
 ) {
     // Alt+F4 is for the window.
     let is_ours = has_room(&flow) && !held.any_pressed([KeyCode::AltLeft, KeyCode::AltRight]);
@@ -125,6 +124,9 @@ pub(super) fn read_keys(
         let Some(&(_, order)) = KEYS.iter().find(|it| it.0 == key.key_code) else {
             continue;
         };
+        if flow.screen == Screen::Match && settings.controls.has_key(key.key_code) {
+            continue;
+        }
         let may_repeat = match order {
             // Steps must not pile up, and play on after the key is let go.
             Order::Step => !freeze.as_ref().is_some_and(|it| it.is_stepping()),
@@ -132,24 +134,6 @@ pub(super) fn read_keys(
         };
         if may_repeat || !key.repeat {
             commands.queue(order);
-        }
-    }
-}
-
-pub(super) fn read_mouse(
-    mut commands: Commands,
-    targets: Query<(&Target, &Interaction)>,
-    (buttons, scroll): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseScroll>),
-) {
-    for (&target, _) in targets.iter().filter(|(_, it)| **it != Interaction::None) {
-        let Target::Overlay(order) = target else {
-            continue;
-        };
-        if buttons.just_pressed(MouseButton::Left) {
-            commands.queue(order);
-        }
-        if scroll.delta.y != 0.0 && matches!(order, Order::Fold(_)) {
-            commands.queue(Order::Scroll(-NOTCH * scroll.delta.y.signum() as i8));
         }
     }
 }

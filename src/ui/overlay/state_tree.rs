@@ -166,9 +166,7 @@ impl StateTree {
             .with(|node| node.margin.left = px(9 * line.depth as u32));
         let ink = line.confirmed.as_ref().map_or(TEXT, |_| ACCENT);
         // A long name gives way to the values.
-        let label = El::spring()
-            .with(|node| (node.min_width, node.overflow) = (px(0), Overflow::clip()))
-            .child(El::text(&line.label, 12.0, ink));
+        let label = El::clipped(El::text(&line.label, 12.0, ink));
         let [confirmed, value] = match line.confirmed.as_deref() {
             Some(_) if line.depth == 0 => ["confirmed", "predicted"],
             confirmed => [confirmed.unwrap_or_default(), &line.value],

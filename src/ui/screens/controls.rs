@@ -13,18 +13,28 @@ use crate::ui::settings::Control;
 
 /// Someone with only a gamepad or a mouse may have no key to press.
 const PATIENCE: Duration = Duration::from_secs(5);
-const DEVICES: [(Device, &str); 3] = [
-    (Device::Keys(0), "Keyboard, first set"),
-    (Device::Keys(1), "Keyboard, second set"),
-    (Device::Gamepad(Entity::PLACEHOLDER), "Gamepads"),
+
+/// Which keys or buttons are listed.
+#[derive(Clone, Copy)]
+enum Listing {
+    /// The keys that the hints teach, from both sets.
+    Hinted,
+    Of(Device),
+}
+
+const LISTINGS: [(Listing, &str); 4] = [
+    (Listing::Hinted, "Keyboard, as in the hints"),
+    (Listing::Of(Device::Keys(0)), "Keyboard, first set"),
+    (Listing::Of(Device::Keys(1)), "Keyboard, second set"),
+    (Listing::Of(Device::GAMEPADS), "Gamepads"),
 ];
 
 #[derive(Default)]
 pub struct Memory {
-    /// An index into [`DEVICES`].
-    device: usize,
-    /// The control that the next press is for, and since when.
-    waiting: Option<(Control, Duration)>,
+    /// An index into [`LISTINGS`], while the screen is open.
+    listing: Option<usize>,
+    /// The binding that the next press is for, and since when.
+    waiting: Option<(Device, Control, Duration)>,
 }
 
 pub fn run(
@@ -34,17 +44,12 @@ pub fn run(
         ResMut<Settings>,
         Res<Devices>,
     ),
-    (keys, gamepads, mouse): (
-        Res<ButtonInput<KeyCode>>,
-        Query<&Gamepad>,
-        Res<ButtonInput<MouseButton>>,
-    ),
+    (keys, gamepads): (Res<ButtonInput<KeyCode>>, Query<&Gamepad>),
     time: Res<Time<Real>>,
     mut memory: Local<Memory>,
 ) {
-    let (device, bindings) = (DEVICES[memory.device].0, &mut settings.controls);
-    if let Some((control, since)) = memory.waiting {
-        menu.ignore_presses();
+    let bindings = &mut settings.controls;
+    if let Some((device, control, since)) = memory.waiting {
         let mut buttons = gamepads.iter().flat_map(Gamepad::get_just_pressed);
         let is_bound = match device {
             Device::Keys(half) => keys
@@ -53,10 +58,11 @@ pub fn run(
             Device::Gamepad(_) => buttons.any(|&button| bindings.bind_button(control, button)),
         };
         let is_cancelled = keys.just_pressed(KeyCode::Escape)
-            || mouse.just_pressed(MouseButton::Left)
+            || menu.held().is_some()
             || gamepads
                 .iter()
                 .any(|pad| pad.just_pressed(GamepadButton::Start));
+        menu.ignore_presses();
         memory
             .waiting
             .take_if(|_| is_bound || is_cancelled || time.elapsed() - since > PATIENCE);
@@ -64,34 +70,47 @@ pub fn run(
 
     menu.open(Page::new(
         "Controls",
-        match (memory.waiting, device) {
-            (Some((control, _)), Device::Keys(_)) => {
+        match memory.waiting {
+            Some((Device::Keys(_), control, _)) => {
                 format!("Press a key for {control:?}, or Esc to keep it.")
             }
-            (Some((control, _)), _) => {
+            Some((_, control, _)) => {
                 format!("Press a button for {control:?}, or Start to keep it.")
             }
-            (None, _) => "Alone, you have both sets of keys.".into(),
+            None => "Alone, you have both sets of keys.".into(),
         },
     ));
-    menu.choice("Device", &mut memory.device, &[0, 1, 2], |index| {
-        DEVICES[index].1.into()
+    let (usual, keyboard) = match devices.latest {
+        Device::Gamepad(_) => (LISTINGS.len() - 1, Device::Keys(0)),
+        keys => (0, keys),
+    };
+    let index = memory.listing.get_or_insert(usual);
+    menu.choice("Device", index, &[0, 1, 2, 3], |index| {
+        LISTINGS[index].1.into()
     });
+    let listing = LISTINGS[*index].0;
     for control in Control::all() {
-        let is_waiting = memory.waiting.is_some_and(|waiting| waiting.0 == control);
+        let device = match listing {
+            Listing::Hinted => devices.taught(bindings, keyboard, control),
+            Listing::Of(device) => device,
+        };
+        let is_waiting = memory.waiting.is_some_and(|waiting| waiting.1 == control);
         let label = if is_waiting {
             "…".into()
         } else {
             devices.label(bindings, device, control)
         };
         if menu.entry(format!("{control:?}"), label) {
-            memory.waiting = Some((control, time.elapsed()));
+            memory.waiting = Some((device, control, time.elapsed()));
+            // Otherwise the click that chose it would cancel it too.
+            menu.ignore_presses();
         }
     }
     if menu.button("Restore the usual controls") {
         *bindings = default();
     }
     if menu.exit("Back") {
+        memory.listing = None;
         flow.back();
     }
 }

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::first_card;
 use super::typing::{Field, Typing};
 use crate::drive::{self, Entry};
+use crate::net::{Invite, ServerUrl};
 use crate::ui::Settings;
 use crate::ui::clipboard::paste;
 use crate::ui::flow::{Flow, Screen};
@@ -17,19 +18,36 @@ use crate::view::typeface::legible;
 #[derive(Resource, Default)]
 pub struct Entered(pub Option<String>);
 
+/// Joins the room that a page of `server` was opened for, or puts up this screen to say what is
+/// wrong with its `code`.
+pub fn follow_invite(world: &mut World, server: &ServerUrl, code: &str) {
+    let link = format!("{server}/join/{code}");
+    match link.parse() {
+        Ok(invite) => {
+            let cards = first_card(world.resource());
+            drive::start_in_room(world, invite, cards, Entry::Join);
+        }
+        Err(_) => world.resource_mut::<Flow>().open(Screen::Join),
+    }
+    world.insert_resource(Entered(Some(link)));
+}
+
 pub fn run(
     mut commands: Commands,
     (mut menu, mut flow): (ResMut<Menu>, ResMut<Flow>),
     (entered, settings): (Res<Entered>, Res<Settings>),
 ) {
-    let invite = entered.0.as_deref().map(|text| settings.read_invite(text));
+    let invite = entered
+        .0
+        .as_deref()
+        .map(|text| Invite::read(text, settings.server()));
     menu.open(Page::new(
         "Join a room",
         match &invite {
             None => "Copy the invite that your friend sent, and paste it here.".into(),
             Some(Ok(invite)) => legible(invite, 120),
             Some(Err(error)) => format!(
-                "That is not an invite. {}. Copy the whole link and paste it again.",
+                "That invite does not work. {}. Copy the whole link and paste it again.",
                 capitalised(error)
             ),
         },

@@ -5,13 +5,13 @@ use leafwing_input_manager::prelude::ActionState;
 
 use super::typing::{Field, Typing};
 use crate::drive::{Announcement, Machine, Room};
-use crate::net::{Fixture, Lobby, Member};
+use crate::net::{Fixture, Lobby, Member, Terms};
 use crate::sim::{Character, Seat, Team};
 use crate::ui::devices::{Action, Device, Devices};
 use crate::ui::flow::{self, Flow, Screen};
-use crate::ui::menu::Menu;
+use crate::ui::menu::{self, Menu};
 use crate::ui::page::{ASIDE_WIDTH, Page};
-use crate::ui::settings::Control;
+use crate::ui::settings::{Bindings, Control};
 use crate::ui::theme::{ACCENT, DIM, RAISED, TEXT, capitalised, clock};
 use crate::ui::tree::El;
 use crate::ui::{Settings, clipboard};
@@ -95,24 +95,15 @@ pub fn run(
         .iter()
         .filter(|(device, _)| plays && **device != Device::Keys(0))
     {
-        if state.just_pressed(&Action::Press(Control::Shoot)) && !devices.toggle(device, lobby) {
+        let join = Action::Press(join_control(&settings.controls, device));
+        if state.just_pressed(&join) && !devices.toggle(device, lobby) {
             commands.write_message(Announcement(
                 "Every seat is taken. Match options can add more.".into(),
             ));
         }
     }
-    let options = terms.options;
-    let (mode, bots, length) = (
-        capitalised(options.mode),
-        options.bots,
-        clock(options.seconds.into()),
-    );
-    let tuned = match terms.tuning.is_standard() {
-        true => "",
-        false => ", changed tuning",
-    };
-    let [key, button] = [Device::Keys(1), Device::Gamepad(Entity::PLACEHOLDER)]
-        .map(|d| devices.label(&settings.controls, d, Control::Shoot));
+    let [key, button] = [Device::Keys(1), Device::GAMEPADS]
+        .map(|it| devices.label(&settings.controls, it, join_control(&settings.controls, it)));
     let couch =
         format!("More players here: press {key}, or {button} on a gamepad, to join or leave.");
     let invite =
@@ -122,14 +113,35 @@ pub fn run(
         El::column()
             .gap(8.0)
             .children(Team::ALL.map(|team| team_sheet(&line_up, &members, team)))
-            .child(El::text(
-                format!("{mode}, {length}, {bots} bots{tuned}"),
-                15.0,
-                TEXT,
-            ))
+            .child(El::paragraph(summary(&terms), 15.0, TEXT, ASIDE_WIDTH))
             .children(plays.then(|| El::paragraph(couch, 14.0, DIM, ASIDE_WIDTH)))
             .children(invite),
     );
+}
+
+/// The control with which another person joins: Shoot, unless its key also works the menu.
+fn join_control(bindings: &Bindings, device: Device) -> Control {
+    let is_free = |&control: &Control| match device {
+        Device::Keys(half) => !menu::KEYS.contains(&bindings.key(half, control)),
+        Device::Gamepad(_) => menu::press_of(bindings.button(control)).is_none(),
+    };
+    let mut controls = [Control::Shoot].into_iter().chain(Control::all());
+    controls.find(is_free).unwrap_or(Control::Shoot)
+}
+
+/// Every option that the team sheets do not show.
+fn summary(terms: &Terms) -> String {
+    let options = terms.options;
+    let overtime = options.overtime_seconds.map(|seconds| match seconds {
+        0 => "no golden goal".into(),
+        _ => format!("golden goal up to {}", clock(seconds.into())),
+    });
+    let mut parts = vec![capitalised(options.mode), clock(options.seconds.into())];
+    parts.extend(options.goal_limit.map(|goals| format!("first to {goals}")));
+    parts.extend(overtime);
+    parts.push(format!("{} bots", options.bots));
+    parts.extend((!terms.tuning.is_standard()).then(|| "changed tuning".into()));
+    parts.join(", ")
 }
 
 /// The item that says that this machine is ready, or takes it back.

@@ -22,6 +22,7 @@ use bevy::prelude::*;
 
 #[cfg(feature = "server")]
 pub use host::OwnServer;
+pub use join::follow_invite;
 pub use quick::progress as queue_progress;
 pub use trouble::Trouble;
 
@@ -34,6 +35,7 @@ pub fn plugin(app: &mut App) {
         replays::forget,
         replays::list.run_if(showing(Screen::Replays)),
         replays::choose.run_if(showing(Screen::Replay)),
+        replays::select.run_if(showing(Screen::SelectReplays)),
         replays::confirm_delete.run_if(showing(Screen::Delete)),
     );
     app.init_resource::<replays::Library>()

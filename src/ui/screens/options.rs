@@ -29,20 +29,20 @@ pub fn run(
     ));
     let options = &mut terms.options;
     let least = line_up.roster.present().count().div_ceil(2).max(1) as u8;
-    menu.choice(
+    menu.amount(
         "Players a side",
         &mut options.size,
         &Vec::from_iter(least..=5),
         capitalised,
     );
-    menu.choice(
+    menu.amount(
         "Length",
         &mut options.seconds,
         &[60, 120, 180, 300, 600],
         |seconds| clock(seconds.into()),
     );
     let limits = [None, Some(1), Some(3), Some(5), Some(10)];
-    menu.choice("Goal limit", &mut options.goal_limit, &limits, |goals| {
+    menu.amount("Goal limit", &mut options.goal_limit, &limits, |goals| {
         goals.map_or("None".into(), capitalised)
     });
     menu.choice("Mode", &mut options.mode, &Mode::ALL, capitalised);
@@ -63,7 +63,7 @@ pub fn run(
                 (crate::net::TICK * delay.ticks() as u32).as_millis()
             )
         };
-        menu.choice("Input delay", &mut terms.delay, &delays, |delay| {
+        menu.amount("Input delay", &mut terms.delay, &delays, |delay| {
             delay.map_or("By ping".into(), describe)
         });
     }

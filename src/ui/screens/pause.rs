@@ -8,7 +8,7 @@ use crate::ui::flow::{self, Flow, Screen};
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
 
-pub fn offer(menu: Res<Menu>, mut flow: ResMut<Flow>) {
+pub fn offer(mut menu: ResMut<Menu>, mut flow: ResMut<Flow>) {
     if menu.is_dismissed() {
         flow.open(Screen::Pause);
     }

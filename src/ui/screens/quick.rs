@@ -35,7 +35,7 @@ pub fn run(
             commands
                 .queue(move |world: &mut World| Queue::join(world, server, wanted, cards, None));
         }
-        menu.choice(
+        menu.amount(
             "Players a side",
             &mut usual.size,
             &[1, 2, 3, 4, 5],

@@ -28,7 +28,8 @@ pub fn run(
         return;
     };
     if counted.0 != game.history().end() {
-        let (history, mut stats) = (game.history(), Stats::default());
+        let history = game.history();
+        let mut stats = Stats::for_replay(history.replay());
         // The log of a void match may stop playing partway, and that much is counted.
         _ = history
             .replay()

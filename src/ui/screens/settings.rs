@@ -30,17 +30,12 @@ pub fn run(
         ("Crowd", &mut volume.crowd),
         ("Music", &mut volume.music),
     ] {
-        let (before, levels) = (*level, Vec::from_iter(0..=FULL_VOLUME));
-        menu.choice(label, level, &levels, |level| {
+        menu.amount(label, level, &Vec::from_iter(0..=FULL_VOLUME), |level| {
             format!("{}%", 100 / FULL_VOLUME * level)
         });
-        // Turning it down past silence must not come round to full blast.
-        if (before, *level) == (0, FULL_VOLUME) {
-            *level = 0;
-        }
     }
     menu.switch("Full screen", &mut settings.full_screen);
-    menu.choice(
+    menu.amount(
         "Interface size",
         &mut settings.interface_percent,
         &INTERFACE_SIZES,

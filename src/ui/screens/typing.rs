@@ -5,9 +5,10 @@ use bevy::prelude::*;
 use super::host::RoomTitle;
 use super::join::Entered;
 use crate::drive::Machine;
+use crate::net::Invite;
 use crate::replay::Name;
 use crate::ui::Settings;
-use crate::ui::clipboard::{MAX_CHARS, paste};
+use crate::ui::clipboard::paste;
 use crate::ui::flow::{Flow, Screen};
 use crate::ui::menu::{Menu, Press};
 use crate::ui::page::{KEYS_IN_A_ROW, Layout, Page};
@@ -15,6 +16,8 @@ use crate::ui::settings::Spelled;
 use crate::ui::theme::capitalised;
 use crate::view::typeface::legible;
 
+/// Longer than any address.
+const MAX_CHARS: usize = 300;
 /// They follow the seven named keys, and fill the rows.
 const KEYS: &str = ".:/-_abcdefghijklmnopqrstuvwxyz0123456789";
 const _: () = assert!((7 + KEYS.len()).is_multiple_of(KEYS_IN_A_ROW));
@@ -75,7 +78,9 @@ impl Typing {
                     settings.name = name;
                 }
             }
-            Field::Invite => entered.0 = Some(settings.read_invite(&self.text)?.to_string()),
+            Field::Invite => {
+                entered.0 = Some(Invite::read(&self.text, settings.server())?.to_string())
+            }
             Field::Title => title.0 = Some(self.text.parse()?),
             Field::Server => settings.server = Some(Spelled(self.text.parse()?)),
         }
@@ -143,7 +148,12 @@ pub fn run(
         typing.text.clear();
         commands.queue(|world: &mut World| {
             let text = paste(world);
-            world.resource_mut::<Typing>().add(&text);
+            let mut typing = world.resource_mut::<Typing>();
+            match (typing.field, Invite::read(&text, None)) {
+                // The message around it might not fit.
+                (Field::Invite, Ok(invite)) => typing.add(&invite.to_string()),
+                _ => typing.add(&text),
+            }
         });
     }
     typing.is_shifted ^= menu.button("Shift");

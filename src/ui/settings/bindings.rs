@@ -143,6 +143,21 @@ impl Bindings {
         changed.map_or(USUAL[control as usize].2, |button| button.0.0)
     }
 
+    /// Whether the player has changed the key for `control` in that half of the keyboard.
+    pub fn is_changed(&self, half: usize, control: Control) -> bool {
+        self.key(half, control) != USUAL[control as usize].1[half]
+    }
+
+    /// Whether `key` is bound. During play, a key that is bound does nothing else.
+    pub fn has_key(&self, key: KeyCode) -> bool {
+        Control::all().any(|control| (0..2).any(|half| self.key(half, control) == key))
+    }
+
+    /// As [`Bindings::has_key`], for a gamepad.
+    pub fn has_button(&self, button: GamepadButton) -> bool {
+        Control::all().any(|control| self.button(control) == button)
+    }
+
     /// Binds `key`, unless it is reserved. Whatever had it gets the key that this frees.
     pub fn bind_key(&mut self, half: usize, control: Control, key: KeyCode) -> bool {
         let is_reserved = matches!(

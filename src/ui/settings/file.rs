@@ -1,14 +1,21 @@
-//! Reading and writing `settings.toml`. One that cannot be understood is never overwritten.
+//! Reading and writing `settings.toml`.
+//!
+//! Each setting is read by itself, and only those that the player changes are written. So one that
+//! this version does not understand costs no other, and neither does a second window.
 
 use std::fmt::Display;
 use std::io;
 use std::path::Path;
 use std::str::FromStr;
+use std::time::Duration;
 
+use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use toml::{Table, Value};
 
 use super::Settings;
-use crate::store;
+use crate::drive::{Announcement, DataDir, RETRY_INTERVAL};
+use crate::store::{self, Claim};
 
 const NAME: &str = "settings.toml";
 const MAX_BYTES: u64 = 64 << 10;
@@ -30,115 +37,174 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Spelled<T> {
     }
 }
 
-/// The settings, whether the file may be written, and anything to tell the player.
-pub fn load(folder: &Path) -> (Settings, bool, Option<String>) {
-    let path = folder.join(NAME);
-    let (may_save, complaint) = match read(folder) {
-        Ok(Ok(settings)) => return (settings, true, None),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            return (Settings::default(), true, None);
-        }
-        Err(error) => (false, format!("{} cannot be read: {error}", path.display())),
-        Ok(Err(cause)) => match store::keep_aside(&path) {
-            Ok(kept) => (
-                true,
-                format!(
-                    "{NAME} is damaged ({cause}), and is kept as {}",
-                    kept.display()
-                ),
-            ),
-            Err(_) => (false, format!("{} is damaged ({cause})", path.display())),
-        },
+/// Why the file gives no settings at all.
+#[derive(Debug, thiserror::Error)]
+enum FileError {
+    #[error("cannot be read: {0}")]
+    Unreadable(io::Error),
+    #[error("is damaged ({0})")]
+    Damaged(String),
+}
+
+/// The settings in `folder`, and anything to tell the player. A damaged file is moved aside.
+pub fn load(folder: &Path) -> (Settings, Option<String>) {
+    let (path, (settings, mut complaint)) = (folder.join(NAME), read(folder));
+    if let (Err(FileError::Damaged(_)), Some(complaint)) = (read_table(&path), &mut complaint)
+        && let Ok(kept) = store::keep_aside(&path)
+    {
+        *complaint += &format!(". It is kept as {}", kept.display());
+    }
+    (settings, complaint)
+}
+
+/// The settings in `folder`, with defaults in place of any that cannot be used, and why those cannot.
+pub fn read(folder: &Path) -> (Settings, Option<String>) {
+    let table = match read_table(&folder.join(NAME)) {
+        Ok(table) => table.unwrap_or_default(),
+        Err(error) => return (Settings::default(), Some(format!("{NAME} {error}"))),
     };
-    (
-        Settings::default(),
-        may_save,
-        Some(format!("{complaint}. The default settings are in use.")),
-    )
+    let (mut settings, mut accepted, mut faults) = (Settings::default(), Table::new(), Vec::new());
+    for (key, value) in entries(&table) {
+        let mut candidate = accepted.clone();
+        set(&mut candidate, &key, Some(value.clone()));
+        let parsed = candidate.clone().try_into::<Settings>();
+        let parsed = parsed.map_err(|error| error.message().to_owned());
+        match parsed.and_then(|parsed| parsed.check().map(|()| parsed)) {
+            Ok(parsed) => (settings, accepted) = (parsed, candidate),
+            Err(cause) if cause.starts_with("unknown field") => {
+                faults.push(format!("{} (no such setting)", key.join(".")));
+            }
+            Err(cause) => faults.push(format!("{} ({cause})", key.join("."))),
+        }
+    }
+    let complaint = faults.first().map(|first| match faults.len() - 1 {
+        0 => format!("{NAME}: ignoring {first}"),
+        more => format!("{NAME}: ignoring {first} and {more} more"),
+    });
+    (settings, complaint)
 }
 
-/// The settings, or why the file cannot be read, or else what is wrong with it.
-pub fn read(folder: &Path) -> io::Result<Result<Settings, String>> {
-    store::read(&folder.join(NAME), MAX_BYTES + 1).map(|bytes| parse(&bytes))
+/// The file's contents, or `None` if there is no file.
+fn read_table(path: &Path) -> Result<Option<Table>, FileError> {
+    let bytes = match store::read(path, MAX_BYTES + 1) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        bytes => bytes.map_err(FileError::Unreadable)?,
+    };
+    parse(&bytes).map(Some).map_err(FileError::Damaged)
 }
 
-fn parse(bytes: &[u8]) -> Result<Settings, String> {
+fn parse(bytes: &[u8]) -> Result<Table, String> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(format!("it is over {} KiB", MAX_BYTES >> 10));
     }
-    let text = str::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?;
-    let settings: Settings = toml::from_str(text).map_err(|error| {
-        let before = &bytes[..error.span().map_or(0, |span| span.start)];
+    let text = store::decode_text(bytes).ok_or("it is not UTF-8 or UTF-16 text")?;
+    let table = toml::from_str(&text).map_err(|error: toml::de::Error| {
+        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
         let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
         format!("line {line}: {}", error.message())
     })?;
-    settings.check().map(|()| settings)
+    lower_keys(table)
 }
 
-/// Replaces the file in one step.
-pub fn save(folder: &Path, settings: &Settings) -> io::Result<()> {
-    let text = toml::to_string(settings).map_err(io::Error::other)?;
-    store::replace(&folder.join(NAME), text.as_bytes())
-}
-
-#[cfg(test)]
-mod tests {
-    use std::fs;
-
-    use bevy::prelude::KeyCode;
-
-    use super::*;
-    use crate::sim::Mode;
-    use crate::ui::settings::Control;
-
-    #[test]
-    fn settings_come_back_as_they_were_saved() {
-        let folder = tempfile::tempdir().unwrap();
-        let mut settings = Settings {
-            name: "Zoë \"Z\" = [1]".parse().unwrap(),
-            server: Some(Spelled("wss://example.org".parse().unwrap())),
-            ..Settings::default()
+fn lower_keys(table: Table) -> Result<Table, String> {
+    let mut lowered = Table::new();
+    for (key, value) in table {
+        let value = match value {
+            Value::Table(inner) => lower_keys(inner)?.into(),
+            value => value,
         };
-        settings
-            .controls
-            .bind_key(1, Control::Shoot, KeyCode::Numpad0);
-        settings.practice.insert(crate::ui::hints::Move::Slide, 3);
-        save(folder.path(), &settings).unwrap();
-        assert_eq!(load(folder.path()), (settings, true, None));
+        if lowered.insert(key.to_ascii_lowercase(), value).is_some() {
+            return Err(format!("it has {key} twice"));
+        }
     }
+    Ok(lowered)
+}
 
-    #[test]
-    fn a_file_edited_on_windows_reads_as_a_clean_one_does() {
-        let edited = "\u{feff}\r\n  name = \" Ann \"  \r\n\r\n[match]\r\nmode = \" CLASSIC\"\r\n\
-                      [controls.left_keys]\r\npass = \"keyq\"\r\n";
-        let settings = parse(edited.as_bytes()).unwrap();
-        assert_eq!(
-            (settings.name.to_string(), settings.options().mode),
-            ("Ann".into(), Mode::Classic)
-        );
-        let keys = [Control::Pass, Control::Up].map(|control| settings.controls.key(0, control));
-        assert_eq!(keys, [KeyCode::KeyQ, KeyCode::KeyW]);
+/// Each value in `table` and in the tables within it, with the keys that lead to it.
+fn entries(table: &Table) -> Vec<(Vec<&str>, &Value)> {
+    let mut found = Vec::new();
+    for (key, value) in table {
+        let inner = value.as_table().map_or(vec![(Vec::new(), value)], entries);
+        let prefixed = |(rest, value)| ([vec![key.as_str()], rest].concat(), value);
+        found.extend(inner.into_iter().map(prefixed));
     }
+    found
+}
 
-    #[test]
-    fn a_damaged_file_is_kept_aside_and_its_fault_named() {
-        for (text, cause) in [
-            (&b"name = \"Ann\"\nchat = maybe"[..], "line 2"),
-            (b"Name = \"Ann\"", "unknown field `Name`"),
-            (b"[volume]\nmusic = 11", "a volume is from 0 to 10"),
-            (b"[match]\nsize = 9", "1 to 5 players"),
-            (b"[controls.left_keys]\npass = \"Pedal\"", "Pedal"),
-            (b"\xff\xfen\0", "not UTF-8"),
-        ] {
-            let folder = tempfile::tempdir().unwrap();
-            fs::write(folder.path().join(NAME), text).unwrap();
-            let (settings, _, complaint) = load(folder.path());
-            assert!(complaint.as_ref().unwrap().contains(cause), "{complaint:?}");
-            save(folder.path(), &settings).unwrap();
-            assert_eq!(
-                fs::read(folder.path().join("settings-2.toml")).unwrap(),
-                text
-            );
+/// Sets or removes the value that `key` leads to.
+fn set(table: &mut Table, key: &[&str], value: Option<Value>) {
+    match (key, value) {
+        (&[last], Some(value)) => _ = table.insert(last.into(), value),
+        (&[last], None) => _ = table.remove(last),
+        (&[first, ref rest @ ..], value) => {
+            let mut inner = match table.remove(first) {
+                Some(Value::Table(inner)) => inner,
+                _ => Table::new(),
+            };
+            set(&mut inner, rest, value);
+            table.insert(first.into(), inner.into());
+        }
+        ([], _) => {}
+    }
+}
+
+/// Makes the changes from `before` to `after` in the file as it is now, in one step.
+fn save(folder: &Path, before: &Settings, after: &Settings) -> io::Result<()> {
+    let path = folder.join(NAME);
+    let _claim = Claim::take(&path).ok_or(io::ErrorKind::WouldBlock)?;
+    let as_table = |settings| Table::try_from(settings).map_err(io::Error::other);
+    let (before, after) = (as_table(before)?, as_table(after)?);
+    let mut stored = match read_table(&path) {
+        Ok(stored) => stored.unwrap_or_else(|| after.clone()),
+        Err(FileError::Damaged(_)) => store::keep_aside(&path).map(|_| after.clone())?,
+        Err(FileError::Unreadable(error)) => return Err(error),
+    };
+    let (before, after) = (entries(&before), entries(&after));
+    for (key, _) in before.iter().filter(|entry| !after.contains(entry)) {
+        set(&mut stored, key, None);
+    }
+    for (key, value) in after.iter().filter(|entry| !before.contains(entry)) {
+        set(&mut stored, key, Some(Value::clone(value)));
+    }
+    store::replace(&path, stored.to_string().as_bytes())
+}
+
+/// The settings as this window last read or saved them.
+#[derive(Resource)]
+pub struct Saved {
+    settings: Settings,
+    /// While saving fails, when to try again.
+    retry_at: Option<Duration>,
+}
+
+impl Saved {
+    pub fn new(settings: Settings) -> Self {
+        let retry_at = None;
+        Self { settings, retry_at }
+    }
+}
+
+pub fn save_changes(
+    (settings, mut saved): (Res<Settings>, ResMut<Saved>),
+    (folder, time): (Res<DataDir>, Res<Time<Real>>),
+    mut announcements: MessageWriter<Announcement>,
+) {
+    if saved.settings == *settings || saved.retry_at > Some(time.elapsed()) {
+        return;
+    }
+    match save(&folder, &saved.settings, &settings) {
+        Ok(()) => *saved = Saved::new(settings.clone()),
+        // Another window is saving just now.
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+        Err(error) => {
+            if saved.retry_at.is_none() {
+                let news = format!("The settings are not saved yet: {error}. Trying again");
+                announcements.write(Announcement(news));
+            }
+            saved.retry_at = Some(time.elapsed() + RETRY_INTERVAL);
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -14,7 +14,7 @@ pub use file::Spelled;
 
 use super::UiSystems;
 use crate::drive::{Announcement, DataDir};
-use crate::net::{AddressError, Invite, ServerUrl};
+use crate::net::ServerUrl;
 use crate::replay::Name;
 use crate::sim::{Level, Mode, Options};
 use crate::view::Preferences;
@@ -123,12 +123,15 @@ impl From<Options> for LastMatch {
 }
 
 impl Settings {
-    /// Those in `folder`, or the defaults, for a command with no window. It changes no file.
-    pub fn read(folder: &DataDir) -> Self {
-        file::read(folder)
-            .ok()
-            .and_then(Result::ok)
-            .unwrap_or_default()
+    /// The server in the settings in `folder`, for a command with no window. It changes no file.
+    ///
+    /// # Errors
+    /// If there is none, and a mistake in the file may be why.
+    pub fn stored_server(folder: &DataDir) -> Result<Option<ServerUrl>, String> {
+        match file::read(folder) {
+            (settings, Some(fault)) if settings.server.is_none() => Err(fault),
+            (settings, _) => Ok(settings.server()),
+        }
     }
 
     /// The server that the player chose.
@@ -139,11 +142,6 @@ impl Settings {
     /// Takes `server` unless the player has chosen one.
     pub fn suggest_server(&mut self, server: &ServerUrl) {
         self.server.get_or_insert_with(|| Spelled(server.clone()));
-    }
-
-    /// Reads an invite, or the code of a room on the player's server.
-    pub(super) fn read_invite(&self, text: &str) -> Result<Invite, AddressError> {
-        Invite::read(text, self.server())
     }
 
     pub(super) fn options(&self) -> Options {
@@ -177,19 +175,16 @@ impl Settings {
     }
 }
 
-/// The settings as the file has them. Without this, they are not saved.
-#[derive(Resource)]
-struct Saved(Settings);
-
 pub fn plugin(app: &mut App) {
-    let (settings, may_save, complaint) = file::load(app.world().resource::<DataDir>());
+    let (settings, complaint) = file::load(app.world().resource::<DataDir>());
     app.world_mut()
         .write_message_batch(complaint.map(Announcement));
-    if may_save {
-        app.insert_resource(Saved(settings.clone()));
-    }
-    app.insert_resource(settings)
-        .add_systems(Update, (apply, save).in_set(UiSystems::Describe));
+    app.insert_resource(file::Saved::new(settings.clone()))
+        .insert_resource(settings)
+        .add_systems(
+            Update,
+            (apply, file::save_changes).in_set(UiSystems::Describe),
+        );
 }
 
 fn apply(
@@ -219,20 +214,4 @@ fn apply(
         music: loudness(settings.volume.music),
     };
     (preferences.is_calm, preferences.mutes_all) = (!settings.shake_and_flashes, !settings.chat);
-}
-
-fn save(
-    settings: Res<Settings>,
-    mut saved: If<ResMut<Saved>>,
-    folder: Res<DataDir>,
-    mut announcements: MessageWriter<Announcement>,
-) {
-    if saved.0.0 != *settings {
-        saved.0.0 = settings.clone();
-        if let Err(error) = file::save(&folder, &settings) {
-            announcements.write(Announcement(format!(
-                "The settings could not be saved: {error}"
-            )));
-        }
-    }
 }

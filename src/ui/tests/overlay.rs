@@ -14,7 +14,7 @@ use crate::trial::Records;
 use crate::ui::start_trial;
 
 impl Couch {
-    fn hit(&mut self, keys: &[KeyCode]) {
+    pub(super) fn hit(&mut self, keys: &[KeyCode]) {
         for &key in keys {
             self.key(key, Key::Dead(None), ButtonState::Pressed);
             self.key(key, Key::Dead(None), ButtonState::Released);
@@ -30,7 +30,7 @@ impl Couch {
     }
 
     /// Whether any piece of text on the screen is exactly this.
-    fn reads(&mut self, words: &str) -> bool {
+    pub(super) fn reads(&mut self, words: &str) -> bool {
         let world = self.app.world_mut();
         world.query::<&Text>().iter(world).any(|it| it.0 == words)
     }

@@ -66,7 +66,7 @@ impl Couch {
         *self.app.world().resource::<Shown>().state()
     }
 
-    fn viewer(&self) -> &Viewer {
+    pub(super) fn viewer(&self) -> &Viewer {
         self.app.world().resource()
     }
 

@@ -6,7 +6,7 @@ use super::hud::{figure, medal_colour, time};
 use super::start_trial;
 use crate::drive::DataDir;
 use crate::sim::{Ticks, Trial};
-use crate::trial::{Bests, Ghost, Medal, Records};
+use crate::trial::{Ghost, Medal, Records};
 use crate::ui::Settings;
 use crate::ui::flow::Flow;
 use crate::ui::menu::Menu;
@@ -14,9 +14,9 @@ use crate::ui::page::{ASIDE_WIDTH, Page};
 use crate::ui::theme::{DARK, DIM, RAISED, TEXT, capitalised};
 use crate::ui::tree::El;
 
-/// For each trial, the player's bests and the author's time. They are read when the list comes up.
+/// For each trial, the player's records and the author's time. They are read when the list comes up.
 #[derive(Resource, Default)]
-pub struct Standings(Vec<(Bests, Option<Ticks>)>);
+pub struct Standings(Vec<(Records, Option<Ticks>)>);
 
 pub fn forget(mut standings: ResMut<Standings>) {
     standings.0.clear();
@@ -30,16 +30,15 @@ pub fn run(
     if standings.0.is_empty() {
         standings.0.extend(Trial::ALL.map(|trial| {
             let author = Ghost::author(trial).ok().and_then(|it| it.result().time());
-            (Records::open(&folder, trial).bests().clone(), author)
+            (Records::open(&folder, trial), author)
         }));
     }
     menu.open(Page::new("Time trials", ""));
-    for (trial, (bests, _)) in Trial::ALL.into_iter().zip(&standings.0) {
-        let medal = bests.time().and_then(|time| Medal::earned(trial, time));
-        if menu.entry(trial.title(), time(bests.time())) {
+    for (trial, (records, _)) in Trial::ALL.into_iter().zip(&standings.0) {
+        if menu.entry(trial.title(), time(records.bests().time())) {
             commands.queue(move |world: &mut World| start_trial(world, trial, None, None));
         }
-        menu.badge(medal.map_or(RAISED, medal_colour));
+        menu.badge(records.best_medal_ever().map_or(RAISED, medal_colour));
     }
     super::menus::ghost_switches(&mut menu, &mut settings);
     if menu.exit("Back") {
@@ -47,7 +46,13 @@ pub fn run(
     }
 
     let index = menu.selected().min(Trial::ALL.len() - 1);
-    let (trial, (bests, author)) = (Trial::ALL[index], &standings.0[index]);
+    let (trial, (records, author)) = (Trial::ALL[index], &standings.0[index]);
+    let bests = records.bests();
+    let outdated = records.outdated_bests().into_iter().map(|best| {
+        let name = format!("Your best under rules {}", best.rules());
+        let ink = best.medal().map_or(DIM, medal_colour);
+        figure(&name, time(best.time()), ink)
+    });
     let instruction = El::paragraph(trial.instruction(), 17.0, DIM, ASIDE_WIDTH);
     let figures = El::column().children([
         figure("Your best", time(bests.time()), TEXT),
@@ -58,7 +63,7 @@ pub fn run(
         El::heading(trial.title(), 28.0, TEXT),
         instruction.height(46.0),
         medals(trial, bests.time()),
-        figures,
+        figures.children(outdated),
     ]));
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Attempt, restart_key, why_not_counted};
+use super::{Attempt, restart_keys, why_not_counted};
 use crate::drive::Shown;
 use crate::replay::Replay;
 use crate::sim::{Run, RunStatus, Ticks};
@@ -28,10 +28,9 @@ pub fn describe(
     };
     let nothing = Bests::new(run.trial());
     let target = attempt.as_ref().map_or(&nothing, |attempt| &attempt.target);
-    let key = match restart_key(&settings) {
-        _ if devices.is_gamepad_in_use() => "Select",
-        KeyCode::KeyR => "R",
-        _ => "Backspace",
+    let key = match restart_keys(&settings).next() {
+        _ if devices.is_gamepad_in_use() => "Select".into(),
+        key => key.map_or("Click".into(), |key| devices.key_label(key)),
     };
     let restart = prompt(key, "Restart", 1.0).pad(8.0, 4.0).round(8.0);
     let restart = restart.ground(PANEL).target(Target::Restart);
@@ -80,7 +79,11 @@ pub fn timer(run: &Run, gap: Option<Gap>) -> El {
 }
 
 fn gap_colour(gap: Gap) -> Color {
-    if gap.is_ahead { GOOD } else { BAD }
+    match gap {
+        Gap { size: Ticks(0), .. } => TEXT,
+        Gap { is_ahead: true, .. } => GOOD,
+        Gap { .. } => BAD,
+    }
 }
 
 /// The splits around the next checkpoint.
@@ -167,5 +170,16 @@ pub fn pauses(replay: &Replay) -> Option<String> {
         0 => None,
         1 => Some(format!("1 pause, {seconds:.1} s")),
         count => Some(format!("{count} pauses, {seconds:.1} s")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tied_split_is_neither_green_nor_red() {
+        let colour = |time| gap_colour(Gap::between(Ticks(time), Ticks(100)));
+        assert_eq!([99, 100, 101].map(colour), [GOOD, TEXT, BAD]);
     }
 }

@@ -83,7 +83,7 @@ pub fn run(
     if !is_over && menu.button("Settings") {
         flow.open(Screen::Settings);
     }
-    if menu.button("Leave the trial") || is_over && menu.is_dismissed() {
+    if menu.button("Leave the trial") | (is_over && menu.is_dismissed()) {
         commands.queue(count);
         commands.queue(flow::end_sideshow);
     }

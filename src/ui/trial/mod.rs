@@ -10,12 +10,12 @@ pub use hud::{pauses, splits, timer};
 
 use super::flow::{self, Flow, Screen, showing};
 use super::menu::{Menu, Press};
-use super::settings::Control;
+use super::screens::Trouble;
 use super::{Settings, UiSystems};
-use crate::drive::{Announcement, DataDir, Machine, Recording, Sideshow, Solo};
+use crate::drive::{Announcement, DataDir, Machine, Recording, Saves, Sideshow, Solo};
 use crate::replay::{Name, Replay};
 use crate::sim::{Trial, Tuning};
-use crate::trial::{Bests, Ghost, Records, RunError};
+use crate::trial::{Bests, Ghost, Records, RunError, Submitted};
 use crate::view::Ghosts;
 use crate::view::typeface::legible;
 
@@ -91,7 +91,7 @@ pub fn start_trial(world: &mut World, trial: Trial, runner: Option<Name>, rival:
         let name = roster.occupant(Trial::RUNNER).person();
         (
             ghost,
-            name.map_or("Rival".into(), |it| legible(&it.name, 16)),
+            name.map_or("Rival".into(), |it| legible(&it.name, 12)),
         )
     };
     let attempt = Attempt {
@@ -103,6 +103,14 @@ pub fn start_trial(world: &mut World, trial: Trial, runner: Option<Name>, rival:
         is_best: None,
     };
     begin(world, attempt);
+}
+
+/// Starts a run beside the one in `replay`.
+pub fn race(world: &mut World, replay: Replay) {
+    match Ghost::new(replay) {
+        Ok(ghost) => start_trial(world, ghost.result().trial(), None, Some(ghost)),
+        Err(error) => Trouble::new(error, "Only a time trial can be raced.").show(world),
+    }
 }
 
 fn begin(world: &mut World, mut attempt: Attempt) {
@@ -144,7 +152,7 @@ impl Attempt {
 
 /// What to say of a run that cannot count.
 fn why_not_counted(run: &Replay) -> Option<&'static str> {
-    if run.setup().tuning.is_standard() {
+    if run.setup().has_standard_tuning() {
         (run.is_tool_assisted()).then_some("Tool-assisted: no record or medal")
     } else {
         Some("Changed tuning: no record or medal")
@@ -168,31 +176,37 @@ pub(super) fn count(world: &mut World) {
     let replay = solo.replay().clone();
     let is_finished = (solo.state().run(replay.setup())).is_some_and(|run| run.time().is_some());
     let mut attempt = world.resource_mut::<Attempt>();
-    let submitted = attempt.records.submit(&replay);
+    let (trial, submitted) = (attempt.trial, attempt.records.submit(&replay));
     attempt.is_best = Some((submitted.as_ref()).is_ok_and(|it| it.improvement.is_personal_best));
-    let trouble = match submitted {
-        Ok(it) => it.unsaved.map(|it| it.to_string()),
+    match submitted {
+        Ok(Submitted { unsaved: None, .. }) => {}
+        Ok(_) => save_record_later(world, trial, replay.clone()),
         // The player has been told so all along.
-        Err(RunError::NotStandard) => None,
-        Err(error) => Some(error.to_string()),
-    };
-    let trouble = trouble.map(|cause| format!("Your records could not be saved: {cause}"));
-    world.write_message_batch(trouble.map(Announcement));
+        Err(RunError::NotStandard) => {}
+        Err(error) => _ = world.write_message(Announcement(format!("Not a record: {error}"))),
+    }
     if is_finished {
-        let news = world.get_resource_mut::<Recording>();
-        let news = news.map(|mut recording| recording.keep(&replay));
-        world.write_message_batch(news.unwrap_or_default());
+        Recording::keep(world, &replay);
         world.write_message(Finished(replay));
     }
 }
 
-/// R, unless the player has bound it to something, and then Backspace, which always works too.
-fn restart_key(settings: &Settings) -> KeyCode {
-    let is_r = |control| (0..2).any(|half| settings.controls.key(half, control) == KeyCode::KeyR);
-    match Control::all().any(is_r) {
-        true => KeyCode::Backspace,
-        false => KeyCode::KeyR,
-    }
+/// Holds on to a run that the disk has refused, even after the player has left its trial.
+fn save_record_later(world: &mut World, trial: Trial, run: Replay) {
+    let folder = world.resource::<DataDir>().clone();
+    world.resource_mut::<Saves>().keep_trying(move |_| {
+        let submitted = Records::open(&folder, trial).submit(&run);
+        match submitted.ok().and_then(|it| it.unsaved) {
+            Some(error) => Err(format!("your record could not be written: {error}")),
+            None => Ok(()),
+        }
+    });
+}
+
+/// The keys that restart a run: R and Backspace, but not one that the player has bound.
+fn restart_keys(settings: &Settings) -> impl Iterator<Item = KeyCode> {
+    let keys = [KeyCode::KeyR, KeyCode::Backspace].into_iter();
+    keys.filter(|&key| !settings.controls.has_key(key))
 }
 
 fn heed_restart(
@@ -200,8 +214,9 @@ fn heed_restart(
     (keys, gamepads): (Res<ButtonInput<KeyCode>>, Query<&Gamepad>),
     (menu, settings): (Res<Menu>, Res<Settings>),
 ) {
-    if keys.any_just_pressed([restart_key(&settings), KeyCode::Backspace])
+    if keys.any_just_pressed(restart_keys(&settings))
         || (gamepads.iter()).any(|pad| pad.just_pressed(GamepadButton::Select))
+            && !settings.controls.has_button(GamepadButton::Select)
         || menu.press() == Some(&Press::Restart)
     {
         commands.queue(restart);

@@ -1,12 +1,11 @@
 //! The viewer's keys and buttons, and the bar that names them and can be clicked.
 
-use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;
 
 use super::orders::{Desk, Order};
 use crate::drive::Repeat;
 use crate::sim::TICKS_PER_SECOND;
-use crate::ui::menu::{Menu, Press, Target};
+use crate::ui::menu::{Menu, Press, Target, is_shortcut};
 use crate::ui::theme::{ACCENT, DARK, RAISED, TEXT};
 use crate::ui::tree::El;
 
@@ -70,8 +69,8 @@ fn order_of(letter: char) -> Option<Order> {
 pub fn read(
     (menu, mut desk, time): (Res<Menu>, Desk, Res<Time<Real>>),
     (keys, gamepads): (Res<ButtonInput<KeyCode>>, Query<&Gamepad>),
-    (mouse, scroll): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseScroll>),
-    (mut moves, targets): (MessageReader<CursorMoved>, Query<&Interaction>),
+    (mut drags, mut scrolls): (MessageReader<Pointer<Drag>>, MessageReader<Pointer<Scroll>>),
+    window: Single<Entity, With<Window>>,
 ) {
     let mut orders = match menu.press() {
         Some(Press::Type(letters)) => letters.chars().filter_map(order_of).collect(),
@@ -104,14 +103,22 @@ pub fn read(
         held(KeyCode::KeyD, KeyCode::KeyA),
         held(KeyCode::KeyW, KeyCode::KeyS),
     );
-    let is_on_grass = targets.iter().all(|it| *it == Interaction::None);
-    let is_dragging = mouse.pressed(MouseButton::Left) && !mouse.just_pressed(MouseButton::Left);
-    let dragged: Vec2 = moves.read().filter_map(|moved| moved.delta).sum();
+    let steered = steered * f32::from(!is_shortcut(&keys));
+    // A pointer that is on no part of the interface is on the window itself, and so on the pitch.
+    let drags = drags
+        .read()
+        .filter(|it| it.entity == *window && it.button == PointerButton::Primary);
+    let dragged: Vec2 = drags.map(|drag| drag.delta).sum();
+    let scrolled: f32 = scrolls
+        .read()
+        .filter(|it| it.entity == *window)
+        .map(|it| it.y)
+        .sum();
     desk.framing.nudge(
         (steered + leaning(Gamepad::left_stick)) * PAN_RATE * time.delta_secs()
-            + dragged * vec2(-1.0, 1.0) * f32::from(is_dragging && is_on_grass),
+            + dragged * vec2(-1.0, 1.0),
         leaning(Gamepad::right_stick).y * ZOOM_RATE * time.delta_secs()
-            + scroll.delta.y.clamp(-1.0, 1.0) / 5.0 * f32::from(is_on_grass),
+            + scrolled.clamp(-1.0, 1.0) / 5.0,
     );
 }
 
@@ -133,7 +140,7 @@ fn cap(order: Order, is_gamepad: bool) -> Option<String> {
 pub fn bar(desk: &Desk, is_gamepad: bool) -> [El; 2] {
     let viewer = &desk.viewer;
     let chip = |orders: &[Order], words: &str, width: f32| {
-        let order = orders[orders.len() - 1];
+        let order = *orders.last().filter(|&&order| desk.offers(order))?;
         let (ground, ink) = match desk.is_on(order) {
             true => (ACCENT, DARK),
             false => (RAISED, TEXT),
@@ -174,13 +181,14 @@ pub fn bar(desk: &Desk, is_gamepad: bool) -> [El; 2] {
         chip(&[Order::Loop], repeat, 70.0),
     ];
     let camera = format!("Camera: {:?}", desk.framing.angle);
+    let statistics = desk.shown.setup.trial().map_or("Statistics", |_| "Maps");
     let picture = [
         chip(&[Order::Camera], &camera, 106.0),
         chip(&[Order::NextPlayer], &desk.focus_name(), 84.0),
         chip(&[Order::Reach], "Reach", 0.0),
         chip(&[Order::Path], "Path", 0.0),
         chip(&[Order::Inputs], "Buttons", 0.0),
-        chip(&[Order::Statistics], "Statistics", 0.0),
+        chip(&[Order::Statistics], statistics, 0.0),
         chip(&[Order::Hide], "Hide", 0.0),
         chip(&[Order::TakeOver], "Take over", 0.0),
         chip(

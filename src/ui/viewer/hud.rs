@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bevy::picking::pointer::PointerInput;
 use bevy::prelude::*;
 
 use super::orders::{Desk, Order};
@@ -18,14 +19,14 @@ use crate::view::{Map, heat_colour};
 
 /// How long a contested ball's card stays up, and the notice of a pause.
 const NOTICE_TICKS: u32 = 3 * TICKS_PER_SECOND / 2;
-/// With the controls hidden, how long the mouse is offered a way back after it moves.
+/// With the controls hidden, how long a way back is offered after the mouse moves or a touch.
 const OFFER_TIME: Duration = Duration::from_secs(2);
 /// The height that is left for the bar.
 const BAR_ROOM: f32 = 128.0;
 
 pub fn describe(
     (desk, devices, mut layers): (Desk, Res<Devices>, ResMut<Layers>),
-    (mut moves, time): (MessageReader<CursorMoved>, Res<Time<Real>>),
+    (mut moves, time): (MessageReader<PointerInput>, Res<Time<Real>>),
     mut offered_until: Local<Duration>,
 ) {
     if moves.read().count() > 0 {
@@ -65,14 +66,16 @@ pub fn describe(
         .rfind(|it| (it.tick.0..it.tick.0 + NOTICE_TICKS).contains(&now.0))
         .map(|it| format!("Paused here for {:.1} s", it.milliseconds as f32 / 1000.0));
     let contest = study.contest_before(now, NOTICE_TICKS);
-    let contest = contest.filter(|_| is_play_shown).map(|(tick, contest)| {
-        contest::describe(shown, *tick, contest).with(|node| node.align_self = AlignSelf::Start)
-    });
+    let contest = contest
+        .filter(|_| is_play_shown && run.is_none())
+        .map(|(tick, contest)| {
+            contest::describe(shown, *tick, contest).with(|node| node.align_self = AlignSelf::Start)
+        });
     let table = desk.panels.table.then(|| {
         let panel = El::default().gap(16.0).pad(14.0, 14.0).round(14.0);
         panel.ground(PANEL).children([
             statistics::teams(shown, &study.stats),
-            statistics::players(shown, &study.stats, usize::MAX, seat_name).width(410.0),
+            statistics::players(shown, &study.stats, usize::MAX, seat_name).width(430.0),
         ])
     });
     let bar = (El::column().gap(5.0).pad(14.0, 7.0).round(12.0))
@@ -100,9 +103,14 @@ pub fn describe(
 
 fn legend(desk: &Desk, map: Map) -> El {
     let whose = desk.viewer.focus.map(|_| desk.focus_name());
+    let everyone = desk
+        .shown
+        .setup
+        .trial()
+        .map_or("everyone", |_| "the runner");
     let (title, key) = match map {
         Map::Shots => (
-            format!("Shots by {}", whose.as_deref().unwrap_or("everyone")),
+            format!("Shots by {}", whose.as_deref().unwrap_or(everyone)),
             El::text("G goal    S saved    B blocked    × missed", 14.0, DIM),
         ),
         Map::Heat => {

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{Order, seat_name};
 use crate::drive::Shown;
 use crate::replay::metres;
-use crate::sim::{Button, Input, Team};
+use crate::sim::{Button, Input, Seat, Team, Trial};
 use crate::ui::menu::Target;
 use crate::ui::statistics::team_colour;
 use crate::ui::theme::{ACCENT, DARK, DIM, PANEL, RAISED, TEXT};
@@ -17,7 +17,9 @@ const KNOB: f32 = 8.0;
 /// A line for each of the team's seats, unless it has none. A click singles that player out.
 pub fn describe(shown: &Shown, team: Team) -> Option<El> {
     let row = shown.stepped(shown.state().tick)?.row;
-    let mut seats = shown.setup.seats_of(team).peekable();
+    // A course's defenders press no buttons.
+    let has_buttons = |&seat: &Seat| shown.setup.trial().is_none() || seat == Trial::RUNNER;
+    let mut seats = shown.setup.seats_of(team).filter(has_buttons).peekable();
     seats.peek()?;
     let lines = seats.map(|seat| {
         let ink = if shown.local.contains(&seat) {
@@ -25,7 +27,7 @@ pub fn describe(shown: &Shown, team: Team) -> Option<El> {
         } else {
             TEXT
         };
-        let name = El::text(seat_name(shown, seat, 11), 13.0, ink).width(84.0);
+        let name = El::text(seat_name(shown, seat, 10), 13.0, ink).width(87.0);
         let buttons = Button::ALL.map(|button| {
             let (ground, ink) = match row[seat].holds(button) {
                 true => (ACCENT, DARK),
@@ -37,10 +39,7 @@ pub fn describe(shown: &Shown, team: Team) -> Option<El> {
         (El::row()
             .gap(3.0)
             .target(Target::Viewer(Order::Player(seat))))
-        .children([
-            name.with(|node| node.overflow = Overflow::clip()),
-            stick(row[seat]),
-        ])
+        .children([name, stick(row[seat])])
         .children(buttons)
     });
     let stripe = El::default().width(4.0).round(2.0);

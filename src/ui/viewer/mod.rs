@@ -21,9 +21,11 @@ use super::flow::{self, Screen, showing};
 use super::menu::Menu;
 use super::page::Page;
 use super::screens::Trouble;
-use crate::drive::{Announcement, Shown, Sideshow, Viewer};
-use crate::replay::{MAX_FILE_BYTES, Replay, Study};
-use crate::sim::Seat;
+use super::theme::clock;
+use crate::drive::{Announcement, DataDir, Saves, Shown, Sideshow, Viewer};
+use crate::replay::{MAX_FILE_BYTES, ReadError, Replay, Study};
+use crate::sim::{Seat, TICKS_PER_SECOND};
+use crate::store;
 use crate::view::typeface::legible;
 use crate::view::{Framing, Overlays};
 use orders::Desk;
@@ -63,46 +65,77 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-/// Opens the viewer on the bytes of a file called `name`, or shows why it cannot. A match that is
-/// under way is never interrupted.
+/// Opens the viewer on the bytes of a file called `name`, and offers to keep it.
 pub fn watch(world: &mut World, name: &str, bytes: &[u8]) {
-    open(world, name, || Ok(Replay::from_bytes(bytes)?));
+    open(world, name, Replay::from_bytes(bytes), Some(bytes.into()));
 }
 
-/// As [`watch`], for a stored file.
+/// Opens the viewer on a file. It offers to keep one from outside the data folder.
 pub fn watch_file(world: &mut World, path: &Path) {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    match crate::store::read(path, MAX_FILE_BYTES + 1) {
-        Ok(bytes) => watch(world, &name, &bytes),
-        Err(error) => open(world, &name, || Err(error.into())),
+    let is_kept = path.starts_with(&**world.resource::<DataDir>());
+    match store::read(path, MAX_FILE_BYTES + 1) {
+        Ok(bytes) if !is_kept => watch(world, &name, &bytes),
+        Ok(bytes) => open(world, &name, Replay::from_bytes(&bytes), None),
+        Err(error) => open(world, &name, Err(error.into()), None),
     }
 }
 
-/// As [`watch`], for a replay in hand.
+/// Opens the viewer on a replay that is already in memory.
 pub fn watch_replay(world: &mut World, name: &str, replay: Replay) {
-    open(world, name, || Ok(replay));
+    open(world, name, Ok(replay), None);
 }
 
-fn open(world: &mut World, name: &str, read: impl FnOnce() -> anyhow::Result<Replay>) {
+/// Shows `replay`, or why it cannot be shown. A match that is under way is never interrupted.
+fn open(world: &mut World, name: &str, replay: Result<Replay, ReadError>, unkept: Option<Vec<u8>>) {
     let name = title_of(name);
     if !Sideshow::is_possible(world) {
         let refusal = format!("Finish or leave this match to watch {name}");
         world.write_message(Announcement(refusal));
         return;
     }
-    match read().and_then(|replay| Ok(Study::new(replay)?)) {
+    let study = || anyhow::Ok(Study::new(replay?)?);
+    match study() {
         Ok(study) => {
             world.resource_mut::<Overlays>().map = None;
             *world.resource_mut::<Framing>() = default();
             let mut panels = world.resource_mut::<Panels>();
             (panels.table, panels.is_hidden) = (false, false);
-            show(world, Viewer::new(name, study));
+            let mut viewer = Viewer::new(name, study);
+            viewer.unkept_file = unkept;
+            world.write_message_batch(early_end(&viewer).map(Announcement));
+            show(world, viewer);
         }
         Err(error) => {
             let advice = "Only a replay that passes its checks can be watched.";
             Trouble::new(format_args!("cannot watch {name}: {error}"), advice).show(world);
         }
     }
+}
+
+/// What to say of a replay that was abandoned, or whose file has been cut short.
+fn early_end(viewer: &Viewer) -> Option<String> {
+    let is_whole = viewer.study.timeline.seek(viewer.end()).is_over();
+    let length = clock(viewer.end().0 / TICKS_PER_SECOND);
+    (!is_whole).then(|| format!("This replay stops before the end, after {length}"))
+}
+
+/// Copies the file that is being watched into the replay folder.
+fn keep(mut viewer: ResMut<Viewer>, folder: Res<DataDir>, mut saves: ResMut<Saves>) {
+    let Some(bytes) = viewer.unkept_file.take() else {
+        return;
+    };
+    // The name came from outside, so nothing in it may lead out of the folder or hide the file.
+    let name = (viewer.name).replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+    let path = folder.join(format!("replays/{name:_<1}.dragback"));
+    saves.keep_trying(move |news| {
+        let kept = store::create_unused(&path).and_then(|mut file| {
+            file.append(&bytes)?;
+            Ok(format!("Replay saved as {}", file.path().display()))
+        });
+        news.push(kept.map_err(|error| format!("the replay could not be written: {error}"))?);
+        Ok(())
+    });
 }
 
 /// Gives the viewer an order from outside its own controls.
@@ -147,9 +180,18 @@ fn seat_name(shown: &Shown, seat: Seat, limit: usize) -> String {
 /// Whatever a gamepad has no button for, and the way out.
 fn menu(mut commands: Commands, mut menu: ResMut<Menu>, mut desk: Desk) {
     desk.viewer.pause();
-    menu.open(Page::new("Replay", desk.viewer.name.clone()));
+    let note = early_end(&desk.viewer).map_or(String::new(), |it| format!("\n{it}."));
+    menu.open(Page::new("Replay", desk.viewer.name.clone() + &note));
     if menu.exit("Back to the replay") {
         desk.flow.back();
+    }
+    if desk.viewer.unkept_file.is_some() && menu.button("Keep it with my replays") {
+        desk.flow.back();
+        commands.run_system_cached(keep);
+    }
+    if desk.viewer.study.replay().setup().trial().is_some() && menu.button("Race it") {
+        let replay = desk.viewer.study.replay().clone();
+        commands.queue(|world: &mut World| super::trial::race(world, replay));
     }
     for (label, order, leaves_menu) in [
         ("Take over from here", Order::TakeOver, true),
@@ -158,7 +200,7 @@ fn menu(mut commands: Commands, mut menu: ResMut<Menu>, mut desk: Desk) {
         ("Player", Order::NextPlayer, false),
         ("Reach circles", Order::Reach, false),
         ("The ball's path", Order::Path, false),
-        ("Everyone's buttons", Order::Inputs, false),
+        ("The buttons pressed", Order::Inputs, false),
         ("Hide the controls", Order::Hide, true),
     ] {
         let value = match (desk.is_on(order), order) {
@@ -166,7 +208,7 @@ fn menu(mut commands: Commands, mut menu: ResMut<Menu>, mut desk: Desk) {
             (true, _) => "On".into(),
             (false, _) => if leaves_menu { "" } else { "Off" }.into(),
         };
-        if menu.entry(label, value) {
+        if desk.offers(order) && menu.entry(label, value) {
             if leaves_menu {
                 desk.flow.back();
             }

@@ -54,7 +54,19 @@ pub struct Desk<'w> {
 }
 
 impl Desk<'_> {
+    /// Whether `order` is of use in this replay. A time trial has one player and no contests.
+    pub fn offers(&self, order: Order) -> bool {
+        let needs_match = matches!(
+            order,
+            Order::Contest(_) | Order::Player(_) | Order::NextPlayer
+        );
+        !needs_match || self.shown.setup.trial().is_none()
+    }
+
     pub fn obey(&mut self, order: Order) {
+        if !self.offers(order) {
+            return;
+        }
         // Not the tick on show, for several orders may come in one frame.
         let (now, viewer) = (self.viewer.tick(), &mut *self.viewer);
         match order {

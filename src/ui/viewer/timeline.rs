@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::drive::{Repeat, Shown, Viewer};
 use crate::replay::Highlight;
 use crate::sim::{TICKS_PER_SECOND, Tick};
-use crate::ui::menu::Target;
+use crate::ui::menu::{Menu, Target};
 use crate::ui::statistics::team_colour;
 use crate::ui::theme::{ACCENT, BAD, DIM, GOOD, RAISED, TEXT, clock};
 use crate::ui::tree::El;
@@ -15,14 +15,14 @@ const HEIGHT: f32 = 30.0;
 const MARKS_ACROSS: u32 = 400;
 
 pub fn scrub(
-    bars: Query<(&Target, &Interaction, &ComputedNode, &UiGlobalTransform)>,
-    window: Single<&Window>,
+    bars: Query<(&Target, &ComputedNode, &UiGlobalTransform)>,
+    (menu, window): (Res<Menu>, Single<&Window>),
     mut viewer: ResMut<Viewer>,
 ) {
-    for (target, interaction, node, &transform) in &bars {
-        if (target, interaction) == (&Target::Timeline, &Interaction::Pressed)
-            && let Some(cursor) = window.physical_cursor_position()
-            && let Some(from_middle) = node.normalize_point(transform, cursor)
+    for (target, node, &transform) in &bars {
+        if let (Target::Timeline, Some((Target::Timeline, position))) = (target, menu.held())
+            && let Some(from_middle) =
+                node.normalize_point(transform, position * window.scale_factor())
         {
             let tick = (from_middle.x + 0.5) * viewer.end().0 as f32;
             viewer.seek(Tick(tick.round() as u32));

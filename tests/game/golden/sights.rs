@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use dragback::replay::{PlayError, Replay};
 use dragback::sim::{
     Action, Actor, Character, Contact, Cue, Event, Flight, KeeperPose, Mode, Phase, PickupKind,
-    RunStatus, Setup, State, Surface, Team, Trial, Tuning,
+    RunStatus, Setup, State, Surface, Team, Trial,
 };
 
 /// Declares, for each type, a function that names the sight that a value is.
@@ -206,7 +206,7 @@ pub fn shown_by(replay: &Replay) -> Result<BTreeSet<&'static str>, PlayError> {
         seen.insert(teams((setup.options.mode, setup.options.size)));
         seen.insert(ending(Ending::of(&end, setup)));
     }
-    seen.insert(numbers(if setup.tuning == Tuning::default() {
+    seen.insert(numbers(if setup.has_standard_tuning() {
         Numbers::Standard
     } else {
         Numbers::Changed

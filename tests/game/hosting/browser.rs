@@ -5,9 +5,8 @@ use std::fs;
 use dragback::replay::Replay;
 use serde_json::Value;
 
-use super::chromium::Chromium;
 use super::internet::{Internet, SECRET};
-use super::page;
+use crate::page::{Chromium, folder as page};
 use crate::player::Player;
 use crate::support::{Home, Running, wait_for};
 use crate::window::Display;

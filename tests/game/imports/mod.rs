@@ -16,7 +16,7 @@ const FOLDERS: [(&str, &str); 13] = [
     ("bot", "sim"),
     ("replay", "store sim"),
     ("trial", "store sim replay"),
-    ("net", "store sim bot replay"),
+    ("net", "sim bot replay"),
     ("drive", "browser store sim bot replay net"),
     ("server", "net"),
     ("view", "sim replay trial drive"),
@@ -27,7 +27,10 @@ const FOLDERS: [(&str, &str); 13] = [
 
 /// The crates that each folder of the core may use. None is Bevy, a socket or a thread pool.
 const CRATES: [(&str, &str); 6] = [
-    ("store", "getrandom tempfile wasm_bindgen web_sys"),
+    (
+        "store",
+        "encoding_rs fastrand getrandom same_file serde_json tempfile wasm_bindgen web_sys xxhash_rust",
+    ),
     ("sim", "bytemuck fixed serde thiserror xxhash_rust"),
     ("bot", "bytemuck serde thiserror xxhash_rust"),
     (
@@ -37,7 +40,7 @@ const CRATES: [(&str, &str); 6] = [
     ("trial", "quick_xml serde thiserror xxhash_rust"),
     (
         "net",
-        "bitfield_rle bytemuck ed25519_dalek fastrand getrandom ggrs postcard serde sha2 thiserror url xxhash_rust",
+        "bitfield_rle bytemuck ed25519_dalek fastrand getrandom ggrs linkify postcard serde thiserror url xxhash_rust",
     ),
 ];
 

@@ -1,4 +1,4 @@
-//! Link packets: beacons, inputs and reports, in a match with a ggrs session on every machine.
+//! Datagrams: beacons, inputs and reports, in a match with a ggrs session on every machine.
 
 use dragback::net::Channel;
 

@@ -1,6 +1,7 @@
 //! A libFuzzer target for each parser. `tools/fuzz/run` builds this, and names one in `FUZZ_TARGET`.
 //!
-//! A target panics on a fault: the game's own panic, or a promise that the target finds broken.
+//! A target reports a bug by panicking: either the game panics, or one of the target's checks
+//! fails.
 
 #![no_main]
 

@@ -1,5 +1,6 @@
-//! Replay files. An input is a file as it stands, or else its sections laid bare: this adds their
-//! headers, deflates rows and states, and fills in the checksums that playing the rows gives.
+//! Replay files. An input is either a whole file or its raw sections. For raw sections, this adds
+//! the headers, deflates rows and states, and fills in the right checksums, because the fuzzer
+//! could not get past those by chance.
 
 use std::hint::black_box;
 use std::io;
@@ -16,11 +17,11 @@ use crate::parts;
 use crate::samples::{self, MAX_TICKS};
 
 const MAGIC: &[u8] = b"DRAGBACK";
-/// Rows laid bare. The part has their first tick and the ticks between checksums, and the next
-/// three are their columns.
-const BARE_ROWS: &[u8; 4] = b"rows";
-/// A desync note laid bare: its tick, and then the bytes of its states.
-const BARE_STATES: &[u8; 4] = b"note";
+/// A raw section of rows. This part has the first tick and the ticks between checksums, and the
+/// next three parts are the columns.
+const RAW_ROWS: &[u8; 4] = b"rows";
+/// A raw desync note: its tick, and then the bytes of its states.
+const RAW_STATES: &[u8; 4] = b"note";
 
 static SAMPLES: LazyLock<Vec<Replay>> = LazyLock::new(samples::replays);
 
@@ -88,7 +89,7 @@ fn file(input: &[u8]) -> Vec<u8> {
     assemble(input, &checksums)
 }
 
-/// `checksums` has the state's at each tick, as far as that is known.
+/// Builds a file from raw sections. `checksums` has the state's at each tick, as far as is known.
 fn assemble(input: &[u8], checksums: &[u64]) -> Vec<u8> {
     let mut file = [
         MAGIC,
@@ -99,8 +100,8 @@ fn assemble(input: &[u8], checksums: &[u64]) -> Vec<u8> {
     let mut parts = parts::split(input).into_iter();
     while let Some((tag, body)) = parts.next().and_then(<[u8]>::split_first_chunk) {
         let packed = match tag {
-            BARE_ROWS => pack_rows(body, &mut parts, checksums).map(|body| (b"ROWS", body)),
-            BARE_STATES => pack_states(body).map(|body| (b"NOTE", body)),
+            RAW_ROWS => pack_rows(body, &mut parts, checksums).map(|body| (b"ROWS", body)),
+            RAW_STATES => pack_states(body).map(|body| (b"NOTE", body)),
             _ => None,
         };
         let (tag, body) = packed.unwrap_or((tag, body.into()));
@@ -138,8 +139,8 @@ fn write_section(file: &mut Vec<u8>, tag: &[u8; 4], body: &[u8]) {
     file.extend([&head, &check(&head)[..], body].concat());
 }
 
-/// The input that gives `file` back, but for all except the last two states of a desync.
-fn lay_bare(file: &[u8]) -> Vec<u8> {
+/// The raw sections of `file`. A desync note keeps only its last two states.
+fn disassemble(file: &[u8]) -> Vec<u8> {
     let (mut rest, mut parts) = (&file[MAGIC.len() + 4..], Vec::new());
     while let Some(head) = rest.split_off(..16) {
         let [tag, length, ..] = head.as_chunks::<4>().0 else {
@@ -151,14 +152,14 @@ fn lay_bare(file: &[u8]) -> Vec<u8> {
         if tag == b"ROWS" {
             let (from, checks, columns): Rows = postcard::from_bytes(body).unwrap();
             let gaps = Vec::from_iter(checks.iter().map(|check| check.0));
-            parts.push(postcard::to_extend(&(from, gaps), BARE_ROWS.to_vec()).unwrap());
+            parts.push(postcard::to_extend(&(from, gaps), RAW_ROWS.to_vec()).unwrap());
             parts.extend(columns.map(|column| decompress_to_vec_zlib(&column).unwrap()));
         } else if let (b"NOTE", Ok((tick, Note::Desync { states, .. }))) =
             (tag, postcard::from_bytes::<(Tick, _)>(body))
         {
             let states = states.unpack().unwrap();
             let last = bytemuck::cast_slice(&states[states.len().saturating_sub(2)..]);
-            let head = postcard::to_extend(&tick, BARE_STATES.to_vec()).unwrap();
+            let head = postcard::to_extend(&tick, RAW_STATES.to_vec()).unwrap();
             parts.push([&head[..], last].concat());
         } else {
             parts.push([tag, body].concat());
@@ -170,7 +171,7 @@ fn lay_bare(file: &[u8]) -> Vec<u8> {
 pub fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = Vec::new();
     for replay in &*SAMPLES {
-        let bare = lay_bare(&replay.to_bytes());
+        let bare = disassemble(&replay.to_bytes());
         let rebuilt = Replay::from_bytes(&file(&bare)).unwrap();
         let [before, after] = [replay, &rebuilt].map(|it| Witness::new(it).unwrap());
         assert_eq!(

@@ -44,7 +44,7 @@ fn between_bots(size: u8, mode: Mode, seconds: u16, tuning: Tuning) -> Replay {
     replay
 }
 
-/// As much of it as a target plays.
+/// The author's ghost of `trial`, cut to [`MAX_TICKS`].
 fn authors_run(trial: Trial) -> Replay {
     let ghost = Ghost::author(trial).unwrap();
     let (mut replay, mut state) = (

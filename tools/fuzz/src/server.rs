@@ -1,7 +1,8 @@
 //! What machines and a server say to each other, and the addresses that people paste.
 //!
-//! Each line is a connection's digit and then a message, which is read as every one of those. A
-//! request goes to a real hub, and each reply is read as a machine would read it.
+//! Each line of an input is a digit, which picks a connection, and then a message. The message is
+//! parsed as a request, a reply and each kind of address. A request goes to a real hub, and each
+//! reply is read as a machine would read it.
 
 use std::fmt::{Debug, Display};
 use std::hint::black_box;
@@ -20,7 +21,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-/// Stands for the last room that the queue found, whose code is random.
+/// A placeholder for the code of the last room that the queue found, because that is random.
 const FOUND: &str = "F0VND00000";
 const MAX_ROOMS: u32 = 4;
 const CANDIDATES: [&str; 3] = [
@@ -31,27 +32,27 @@ const CANDIDATES: [&str; 3] = [
 
 pub fn run(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
-    let mut desk = Desk::new(input.len().is_multiple_of(2));
+    let mut test_server = TestServer::new(input.len().is_multiple_of(2));
     for line in text.split('\n') {
         let mut chars = line.chars();
         let peer = PeerId(chars.next().map_or(0, |digit| u128::from(digit) % 16));
-        let message = chars.as_str().replace(FOUND, &desk.found);
+        let message = chars.as_str().replace(FOUND, &test_server.found);
         read_address(&message);
         if let Ok(reply) = serde_json::from_str(&message) {
-            heed(&reply);
+            read_reply(&reply);
         }
-        desk.hear(peer, &message);
+        test_server.handle(peer, &message);
     }
-    desk.close();
+    test_server.close();
 }
 
-struct Desk {
+struct TestServer {
     hub: Hub,
     now: Duration,
     found: String,
 }
 
-impl Desk {
+impl TestServer {
     fn new(has_relay: bool) -> Self {
         let relay = has_relay.then(|| Relay {
             urls: vec!["turn:relay.test".parse().unwrap()],
@@ -67,19 +68,22 @@ impl Desk {
         }
     }
 
-    /// A number lets that many seconds pass. Anything else but a request ends the connection.
-    fn hear(&mut self, peer: PeerId, message: &str) {
+    /// A number lets that many seconds pass. Anything else that is not a request ends the
+    /// connection.
+    fn handle(&mut self, peer: PeerId, message: &str) {
         if let Ok(seconds) = message.parse::<u8>() {
             self.now += Duration::from_secs(seconds.into());
             self.hub.tick(self.now);
-        } else if !serde_json::from_str(message).is_ok_and(|request: Request| {
-            assert_survives_json(&request);
-            self.hub.hear(caller(peer), request, self.now).is_ok()
-        }) {
-            self.hub.leave(peer, self.now);
+        } else {
+            let request = serde_json::from_str::<Request>(message).ok();
+            request.iter().for_each(assert_survives_json);
+            let handled = request.map(|it| self.hub.handle(caller(peer), it, self.now));
+            if handled != Some(Ok(())) {
+                self.hub.leave(peer, self.now);
+            }
         }
-        for (_, reply) in self.hub.mail.drain(..) {
-            heed(&reply);
+        for (_, reply) in self.hub.outbox.drain(..) {
+            read_reply(&reply);
             if let Reply::Found(found) = reply {
                 self.found = found.room.to_string();
             }
@@ -107,7 +111,7 @@ fn caller(peer: PeerId) -> Caller {
 }
 
 /// Does with a reply what a machine would.
-fn heed(reply: &Reply) {
+fn read_reply(reply: &Reply) {
     assert_survives_json(reply);
     match reply {
         Reply::Meet(meeting) => meeting.ice.usable_urls().for_each(assert_survives_text),
@@ -127,7 +131,7 @@ fn heed(reply: &Reply) {
     }
 }
 
-/// WebRTC must be given a text with the signal's values, and no line of the sender's own.
+/// Checks that the SDP written for WebRTC has the signal's values, and no line added by its sender.
 fn read_signal(signal: &Signal) {
     match signal {
         Signal::Description(description) => {
@@ -184,13 +188,16 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "0turn://[2001:db8::1]:80?transport=tcp\n0turns:a.test\n0abcd 2345 ef".into(),
     ]);
     for conversation in conversations(&sdp) {
-        let mut desk = Desk::new(true);
+        let mut test_server = TestServer::new(true);
         for (peer, message) in &conversation {
-            _ = serde_json::from_str(message)
-                .map(|it| desk.hub.hear(caller(PeerId(*peer)), it, desk.now));
-            desk.hub.tick(desk.now);
+            _ = serde_json::from_str(message).map(|it| {
+                test_server
+                    .hub
+                    .handle(caller(PeerId(*peer)), it, test_server.now)
+            });
+            test_server.hub.tick(test_server.now);
         }
-        let replies = desk.hub.mail.iter().map(|(_, reply)| reply);
+        let replies = test_server.hub.outbox.iter().map(|(_, reply)| reply);
         seeds.extend(replies.map(|reply| format!("0{}", serde_json::to_string(reply).unwrap())));
         let lines = conversation
             .iter()

@@ -36,7 +36,7 @@ fn is_long(input: &[u8]) -> bool {
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    // Without their comments, which would take most of the mutations.
+    // Strip the comments, because most mutations would land in them.
     let script = |replay: &Replay| {
         let text = replay.to_text().unwrap();
         let lines = text.lines().filter_map(|line| line.split('#').next());

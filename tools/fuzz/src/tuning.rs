@@ -1,4 +1,4 @@
-//! Tuning files. One that reads must print as a file that reads the same, and be safe to play.
+//! Tuning files. One that parses must survive printing and parsing again, and be safe to play.
 
 use dragback::bot::{Strategy, play_out};
 use dragback::replay::TuningError;
@@ -35,7 +35,7 @@ fn play(tuning: Tuning) {
     play_out(&setup, [Strategy::Level(Level::Hard); 2], |_, _, _| ());
 }
 
-/// The table, a few values at a time, at each end of their ranges; and the rest of TOML.
+/// Files that set a few values at a time to each end of their ranges, and other TOML syntax.
 pub fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = vec![
         "\u{feff}# mine\r\nRUN_MPS = +0.7e1 # fast\r\n\"stamina_ticks\" = 1_000\r\n".into(),

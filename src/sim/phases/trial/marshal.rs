@@ -101,7 +101,7 @@ fn pass(state: &mut State, setup: &Setup, leg: &Leg, events: &mut Events) {
             style: state.ball.flight(),
         });
     }
-    events.cue = Some(match Leg::current(state, leg.trial) {
+    events.cue = Some(match Leg::current(state, setup, leg.trial) {
         None => {
             referee::blow_whistle(state, events);
             Cue::Finish

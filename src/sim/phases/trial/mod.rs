@@ -21,8 +21,8 @@ struct Leg {
 
 impl Leg {
     /// The leg that the runner is on, unless the run is finished.
-    fn current(state: &State, trial: Trial) -> Option<Self> {
-        let (course, index) = state.progress.place(trial);
+    fn current(state: &State, setup: &Setup, trial: Trial) -> Option<Self> {
+        let (course, index) = state.progress.place(setup.rules, trial);
         Some(Self {
             trial,
             course,
@@ -49,7 +49,8 @@ pub(super) fn proceed(tick: &mut Ticking<impl Watch>, trial: Trial) {
     if tick.state.phase() == Phase::KickOff {
         tick.run(TickPhase::KickOff, start::wait);
     }
-    if let (Phase::Play, Some(leg)) = (tick.state.phase(), Leg::current(tick.state, trial)) {
+    let leg = Leg::current(tick.state, tick.setup, trial);
+    if let (Phase::Play, Some(leg)) = (tick.state.phase(), leg) {
         play(tick, &leg);
     }
     tick.run(TickPhase::Clock, keep_time);

@@ -10,7 +10,7 @@ use crate::sim::{
 /// Puts the runner at the start of the current course. Nothing carries over from the course before,
 /// so a course is the same in the tour as on its own.
 pub(in crate::sim) fn line_up(state: &mut State, setup: &Setup, trial: Trial) {
-    let Some(leg) = Leg::current(state, trial) else {
+    let Some(leg) = Leg::current(state, setup, trial) else {
         return;
     };
     let standing = |position, facing| {

@@ -1,11 +1,11 @@
-//! A machine's connection, with a script's steps done to it. With no steps, it is an honest one.
+//! A machine's connection, tampered with by a script's steps. With no steps, it is honest.
 
 use std::collections::BTreeSet;
 
 use dragback::net::lab::Port;
 use dragback::net::{Channel, Incoming, PeerId, Transport};
 
-use super::script::{Deed, Step};
+use super::script::{Action, Step};
 
 pub struct Cheat {
     port: Port,
@@ -30,24 +30,24 @@ impl Cheat {
         }
     }
 
-    /// What is to be done on this frame, to `peer` if one is named.
-    pub fn deeds(&self, peer: Option<PeerId>) -> Vec<Deed> {
+    /// The actions that are due on this frame: those aimed at `peer`, or all of them for `None`.
+    pub fn actions(&self, peer: Option<PeerId>) -> Vec<Action> {
         let is_due = |step: &&Step| {
             let is_theirs = |peer: PeerId| step.peers >> (peer.0 % 8) & 1 == 1;
             step.frames().contains(&self.frame) && peer.is_none_or(is_theirs)
         };
         let due = self.steps.iter().filter(is_due);
-        due.map(|step| step.deed.clone()).collect()
+        due.map(|step| step.action.clone()).collect()
     }
 }
 
 impl Transport for Cheat {
-    /// A frame begins with this.
+    /// This also counts frames, because each begins with a call to it.
     fn receive(&mut self) -> Vec<Incoming> {
         self.frame += 1;
         for &peer in &self.greeted {
-            for deed in self.deeds(Some(peer)) {
-                if let Deed::Send(channel, bytes) = deed {
+            for action in self.actions(Some(peer)) {
+                if let Action::Send(channel, bytes) = action {
                     self.port.send(peer, channel, bytes);
                 }
             }
@@ -60,10 +60,10 @@ impl Transport for Cheat {
         if !is_greeting {
             self.sent.push((self.frame, on, message.clone()));
         }
-        for deed in self.deeds(Some(to)) {
-            match deed {
-                Deed::Withhold(channel) if channel == on => return,
-                Deed::Change {
+        for action in self.actions(Some(to)) {
+            match action {
+                Action::Withhold(channel) if channel == on => return,
+                Action::Change {
                     channel,
                     at,
                     cut,

@@ -14,7 +14,7 @@ use dragback::sim::{Input, Seat};
 use ggrs::{DesyncDetection, GgrsEvent, GgrsRequest, P2PSession, PlayerType, SessionBuilder};
 
 use super::cheat::Cheat;
-use super::script::Deed;
+use super::script::Action;
 
 /// How many things [`Machine::choose`] can do.
 pub const CHOICES: u8 = 6;
@@ -40,7 +40,7 @@ pub struct Machine {
     elapsed: Duration,
     random: fastrand::Rng,
     held: Input,
-    playing: Option<Playing>,
+    playing: Option<RunningSession>,
 }
 
 impl Machine {
@@ -80,7 +80,8 @@ impl Machine {
         let game = self.node.current_mut()?;
         let session = game.session()?;
         self.playing.take_if(|p| p.session.id() != session.id());
-        let playing = (self.playing).get_or_insert_with(|| Playing::start(session.clone(), me));
+        let playing =
+            (self.playing).get_or_insert_with(|| RunningSession::start(session.clone(), me));
         if self.random.u8(..15) == 0 {
             self.held = Input::from_bits(self.random.u16(..) & !Input::BOT.bits());
         }
@@ -93,10 +94,10 @@ impl Rig for Machine {
     fn frame(&mut self, elapsed: Duration) {
         self.elapsed += elapsed;
         (self.node).receive(self.port.receive(), self.elapsed + self.skipped);
-        for deed in self.port.deeds(None) {
-            match deed {
-                Deed::Choose(choice, how) => self.choose(choice, how),
-                Deed::KickOff(it) if it.is_valid() && it.roster.has(self.node.machine()) => {
+        for action in self.port.actions(None) {
+            match action {
+                Action::Choose(choice, how) => self.choose(choice, how),
+                Action::KickOff(it) if it.is_valid() && it.roster.has(self.node.machine()) => {
                     self.node.kick_off(*it);
                 }
                 _ => {}
@@ -126,7 +127,7 @@ impl Rig for Machine {
     }
 }
 
-struct Playing {
+struct RunningSession {
     session: Session,
     ggrs: P2PSession<Config>,
     live: Moment,
@@ -137,7 +138,7 @@ struct Playing {
     is_corrupt: bool,
 }
 
-impl Playing {
+impl RunningSession {
     fn start(session: Session, me: MachineId) -> Self {
         let plan = session.plan();
         let mut builder = (SessionBuilder::new().with_num_players(plan.roster.present().count()))

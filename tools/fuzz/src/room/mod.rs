@@ -1,6 +1,6 @@
-//! A room of real machines on the lab's network, of which one is a cheat. It runs the real protocol
-//! too, which supplies the signatures, session tags and digests. An input is a [`Script`] of what
-//! it sends besides, or changes.
+//! A room of real machines on the lab's network, of which one is a cheat. The cheat runs the real
+//! protocol too, because the fuzzer could not guess signatures, plan ids or digests. An input is a
+//! [`Script`] of what the cheat adds to its messages or changes in them.
 
 mod cheat;
 mod machine;
@@ -16,10 +16,10 @@ use dragback::sim::Options;
 
 use cheat::Cheat;
 use machine::Machine;
-use script::{Deed, Script, Step};
+use script::{Action, Script, Step};
 
 /// The frames for which a room goes on after the last step, for that to take effect.
-const AFTERMATH: u32 = 30;
+const EXTRA_FRAMES: u32 = 30;
 
 /// What happens in a room with no cheat.
 pub struct Scene {
@@ -80,14 +80,18 @@ impl Scene {
                 let machines = None;
                 node.lobby_mut().set_terms(Terms { machines, ..terms });
             }
-            let steps = script.steps.iter().filter(|_| number == script.cheat);
-            Machine::new(node, Cheat::new(port, steps.cloned().collect()))
+            let is_cheat = number == script.cheat;
+            let steps = if is_cheat { &script.steps[..] } else { &[] };
+            Machine::new(node, Cheat::new(port, steps.to_vec()))
         };
         let mut lab = Lab::new(self.experiment(), boot);
-        let (mut lulls, mut skipped) = (script.lulls().peekable(), Duration::ZERO);
+        let (mut time_skips, mut skipped) = (script.time_skips().peekable(), Duration::ZERO);
         while let Some(number) = lab.step() {
             let frame = lab.now().div_duration_f64(dragback::net::TICK) as u32;
-            skipped += lulls.next_if(|lull| lull.0 <= frame).unwrap_or_default().1;
+            skipped += time_skips
+                .next_if(|skip| skip.0 <= frame)
+                .unwrap_or_default()
+                .1;
             let machine = &mut lab.stations[number].as_mut().unwrap().rig;
             machine.skipped = skipped;
             if frame > frames || machine.port.has_sent_rubbish {
@@ -104,7 +108,7 @@ pub fn run(scenes: &[Scene], input: &[u8]) {
         return;
     };
     let scene = &scenes[script.scene % scenes.len()];
-    for machine in scene.play(&script, script.end() + AFTERMATH) {
+    for machine in scene.play(&script, script.end() + EXTRA_FRAMES) {
         if let Some(game) = machine.node.current() {
             let recorded = game.history().replay();
             Replay::from_bytes(&recorded.to_bytes()).unwrap();
@@ -113,8 +117,8 @@ pub fn run(scenes: &[Scene], input: &[u8]) {
     }
 }
 
-/// Scripts that send or change each shape of message that `channel` carries in `scenes`, just as
-/// the real one goes out, and that do each other thing that a script can.
+/// Scripts that repeat or change each shape of message that `channel` carries in `scenes`, on the
+/// frame when the real one is sent, and scripts for each other action.
 pub fn seeds(scenes: &[Scene], channel: Channel) -> Vec<Vec<u8>> {
     let mut seeds = Vec::new();
     for (scene, cheat) in (0..scenes.len()).flat_map(|scene| [0, 1, 2].map(|cheat| (scene, cheat)))
@@ -129,31 +133,31 @@ pub fn seeds(scenes: &[Scene], channel: Channel) -> Vec<Vec<u8>> {
             continue;
         };
         if let (Channel::Reliable, Some(game)) = (channel, machine.node.current()) {
-            let kick_off = Step::at(1, Deed::KickOff(Box::new(game.fixture().clone())));
-            seeds.push(script(vec![kick_off, Step::at(60, Deed::Lull(0))]).write());
+            let kick_off = Step::at(1, Action::KickOff(Box::new(game.fixture().clone())));
+            seeds.push(script(vec![kick_off, Step::at(60, Action::SkipTime(0))]).write());
         }
         for frame in [30, 70] {
             // Silent for long enough that the others give up, one wait after another.
-            let lulls = (1..4).map(|lull| Step::at(frame + 4 * lull, Deed::Lull(110)));
-            let silence = Step::at(frame, Deed::Withhold(Channel::Datagram));
-            seeds.push(script(lulls.chain([silence]).collect()).write());
+            let time_skips = (1..4).map(|skip| Step::at(frame + 4 * skip, Action::SkipTime(110)));
+            let silence = Step::at(frame, Action::Withhold(Channel::Datagram));
+            seeds.push(script(time_skips.chain([silence]).collect()).write());
         }
         let mut shapes = BTreeSet::new();
         for (frame, on, bytes) in machine.port.sent {
             if on == channel && shapes.insert((bytes[0], bytes.len() / 12)) {
-                let change = Deed::Change {
+                let change = Action::Change {
                     channel,
                     at: bytes.len() as u16 - 1,
                     cut: 1,
                     bytes: bytes[bytes.len() - 1..].into(),
                 };
-                let deeds = [Deed::Send(channel, bytes), change];
-                seeds.extend(deeds.map(|deed| script(vec![Step::at(frame, deed)]).write()));
+                let actions = [Action::Send(channel, bytes), change];
+                seeds.extend(actions.map(|action| script(vec![Step::at(frame, action)]).write()));
             }
         }
-        let others = (0..machine::CHOICES).map(|choice| Deed::Choose(choice, 1));
-        for deed in others.chain([Deed::Withhold(channel), Deed::Lull(40)]) {
-            seeds.extend((cheat == 1).then(|| script(vec![Step::at(40, deed)]).write()));
+        let others = (0..machine::CHOICES).map(|choice| Action::Choose(choice, 1));
+        for action in others.chain([Action::Withhold(channel), Action::SkipTime(40)]) {
+            seeds.extend((cheat == 1).then(|| script(vec![Step::at(40, action)]).write()));
         }
     }
     seeds

@@ -9,12 +9,12 @@ use crate::parts;
 
 /// The last frame on which a step can begin. Every scene is over by then.
 pub const MAX_FRAME: u32 = u8::MAX as u32;
-const LULL_UNIT: Duration = Duration::from_millis(100);
+const SKIP_UNIT: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Script {
     pub scene: usize,
-    /// The machine's number.
+    /// The number of the machine that cheats.
     pub cheat: usize,
     pub steps: Vec<Step>,
 }
@@ -27,11 +27,11 @@ pub struct Step {
     repeats: u8,
     /// A bit for each connection that it is done to.
     pub peers: u8,
-    pub deed: Deed,
+    pub action: Action,
 }
 
 #[derive(Clone)]
-pub enum Deed {
+pub enum Action {
     /// Sends this, ahead of the frame's real messages.
     Send(Channel, Vec<u8>),
     /// In each real message that is long enough, replaces `cut` bytes from `at` with `bytes`.
@@ -43,17 +43,18 @@ pub enum Deed {
     },
     /// Sends no real message.
     Withhold(Channel),
-    /// Does something that a player can, with a number to say how.
+    /// Does something that the menus offer: which thing, and its argument.
     Choose(u8, u8),
-    /// Begins this match. A changed fixture in a letter would not have the name that beacons give.
+    /// Begins this match. Changing a fixture in transit would only make its id differ from the
+    /// beacons'.
     KickOff(Box<Fixture>),
     /// Every machine's clock jumps this many tenths of a second, so that long waits run out.
-    Lull(u8),
+    SkipTime(u8),
 }
 
 impl Script {
-    /// Gives `None` if a message to be sent does not decode. That only gets its sender dropped,
-    /// which is not worth a room.
+    /// Returns `None` if a message to be sent does not decode, because that only gets its sender
+    /// dropped and is not worth running a room for.
     pub fn read(input: &[u8]) -> Option<Self> {
         let parts = parts::split(input);
         let (&[scene, cheat], steps) = (parts[0].first_chunk()?, &parts[1..]);
@@ -81,26 +82,26 @@ impl Script {
     }
 
     /// Each jump of the clocks, with its frame.
-    pub fn lulls(&self) -> impl Iterator<Item = (u32, Duration)> {
-        self.steps.iter().filter_map(|step| match step.deed {
-            Deed::Lull(tenths) => Some((step.frame.into(), LULL_UNIT * tenths.into())),
+    pub fn time_skips(&self) -> impl Iterator<Item = (u32, Duration)> {
+        self.steps.iter().filter_map(|step| match step.action {
+            Action::SkipTime(tenths) => Some((step.frame.into(), SKIP_UNIT * tenths.into())),
             _ => None,
         })
     }
 }
 
 impl Step {
-    /// Done once, to everyone. A silence lasts long enough to be noticed.
-    pub fn at(frame: u32, deed: Deed) -> Self {
+    /// A step done once, to every peer. `Withhold` repeats for long enough to be noticed.
+    pub fn at(frame: u32, action: Action) -> Self {
         Self {
             frame: frame.min(MAX_FRAME) as u8,
-            repeats: if matches!(deed, Deed::Withhold(_)) {
+            repeats: if matches!(action, Action::Withhold(_)) {
                 90
             } else {
                 0
             },
             peers: u8::MAX,
-            deed,
+            action,
         }
     }
 
@@ -111,33 +112,33 @@ impl Step {
     fn read(part: &[u8]) -> Option<Self> {
         let (&[frame, repeats, peers, kind], rest) = part.split_first_chunk()?;
         let channel = [Channel::Datagram, Channel::Reliable][usize::from(kind % 2)];
-        let deed = match (kind / 2 % 6, rest) {
-            (0, bytes) if channel.decodes(bytes) => Deed::Send(channel, bytes.into()),
-            (1, &[low, high, cut, ref bytes @ ..]) => Deed::Change {
+        let action = match (kind / 2 % 6, rest) {
+            (0, bytes) if channel.decodes(bytes) => Action::Send(channel, bytes.into()),
+            (1, &[low, high, cut, ref bytes @ ..]) => Action::Change {
                 channel,
                 at: u16::from_le_bytes([low, high]),
                 cut,
                 bytes: bytes.into(),
             },
-            (2, []) => Deed::Withhold(channel),
-            (3, &[choice, how]) => Deed::Choose(choice, how),
-            (4, &[tenths]) => Deed::Lull(tenths),
-            (5, bytes) => Deed::KickOff(postcard::from_bytes(bytes).ok()?),
+            (2, []) => Action::Withhold(channel),
+            (3, &[choice, how]) => Action::Choose(choice, how),
+            (4, &[tenths]) => Action::SkipTime(tenths),
+            (5, bytes) => Action::KickOff(postcard::from_bytes(bytes).ok()?),
             _ => return None,
         };
         Some(Self {
             frame,
             repeats,
             peers,
-            deed,
+            action,
         })
     }
 
     fn write(&self) -> Vec<u8> {
         let on = |channel: &Channel| u8::from(*channel == Channel::Reliable);
-        let (kind, rest) = match &self.deed {
-            Deed::Send(channel, bytes) => (on(channel), bytes.clone()),
-            Deed::Change {
+        let (kind, rest) = match &self.action {
+            Action::Send(channel, bytes) => (on(channel), bytes.clone()),
+            Action::Change {
                 channel,
                 at,
                 cut,
@@ -146,10 +147,10 @@ impl Step {
                 2 + on(channel),
                 [&at.to_le_bytes()[..], &[*cut], bytes].concat(),
             ),
-            Deed::Withhold(channel) => (4 + on(channel), Vec::new()),
-            Deed::Choose(choice, how) => (6, vec![*choice, *how]),
-            Deed::Lull(tenths) => (8, vec![*tenths]),
-            Deed::KickOff(fixture) => (10, postcard::to_stdvec(fixture).unwrap()),
+            Action::Withhold(channel) => (4 + on(channel), Vec::new()),
+            Action::Choose(choice, how) => (6, vec![*choice, *how]),
+            Action::SkipTime(tenths) => (8, vec![*tenths]),
+            Action::KickOff(fixture) => (10, postcard::to_stdvec(fixture).unwrap()),
         };
         [&[self.frame, self.repeats, self.peers, kind], &rest[..]].concat()
     }

@@ -1,16 +1,18 @@
 //! The real Chromium on a virtual display, worked by real keys.
 
 use std::fs::{self, File};
-use std::process::Child;
+use std::process::{Child, Stdio};
 
 use serde_json::Value;
 
+use super::devtools::DevTools;
 use crate::support::{Home, Namespace, wait_for};
 use crate::window::Display;
 
 pub struct Chromium<'a> {
     display: &'a Display,
     pub home: &'a Home,
+    pub devtools: DevTools,
     process: Child,
     window: String,
 }
@@ -18,8 +20,12 @@ pub struct Chromium<'a> {
 impl<'a> Chromium<'a> {
     /// Opens `url` from inside `network`, with its profile and downloads in `home`.
     pub fn open(display: &'a Display, network: &Namespace, home: &'a Home, url: &str) -> Self {
-        let mut command = network.program("chromium");
+        let mut command = network.program("sh");
         command.args([
+            // It takes DevTools requests on descriptor 3, and answers on 4.
+            "-c",
+            r#"exec chromium --remote-debugging-pipe "$@" 3<&0 4>&1 >&2"#,
+            "sh",
             // Inside the namespace we are root, as whom Chromium has no sandbox.
             "--no-sandbox",
             "--test-type",
@@ -41,16 +47,18 @@ impl<'a> Chromium<'a> {
             .env("DISPLAY", &display.name)
             .env("HOME", home.path(""));
         let log = File::create(home.path("console")).unwrap();
-        let process = command
-            .stdout(log.try_clone().unwrap())
-            .stderr(log)
-            .spawn()
-            .unwrap();
+        let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut process = piped.stderr(log).spawn().unwrap();
+        let devtools = DevTools::new(
+            process.stdin.take().unwrap(),
+            process.stdout.take().unwrap(),
+        );
         let search = || display.run("xdotool search --onlyvisible --name Chromium$");
         let window = wait_for("Chromium's window", search);
         Self {
             display,
             home,
+            devtools,
             process,
             window,
         }

@@ -1,0 +1,125 @@
+//! Turns what Bevy's picking says of the mouse and of touches into a menu's presses.
+
+use std::time::Duration;
+
+use bevy::picking::PickingSettings;
+use bevy::picking::events::Press as PointerDown;
+use bevy::picking::pointer::PointerPress;
+use bevy::prelude::*;
+
+use super::{Menu, Press, Target};
+use crate::ui::flow::Screen;
+use crate::ui::overlay;
+use crate::ui::page::Page;
+
+/// How far apart the halves of a double click can land, in pixels. A finger is not exact.
+const DOUBLE_CLICK_REACH: f32 = 24.0;
+
+/// One click, or several in quick succession at one place. Bevy's own count is of no use here,
+/// because it starts again on each node and with each touch.
+pub(super) struct ClickSeries {
+    first: (Screen, Target),
+    position: Vec2,
+    ends_at: Duration,
+}
+
+pub(super) fn read_clicks(
+    (mut commands, mut menu, targets): (Commands, ResMut<Menu>, Query<&Target>),
+    mut presses: MessageReader<Pointer<PointerDown>>,
+    (time, picking): (Res<Time<Real>>, Res<PickingSettings>),
+    mut series: Local<Option<ClickSeries>>,
+) {
+    for press in presses
+        .read()
+        .filter(|it| it.button == PointerButton::Primary)
+    {
+        let target = *targets.get(press.entity).unwrap_or(&Target::Backing);
+        let (this, position) = ((menu.screen, target), press.pointer_location.position);
+        // The click may have waited since the last frame, and a slow one must not split a series.
+        let earliest = time.elapsed().saturating_sub(time.delta());
+        let continued = series.take().filter(|series| {
+            earliest < series.ends_at && series.position.distance(position) < DOUBLE_CLICK_REACH
+        });
+        let first = continued.map(|series| series.first);
+        *series = Some(ClickSeries {
+            first: first.unwrap_or(this),
+            position,
+            ends_at: time.elapsed() + picking.multi_click_interval,
+        });
+        // The rest of a series may only repeat its first click, because that one may have put
+        // something else under the pointer. So may any item but a key of the keyboard on screen.
+        let can_repeat = !matches!(target, Target::Item(_)) || menu.screen == Screen::Typing;
+        if first.is_some_and(|first| first != this || !can_repeat) {
+            menu.held = None;
+            continue;
+        }
+        menu.held = Some((target, position));
+        let press = match target {
+            Target::Item(_) => Press::Choose,
+            Target::Previous(_) => Press::Left,
+            Target::Next(_) => Press::Right,
+            Target::ScrollUp => Press::Point(menu.first_visible.saturating_sub(1)),
+            Target::ScrollDown => Press::Point(menu.first_visible + Page::VISIBLE_ITEMS),
+            Target::Pause => Press::Escape,
+            Target::Restart => Press::Restart,
+            Target::Viewer(order) => Press::Viewer(order),
+            Target::Overlay(order) => {
+                commands.queue(order);
+                continue;
+            }
+            Target::Timeline | Target::Backing => continue,
+        };
+        menu.pointed.extend(point_at(target));
+        menu.pointed.push_back(press);
+    }
+}
+
+/// Keeps [`Menu::held`] under the pointer, until the frame after it is let go.
+pub(super) fn follow_drag(
+    mut menu: ResMut<Menu>,
+    (mut drags, pointers): (MessageReader<Pointer<Drag>>, Query<&PointerPress>),
+    mut was_down: Local<bool>,
+) {
+    if !*was_down {
+        menu.held = None;
+    }
+    *was_down = pointers.iter().any(PointerPress::is_primary_pressed);
+    if let (Some(drag), Some((_, position))) = (drags.read().last(), &mut menu.held) {
+        *position = drag.pointer_location.position;
+    }
+}
+
+pub(super) fn read_hover_and_wheel(
+    (mut commands, mut menu, targets): (Commands, ResMut<Menu>, Query<&Target>),
+    (mut moves, mut scrolls): (MessageReader<Pointer<Move>>, MessageReader<Pointer<Scroll>>),
+) {
+    let hovered = moves
+        .read()
+        .last()
+        .and_then(|it| targets.get(it.entity).ok());
+    let mut press = hovered.copied().and_then(point_at);
+    if let Some(scroll) = scrolls.read().filter(|it| it.y != 0.0).last() {
+        let is_up = scroll.y > 0.0;
+        match targets.get(scroll.entity) {
+            Ok(Target::Overlay(overlay::Order::Fold(_))) => {
+                commands.queue(overlay::Order::Scroll(if is_up { -1 } else { 1 }));
+            }
+            // In the viewer the wheel zooms.
+            _ if menu.screen == Screen::Viewer => {}
+            _ => press = Some(if is_up { Press::Up } else { Press::Down }),
+        }
+    }
+    if menu.waiting.is_empty() && menu.pointed.is_empty() {
+        menu.pointed.extend(press);
+    }
+}
+
+/// The press that selects the item that `target` is part of.
+fn point_at(target: Target) -> Option<Press> {
+    match target {
+        Target::Item(index) | Target::Previous(index) | Target::Next(index) => {
+            Some(Press::Point(index))
+        }
+        _ => None,
+    }
+}
