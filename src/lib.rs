@@ -6,12 +6,16 @@
 //! |---|---|
 //! | [`sim`] | The rules: one flat state, and the step that advances it |
 //! | [`bot`] | State in, buttons out |
+//! | [`roster`] | Who holds each seat |
+//! | [`snapshot`] | What a rollback restores: the state, and the bots' memory |
 //! | [`replay`] | The log of a match, its file and text forms, seeking and statistics |
 //! | [`trial`] | Time trials' results, medals, records and ghosts |
 //! | [`net`] | The protocol between machines. Bytes and time in, bytes out |
 //! | [`store`] | Files: on a disk, or in a browser's storage |
 //!
-//! Those are the core, which is all that a bot or a leaderboard needs. It holds no Bevy, and
+//! The first two are also the crate `dragback-rules`, for a program that needs nothing else.
+//!
+//! Together they are the core, which is all that a bot or a leaderboard needs. It holds no Bevy, and
 //! builds with `default-features = false`. The feature `game` adds `drive`, `view` and `ui`, and
 //! the feature `server` adds `server`.
 //!
@@ -59,7 +63,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod bot;
+#[doc(inline)]
+pub use dragback_rules::{bot, sim};
+
 #[cfg(all(feature = "game", target_family = "wasm"))]
 mod browser;
 #[cfg(not(target_family = "wasm"))]
@@ -68,9 +74,10 @@ pub mod cli;
 pub mod drive;
 pub mod net;
 pub mod replay;
+pub mod roster;
 #[cfg(feature = "server")]
 pub mod server;
-pub mod sim;
+pub mod snapshot;
 pub mod store;
 pub mod trial;
 #[cfg(feature = "game")]

@@ -5,7 +5,7 @@ fn main() -> std::process::ExitCode {
     dragback::cli::main()
 }
 
-/// The page starts the game itself. Naming the library is what links its exports in.
+/// On wasm the page's script starts the game, so `main` only has to link in the library's exports.
 #[cfg(target_family = "wasm")]
 fn main() {
     use dragback as _;

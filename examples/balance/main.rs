@@ -246,7 +246,7 @@ fn tricks(args: &Args, table: &mut Table) {
         ("Hiding in a corner when ahead", Trick::HideInCorner),
         ("Chaining dragbacks", Trick::ChainDragbacks),
         ("Standing on the keeper", Trick::StandOnKeeper),
-        ("Striking at the respawn point", Trick::CampRespawn),
+        ("Punching at the respawn point", Trick::CampRespawn),
     ] {
         let measure = format!("{name} beats hard bots");
         args.contest(

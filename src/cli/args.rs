@@ -6,8 +6,8 @@ use anyhow::Context;
 use clap::value_parser;
 
 use super::output::tell;
-use crate::net::Terms;
-use crate::replay::{MAX_TUNING_BYTES, Recorder, Replay};
+use crate::net::RoomSettings;
+use crate::replay::{MAX_TUNING_BYTES, Recorder, Replay, read_tuning};
 use crate::sim::{Level, Mode, Options, Tuning};
 use crate::store;
 
@@ -29,7 +29,7 @@ pub struct MatchArgs {
     /// End the match when a team has this many goals
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
     goal_limit: Option<u8>,
-    /// brawl, or classic for no strikes, skills or pickups
+    /// brawl, or classic for no punches, skills or pickups
     #[arg(long, default_value_t)]
     mode: Mode,
     /// easy, normal or hard
@@ -45,18 +45,19 @@ pub struct MatchArgs {
 
 impl MatchArgs {
     /// A room for this match, with a seed of its own unless one was given.
-    pub fn terms(&self) -> anyhow::Result<Terms> {
+    pub fn settings(&self) -> anyhow::Result<RoomSettings> {
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
-        Ok(Terms {
+        Ok(RoomSettings {
             tuning: open_tuning(self.tuning.as_deref())?,
-            ..Terms::new(self.options(), seed)
+            ..RoomSettings::new(self.options(), seed)
         })
     }
 
     /// The same, for a command whose runs repeat: the seed is 0 unless one was given.
-    pub fn repeatable_terms(&self) -> anyhow::Result<Terms> {
+    pub fn repeatable_settings(&self) -> anyhow::Result<RoomSettings> {
         let seed = self.seed.unwrap_or(0);
-        self.terms().map(|terms| Terms { seed, ..terms })
+        self.settings()
+            .map(|settings| RoomSettings { seed, ..settings })
     }
 
     pub fn options(&self) -> Options {
@@ -96,7 +97,7 @@ pub fn open_tuning(path: Option<&Path>) -> anyhow::Result<Tuning> {
     };
     let name = || path.display().to_string();
     let bytes = store::read(path, MAX_TUNING_BYTES + 1).with_context(name)?;
-    Tuning::from_toml(&bytes).with_context(name)
+    read_tuning(&bytes).with_context(name)
 }
 
 /// Writes a finished replay where `--record` says, and returns where it went.

@@ -14,9 +14,9 @@ use clap::value_parser;
 use super::Globals;
 use super::output::tell;
 use super::supervise::{self, Supervisor};
-use crate::drive::{self, DataDir, Entry, Pilot, Queue, Recording, Room, Trace};
-use crate::net::{Card, Invite, MAX_LOCAL_PLAYERS, Node, TICK, Terms};
-use crate::replay::Name;
+use crate::drive::{self, DataDir, Pilot, Recording, RoomEntry, RoomKind, Trace};
+use crate::net::{Invite, MAX_LOCAL_PLAYERS, Node, PlayerChoice, RoomSettings, TICK};
+use crate::roster::Name;
 use crate::sim::Level;
 use crate::ui::{Settings, window_app};
 
@@ -64,10 +64,10 @@ impl MachineArgs {
         }
     }
 
-    /// Refuses more people than a match with `terms` has seats.
-    pub fn fit_into(&self, terms: &Terms) -> anyhow::Result<()> {
-        let (players, size) = (self.players, terms.options.size);
-        let needed = players + terms.machines.map_or(0, |machines| machines - 1);
+    /// Refuses more people than a match with `room_settings` has seats.
+    pub fn fit_into(&self, room_settings: &RoomSettings) -> anyhow::Result<()> {
+        let (players, size) = (self.players, room_settings.options.size);
+        let needed = players + room_settings.machines.map_or(0, |machines| machines - 1);
         super::args::require(
             needed <= 2 * size,
             format_args!("{needed} players do not fit in a match of --size {size}"),
@@ -127,15 +127,15 @@ impl Launch {
         })
     }
 
-    /// A card for each person here.
-    pub fn cards(&self, args: &MachineArgs) -> Vec<Card> {
+    /// The lobby choices of each person here.
+    pub fn choices(&self, args: &MachineArgs) -> Vec<PlayerChoice> {
         let settings = self.app.world().get_resource::<Settings>();
         let name = args
             .name
             .as_ref()
             .or(settings.map(|settings| &settings.name));
         let name = name.cloned().unwrap_or_default();
-        let card = |number| Card {
+        let choice = |number| PlayerChoice {
             name: if number == 1 {
                 name.clone()
             } else {
@@ -143,7 +143,7 @@ impl Launch {
             },
             ..default()
         };
-        (1..=args.players.into()).map(card).collect()
+        (1..=args.players.into()).map(choice).collect()
     }
 
     /// For a command that prints results of its own.
@@ -162,10 +162,10 @@ impl Launch {
     pub fn run_in_room(
         mut self,
         invite: Invite,
-        cards: Vec<Card>,
-        entry: Entry,
+        choices: Vec<PlayerChoice>,
+        entry: RoomEntry,
     ) -> anyhow::Result<()> {
-        drive::start_in_room(self.app.world_mut(), invite, cards, entry);
+        drive::start_in_room(self.app.world_mut(), invite, choices, entry);
         self.run()
     }
 
@@ -173,7 +173,7 @@ impl Launch {
     pub fn run(mut self) -> anyhow::Result<()> {
         if self.headless {
             let world = self.app.world_mut();
-            let is_online = world.contains_resource::<Room>() || world.contains_resource::<Queue>();
+            let is_online = RoomKind::of(world).uses_network();
             if is_online {
                 world.insert_resource(TimeUpdateStrategy::Automatic);
             }

@@ -1,43 +1,13 @@
-//! The command line: a file for each command.
+//! The command line. `commands` has a file for each command, and the rest is what they share.
 
 mod args;
-mod bench;
-mod diff;
-mod export;
-#[cfg(feature = "game")]
-mod film;
-#[cfg(all(feature = "game", feature = "server"))]
-mod host;
-mod import;
-#[cfg(feature = "game")]
-mod join;
+mod commands;
 #[cfg(feature = "game")]
 mod launch;
-#[cfg(feature = "game")]
-mod netlab;
 mod output;
-#[cfg(feature = "game")]
-mod play;
-#[cfg(feature = "game")]
-mod quick;
-#[cfg(feature = "game")]
-mod rooms;
 mod series;
-#[cfg(feature = "server")]
-mod serve;
-mod sim;
-mod stats;
 #[cfg(feature = "game")]
 mod supervise;
-#[cfg(feature = "game")]
-mod synctest;
-#[cfg(feature = "game")]
-mod title;
-mod trial;
-mod tuning;
-mod verify;
-#[cfg(feature = "game")]
-mod watch;
 
 use std::process::ExitCode;
 
@@ -84,59 +54,59 @@ impl Globals {
 enum Command {
     /// Start a local match at once
     #[cfg(feature = "game")]
-    Play(play::Args),
+    Play(commands::play::Args),
     /// Open a room, and print its invite
     #[cfg(all(feature = "game", feature = "server"))]
-    Host(host::Args),
+    Host(commands::online::host::Args),
     /// Join a room by its invite
     #[cfg(feature = "game")]
-    Join(join::Args),
+    Join(commands::online::join::Args),
     /// Find a match on a server, and play the bots while you wait
     #[cfg(feature = "game")]
-    Quick(quick::Args),
+    Quick(commands::online::quick::Args),
     /// List a server's public rooms
     #[cfg(feature = "game")]
-    Rooms(rooms::Args),
+    Rooms(commands::online::rooms::Args),
     /// Run a server: rooms, the quick-match queue and the web page
     #[cfg(feature = "server")]
-    Serve(serve::Args),
+    Serve(commands::online::serve::Args),
     /// Play in a ggrs sync-test session, which fails if a rollback changes anything
     #[cfg(feature = "game")]
-    Synctest(synctest::Args),
+    Synctest(commands::synctest::Args),
     /// Play one match between many machines in one process, over a simulated network
     #[cfg(feature = "game")]
-    Netlab(netlab::Args),
+    Netlab(commands::netlab::Args),
     /// Play matches between bots as fast as possible, with no window
-    Sim(sim::Args),
+    Sim(commands::sim::Args),
     /// Open a replay in the viewer
     #[cfg(feature = "game")]
-    Watch(watch::Args),
+    Watch(commands::watch::Args),
     /// Run a time trial, or list them
-    Trial(trial::Args),
+    Trial(commands::trial::Args),
     /// Print the rules' numbers, as a file for --tuning
-    Tuning(tuning::Args),
+    Tuning(commands::tuning::Args),
     /// Check or read a replay
     #[command(subcommand)]
     Replay(ReplayCommand),
     /// Save pictures of the match that `play --headless` plays with the same flags and seed
     #[cfg(feature = "game")]
-    Film(film::Args),
+    Film(commands::film::Args),
     /// Measure what a tick, a rollback, a replay and a frame cost
-    Bench(bench::Args),
+    Bench(commands::bench::Args),
 }
 
 #[derive(Subcommand)]
 enum ReplayCommand {
     /// Simulate replays again from their inputs, and check them
-    Verify(verify::Args),
+    Verify(commands::replay::verify::Args),
     /// Show what each team and player did
-    Stats(stats::Args),
+    Stats(commands::replay::stats::Args),
     /// Write a replay to standard output in another form
-    Export(export::Args),
+    Export(commands::replay::export::Args),
     /// Build a replay from its text form
-    Import(import::Args),
+    Import(commands::replay::import::Args),
     /// Find where two replays or desync reports first differ, and how
-    Diff(diff::Args),
+    Diff(commands::replay::diff::Args),
 }
 
 /// Runs the command in the process's arguments. The status is 0 for success, 1 for a failure, which
@@ -146,39 +116,43 @@ pub fn main() -> ExitCode {
     let output = globals.output();
     let Some(command) = command else {
         #[cfg(feature = "game")]
-        return output::finish(title::run(&globals));
+        return output::finish(commands::title::run(&globals));
         #[cfg(not(feature = "game"))]
         unreachable!("this build requires a command");
     };
     output::finish(match command {
         #[cfg(feature = "game")]
-        Command::Film(args) => film::run(&args, &globals),
-        Command::Bench(args) => bench::run(&args, &globals),
+        Command::Film(args) => commands::film::run(&args, &globals),
+        Command::Bench(args) => commands::bench::run(&args, &globals),
         #[cfg(feature = "game")]
-        Command::Play(args) => play::run(&args, &globals),
+        Command::Play(args) => commands::play::run(&args, &globals),
         #[cfg(all(feature = "game", feature = "server"))]
-        Command::Host(args) => host::run(&args, &globals),
+        Command::Host(args) => commands::online::host::run(&args, &globals),
         #[cfg(feature = "game")]
-        Command::Join(args) => join::run(&args, &globals),
+        Command::Join(args) => commands::online::join::run(&args, &globals),
         #[cfg(feature = "game")]
-        Command::Quick(args) => quick::run(&args, &globals),
+        Command::Quick(args) => commands::online::quick::run(&args, &globals),
         #[cfg(feature = "game")]
-        Command::Rooms(args) => rooms::run(&args, output),
+        Command::Rooms(args) => commands::online::rooms::run(&args, output),
         #[cfg(feature = "server")]
-        Command::Serve(args) => serve::run(&args),
+        Command::Serve(args) => commands::online::serve::run(&args),
         #[cfg(feature = "game")]
-        Command::Synctest(args) => synctest::run(&args, &globals),
+        Command::Synctest(args) => commands::synctest::run(&args, &globals),
         #[cfg(feature = "game")]
-        Command::Netlab(args) => netlab::run(&args, output),
+        Command::Netlab(args) => commands::netlab::run(&args, output),
         #[cfg(feature = "game")]
-        Command::Watch(args) => watch::run(&args, &globals),
-        Command::Trial(args) => trial::run(&args, &globals),
-        Command::Tuning(args) => tuning::run(&args, output),
-        Command::Sim(args) => sim::run(&args, output),
-        Command::Replay(ReplayCommand::Verify(args)) => verify::run(&args, output),
-        Command::Replay(ReplayCommand::Stats(args)) => stats::run(&args, output),
-        Command::Replay(ReplayCommand::Export(args)) => export::run(&args),
-        Command::Replay(ReplayCommand::Import(args)) => import::run(&args, output),
-        Command::Replay(ReplayCommand::Diff(args)) => diff::run(&args, output),
+        Command::Watch(args) => commands::watch::run(&args, &globals),
+        Command::Trial(args) => commands::trial::run(&args, &globals),
+        Command::Tuning(args) => commands::tuning::run(&args, output),
+        Command::Sim(args) => commands::sim::run(&args, output),
+        Command::Replay(ReplayCommand::Verify(args)) => {
+            commands::replay::verify::run(&args, output)
+        }
+        Command::Replay(ReplayCommand::Stats(args)) => commands::replay::stats::run(&args, output),
+        Command::Replay(ReplayCommand::Export(args)) => commands::replay::export::run(&args),
+        Command::Replay(ReplayCommand::Import(args)) => {
+            commands::replay::import::run(&args, output)
+        }
+        Command::Replay(ReplayCommand::Diff(args)) => commands::replay::diff::run(&args, output),
     })
 }

@@ -1,4 +1,5 @@
-//! A running driver's dealings with the terminal: the invite, news, results, Ctrl+C and the exit.
+//! Connects a running game to the terminal: prints the invite, news and results, and handles Ctrl+C
+//! and the exit status.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,10 +10,13 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::output::{Output, print, tell};
-use crate::drive::{Announcement, Endings, Machine, Noticed, Room, Saves, Trace, counts};
+use crate::drive::{
+    self, AfterLeaving, Announcement, AppMode, Endings, JoinedRoom, Machine, Noticed, RoomKind,
+    Saves, Trace, is_real_match,
+};
 use crate::net::{Ending, Match, Notice};
-use crate::replay::{MachineId, Summary};
-use crate::ui::Stays;
+use crate::replay::Summary;
+use crate::roster::MachineId;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -34,7 +38,7 @@ impl Supervisor {
 
 /// A match's result on this machine.
 #[derive(Serialize)]
-pub struct Outcome {
+pub struct MatchResult {
     #[serde(flatten)]
     pub summary: Summary,
     /// The seats that this machine held at the end.
@@ -43,7 +47,7 @@ pub struct Outcome {
     confirmed_by: Vec<String>,
 }
 
-impl Outcome {
+impl MatchResult {
     pub fn of(game: &Match, me: MachineId) -> Self {
         let machines = match game.ending() {
             Some(Ending::Whistle(machines)) => machines.as_slice(),
@@ -59,7 +63,7 @@ impl Outcome {
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for MatchResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.confirmed_by.as_slice() {
             [] | [_] => write!(f, "{}", self.summary),
@@ -75,20 +79,23 @@ pub fn run(mut app: App, supervisor: Supervisor) -> anyhow::Result<()> {
     // A window's event loop keeps the app, so the verdict has to be sent out of it.
     let (sender, verdicts) = mpsc::channel();
     let exit = move |world: &mut World, mut had_left: Local<bool>| {
-        let has_left =
-            world.resource::<Machine>().has_left() && !world.contains_resource::<Stays>();
-        // One more frame records and prints a match that was cut short.
-        if std::mem::replace(&mut *had_left, has_left) {
+        // Wait for one frame after leaving, in which a match that was cut short is recorded.
+        if *had_left {
             _ = sender.send(verdict(world));
             world.write_message(AppExit::Success);
         }
+        *had_left = match RoomKind::of(world) {
+            _ if *world.resource::<AfterLeaving>() != AfterLeaving::Exit => false,
+            RoomKind::None => AppMode::of(world) == AppMode::Off,
+            _ => world.resource::<Machine>().has_left(),
+        };
     };
     app.insert_resource(supervisor)
         .add_systems(
             Last,
             (
                 print_news,
-                print_result.run_if(counts),
+                print_result.run_if(is_real_match),
                 leave_when_done,
                 exit,
             )
@@ -99,7 +106,7 @@ pub fn run(mut app: App, supervisor: Supervisor) -> anyhow::Result<()> {
 }
 
 fn print_news(
-    room: Option<Res<Room>>,
+    room: Option<Res<JoinedRoom>>,
     mut noticed: MessageReader<Noticed>,
     mut announcements: MessageReader<Announcement>,
 ) {
@@ -117,21 +124,17 @@ fn print_result(machine: Res<Machine>, supervisor: Res<Supervisor>, mut endings:
         return;
     };
     if game.ending() != Some(&Ending::NoSeat) {
-        // A full disk is no reason to walk out on the other players.
-        _ = output.result(&Outcome::of(game, machine.machine()));
+        // Keep playing even if the result cannot be printed, because other players depend on this
+        // machine.
+        _ = output.result(&MatchResult::of(game, machine.machine()));
     }
 }
 
-fn leave_when_done(
-    mut commands: Commands,
-    mut machine: ResMut<Machine>,
-    supervisor: Res<Supervisor>,
-) {
+fn leave_when_done(world: &mut World) {
     if INTERRUPTED.load(Ordering::Relaxed) {
-        commands.remove_resource::<Stays>();
-        machine.leave();
-    } else if supervisor.headless {
-        machine.play_once();
+        drive::quit(world);
+    } else if world.resource::<Supervisor>().headless {
+        world.resource_mut::<Machine>().play_unattended();
     }
 }
 
@@ -140,11 +143,11 @@ fn verdict(world: &mut World) -> anyhow::Result<()> {
         .get_resource_mut::<Trace>()
         .map(|mut trace| trace.finish());
     let saved = world.resource_mut::<Saves>().retry();
-    let machine = world.resource::<Machine>();
-    if let Some(failure) = machine.failure() {
+    let machine = world.get_resource::<Machine>();
+    if let Some(failure) = machine.and_then(|it| it.failure()) {
         bail!(failure.clone());
     }
-    match machine.current().and_then(Match::ending) {
+    match machine.and_then(|it| it.current()?.ending()) {
         None | Some(Ending::Whistle(_) | Ending::Left) => {}
         Some(ending) => bail!(ending.clone()),
     }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use bevy_ggrs::{LocalInputs, ReadInputs, RollbackFrameCount};
 
-use super::rollback::{Config, Running};
-use super::{Health, Live, Shown, Wire};
+use super::rollback::{Running, SessionConfig};
+use super::{Live, Presentation, RoomKind, SessionHealth};
 use crate::bot::Autopilot;
 use crate::net::MAX_LOCAL_PLAYERS;
 use crate::sim::{Button, Input, Level, Row, Seat, Setup, State, TICKS_PER_SECOND};
@@ -17,15 +17,15 @@ const IDLE_TICKS: u32 = 20 * TICKS_PER_SECOND;
 const CALL_TICKS: u32 = TICKS_PER_SECOND;
 const CALL_INTERVAL_TICKS: u32 = 3 * TICKS_PER_SECOND;
 
-/// What each person at this machine is holding, in the order of their cards.
+/// What each person at this machine is holding, in the lobby's order.
 #[derive(Resource, Default)]
 pub struct Pads([Pad; MAX_LOCAL_PLAYERS]);
 
 #[derive(Default)]
 struct Pad {
     held: Input,
-    /// What has gone down since a tick last took an input. Frames and ticks do not line up, and a
-    /// stalled tick takes none, so a tap waits here.
+    /// The presses since a tick last took an input. They are kept because a short tap can begin and
+    /// end between two ticks.
     tapped: Input,
     idle_ticks: u32,
     /// The ticks until the next call is allowed.
@@ -136,7 +136,7 @@ pub(super) fn plugin(app: &mut App) {
 fn note_stall(
     running: Res<Running>,
     frame: Res<RollbackFrameCount>,
-    mut health: ResMut<Health>,
+    mut health: ResMut<SessionHealth>,
     live: Res<Live>,
 ) {
     if live.state.is_over() {
@@ -154,11 +154,13 @@ fn note_stall(
 fn read(
     mut commands: Commands,
     (mut running, frame): (ResMut<Running>, Res<RollbackFrameCount>),
-    (live, shown): (Res<Live>, Res<Shown>),
+    (live, presentation): (Res<Live>, Res<Presentation>),
     (mut pads, mut pilot): (ResMut<Pads>, Option<ResMut<Pilot>>),
-    wire: Option<Res<Wire>>,
+    room: Res<bevy::prelude::State<RoomKind>>,
 ) {
-    // In a stall ggrs asks again for a frame that it already has, and ignores the answer.
+    let may_idle = matches!(**room, RoomKind::Online | RoomKind::Lagged);
+    // In a stall, ggrs asks again for a frame's input and ignores the answer. A tap must not be
+    // used up on that.
     let is_repeat = running.offered.replace(*frame) == Some(*frame);
     let seats = running
         .session
@@ -167,15 +169,15 @@ fn read(
         .present()
         .map(|(seat, _)| seat);
     let inputs = seats.enumerate().filter_map(|(handle, seat)| {
-        let person = shown.local.iter().position(|&local| local == seat)?;
+        let person = presentation.local.iter().position(|&local| local == seat)?;
         let input = match &mut pilot {
             _ if is_repeat => Input::default(),
-            Some(pilot) => pilot.0(seat, &live.state, &shown.setup),
-            None => pads.0[person].take(wire.is_some()),
+            Some(pilot) => pilot.0(seat, &live.state, &presentation.setup),
+            None => pads.0[person].take(may_idle),
         };
         Some((handle, input))
     });
-    commands.insert_resource(LocalInputs::<Config>(inputs.collect()));
+    commands.insert_resource(LocalInputs::<SessionConfig>(inputs.collect()));
 }
 
 #[cfg(test)]

@@ -1,68 +1,69 @@
-//! The Bevy plugin that runs a match. It draws nothing.
+//! The Bevy plugin that runs the game. It draws nothing.
 //!
-//! There is one driver. Local play, online play, sync-test and `netlab` differ only in the
-//! resources that they insert: a [`Machine`] always, and perhaps a [`Wire`], a [`Pilot`], a
-//! [`SyncTest`], a [`Recording`] or a [`Trace`]. Whatever draws reads [`Shown`], which
-//! between matches a [`Sideshow`] may borrow.
+//! Two states say what is running. [`AppMode`] decides what fills the [`Presentation`], which is
+//! all that the picture reads. [`RoomKind`] says what room this machine is in, if any.
+//!
+//! Local play, online play, sync-test and `netlab` all play a match with the same systems. Tools
+//! are added to it as resources: a [`Pilot`], a [`SyncTest`], a [`Recording`] or a [`Trace`].
 
-mod freeze;
+mod cursor;
+mod debug;
 mod headless;
 mod input;
-mod lag;
+mod modes;
 #[cfg(not(target_family = "wasm"))]
 pub mod netlab;
 mod news;
-mod online;
 mod pauses;
-mod playback;
+mod presentation;
 mod record;
 mod rollback;
+mod room;
 mod saves;
-mod shown;
-mod sideshow;
-mod solo;
-mod start;
-mod synctest;
-mod trace;
-mod viewer;
+mod scope;
+mod spectate;
+mod webrtc;
 
 use bevy::prelude::*;
 use bevy_ggrs::RunGgrsSystems;
 
-pub use freeze::Freeze;
+pub use cursor::Cursor;
+pub use debug::freeze::Freeze;
+pub use debug::lag::Lag;
+pub use debug::synctest::{Bug, Mismatch, Point, SyncTest};
+pub use debug::trace::Trace;
 pub use headless::headless_app;
 pub use input::{Pads, Pilot};
-pub use lag::Lag;
+pub use modes::solo::{OtherSeats, Solo};
+pub use modes::viewer::{Repeat, Viewer};
+pub use modes::{AppMode, room_needs_screen, show_room, start_replay, start_solo, start_title};
 pub use news::Endings;
-pub use online::{Line, Queue};
+pub use presentation::Presentation;
 pub use record::Recording;
-pub use rollback::{Health, Live, StepSystems};
-pub use saves::{RETRY_INTERVAL, Saves};
-pub use shown::Shown;
-pub use sideshow::Sideshow;
-pub use solo::{Others, Solo};
-pub use start::{
-    Backdrop, DataDir, Entry, Room, counts, start_alone, start_backdrop, start_in_room,
+pub use rollback::{Live, SessionHealth, StepSystems};
+pub use room::{
+    AfterLeaving, DataDir, JoinedRoom, RoomEntry, RoomKind, has_room, is_real_match, quit,
+    start_alone, start_connected, start_in_room,
 };
-pub use synctest::{Bug, Mismatch, Point, SyncTest};
-pub use trace::Trace;
-pub use viewer::{Repeat, Viewer};
+pub use saves::{RETRY_INTERVAL, Saves};
+pub use scope::RemoveOnExit;
+pub use webrtc::{Queue, SignallingClient};
 
 use crate::net::{Node, Notice, Transport};
 
-/// This machine's protocol: its lobby, its match and its log.
+/// This machine's end of the room's protocol: the lobby, the match and its log.
 #[derive(Resource, Deref, DerefMut)]
-pub struct Machine(pub Node);
+pub struct Machine(Node);
 
 /// The connection to the room. A local match has none, and opens no port.
 #[derive(Resource)]
-pub struct Wire(pub Box<dyn Transport>);
+pub struct Wire(Box<dyn Transport>);
 
-/// Something that the protocol has to tell.
+/// Something that has happened in the room, such as a player joining.
 #[derive(Message, Deref)]
 pub struct Noticed(pub Notice);
 
-/// A line for the people at this machine.
+/// A line of text to show to the people at this machine.
 #[derive(Message, Deref)]
 pub struct Announcement(pub String);
 
@@ -71,9 +72,9 @@ pub struct Announcement(pub String);
 pub enum DriveSystems {
     /// The network is read, and a session starts or stops. [`Pads`] must be set by the end of this.
     Receive,
-    /// Rows are confirmed, once ggrs has played the ticks that are due.
+    /// Ticks that ggrs has now played with everyone's real inputs are added to the log.
     Confirm,
-    /// [`Shown`] is brought up to date.
+    /// [`Presentation`] is brought up to date.
     Show,
     /// The network and the files are written.
     Send,
@@ -88,41 +89,42 @@ pub fn plugin(app: &mut App) {
             PreUpdate,
             (Receive, RunGgrsSystems, Confirm, Show, Send).chain(),
         )
+        .configure_sets(PreUpdate, Confirm.run_if(has_room))
         .add_systems(
             PreUpdate,
             (
                 (
-                    lag::run_far_machine,
+                    debug::lag::run_far_machine.run_if(in_state(RoomKind::Lagged)),
                     receive,
-                    sideshow::give_way,
-                    shown::open,
+                    modes::give_way_to_room,
+                    presentation::open.run_if(in_state(AppMode::Match)),
                     rollback::follow_plan,
                 )
                     .chain()
+                    .run_if(has_room)
                     .in_set(Receive),
-                (playback::play, shown::refresh)
+                (spectate::play, presentation::refresh)
                     .chain()
-                    .run_if(not(resource_exists::<Sideshow>))
+                    .run_if(in_state(AppMode::Match))
                     .in_set(Show),
-                (
-                    pauses::note,
-                    solo::play.run_if(resource_exists::<Solo>),
-                    viewer::play.run_if(resource_exists::<Viewer>),
-                )
+                pauses::note.in_set(Show),
+                (send, announce, room::keep_key_named)
                     .chain()
-                    .in_set(Show),
-                (send, announce, start::keep_key_named).chain().in_set(Send),
+                    .run_if(has_room)
+                    .in_set(Send),
             ),
         )
         .add_plugins((
+            modes::plugin,
+            room::plugin,
             rollback::plugin,
-            freeze::plugin,
+            debug::freeze::plugin,
             input::plugin,
-            online::plugin,
+            webrtc::plugin,
             record::plugin,
             saves::plugin,
-            synctest::plugin,
-            trace::plugin,
+            debug::synctest::plugin,
+            debug::trace::plugin,
         ));
 }
 
@@ -162,7 +164,9 @@ fn announce(
             Notice::VotedOut(id) => format!("{} was removed by vote", name_of(*id)),
             Notice::Tuned(tuning) => describe_tuning(tuning),
             Notice::Desync(_) => "The machines' checksums differ".into(),
-            Notice::Hindered(step) => format!("Could not connect to someone in the room: {step}"),
+            Notice::CannotConnect(step) => {
+                format!("Could not connect to someone in the room: {step}")
+            }
             Notice::ServerLost => "The server has gone. Play goes on, but nobody can join".into(),
             Notice::Admitted | Notice::Said(..) => continue,
         }));

@@ -1,4 +1,4 @@
-//! What the driver's users watch for.
+//! Helpers for systems that react to the end of a match, or to chat.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Freeze, Lag, Machine, Shown, Solo, Wire};
+use super::{AppMode, Freeze, Machine, Presentation, RoomKind, Solo};
 use crate::replay::Note;
 
 /// Time that slow frames have lost is a pause once it adds up to this.
@@ -13,20 +13,19 @@ const STALL: Duration = Duration::from_millis(250);
 
 /// The time that play has lost since the last note.
 #[derive(Default)]
-pub(super) struct Lost {
+pub(super) struct LostTime {
     time: Duration,
     was_paused: bool,
 }
 
 pub(super) fn note(
     (real, game): (Res<Time<Real>>, Res<Time<Virtual>>),
-    (mut machine, solo, wire): (ResMut<Machine>, Option<ResMut<Solo>>, Option<Res<Wire>>),
-    (freeze, lag): (Option<Res<Freeze>>, Option<Res<Lag>>),
-    shown: Option<Res<Shown>>,
-    mut lost: Local<Lost>,
+    (freeze, presentation): (Option<Res<Freeze>>, Option<Res<Presentation>>),
+    mut lost: Local<LostTime>,
+    mut commands: Commands,
 ) {
-    // What was lost before this match or run is none of its business.
-    if shown.is_none_or(|shown| shown.is_added()) {
+    // Time that was lost before this match or run began does not count against it.
+    if presentation.is_none_or(|presentation| presentation.is_added()) {
         return *lost = default();
     }
     lost.time += real.delta().saturating_sub(game.delta());
@@ -39,9 +38,13 @@ pub(super) fn note(
     let note = Note::Paused {
         milliseconds: milliseconds.try_into().unwrap_or(u32::MAX),
     };
-    match (solo, machine.current_mut()) {
-        (Some(mut solo), _) => solo.note_pause(note),
-        (None, Some(game)) if wire.is_none() || lag.is_some() => game.note_in_play(note),
+    commands.queue(|world: &mut World| match AppMode::of(world) {
+        AppMode::Trial | AppMode::TakeOver => world.resource_mut::<Solo>().note_pause(note),
+        AppMode::Match if RoomKind::of(world) != RoomKind::Online => {
+            if let Some(game) = world.resource_mut::<Machine>().current_mut() {
+                game.note_in_play(note);
+            }
+        }
         _ => {}
-    }
+    });
 }

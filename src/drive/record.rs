@@ -13,7 +13,7 @@ use crate::sim::Tick;
 /// Insert this to keep replays and desync reports.
 #[derive(Resource)]
 pub struct Recording {
-    /// With none, replays are not kept.
+    /// Where replays go. With `None`, they are not kept.
     destination: Option<Destination>,
     report_folder: PathBuf,
     current: Option<MatchRecording>,
@@ -119,7 +119,7 @@ impl ReplayFile {
 
     /// Deletes what has been written.
     pub fn discard(self) {
-        // One that will not go is still a replay that plays.
+        // A file that cannot be deleted does no harm, because it is a valid replay.
         _ = self.recorder.map(|it| crate::store::remove(it.path()));
     }
 
@@ -156,13 +156,13 @@ pub(super) fn plugin(app: &mut App) {
         PreUpdate,
         (record, report_desyncs)
             .chain()
-            .run_if(super::counts)
+            .run_if(super::is_real_match)
             .in_set(DriveSystems::Send),
     );
 }
 
 fn record(machine: Res<Machine>, mut recording: If<ResMut<Recording>>, mut saves: ResMut<Saves>) {
-    // A newcomer's log is worth a file only once it has arrived, and it has not been turned away.
+    // A machine that joins late records only once it has the whole log, and has been given a seat.
     let has_log = |game: &&Match| {
         let has_begun = game.history().plans().len() > 1;
         has_begun

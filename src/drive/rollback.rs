@@ -9,21 +9,24 @@ use bevy_ggrs::ggrs::{DesyncDetection, GgrsError};
 use bevy_ggrs::prelude::*;
 use bevy_ggrs::{ConfirmedFrameCount, RollbackFrameCount};
 
-use super::{DriveSystems, Machine, Shown, SyncTest};
-use crate::net::{self, LinkSocket, Moment, PREDICTION_WINDOW};
-use crate::replay::MachineId;
+use super::{DriveSystems, Machine, Presentation, SyncTest};
+use crate::net;
+use crate::net::{GgrsSocket, PREDICTION_WINDOW};
+use crate::roster::MachineId;
 use crate::sim::{Input, TICKS_PER_SECOND, Tick};
+use crate::snapshot::Snapshot;
 
-pub(super) type Config = GgrsConfig<Input, MachineId>;
+pub(super) type SessionConfig = GgrsConfig<Input, MachineId>;
 
 /// The frames between checksums.
 const CHECKSUM_INTERVAL: u32 = 30;
-/// ggrs's own disconnection crashes the survivors of a mesh, so it must never come to that.
+/// ggrs's disconnect timeout. It must never fire, because ggrs's own disconnection crashes the
+/// other machines.
 const NEVER: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// The predicted match: the only thing that is rolled back.
 #[derive(Resource, Clone, Copy, Deref, DerefMut)]
-pub struct Live(pub Moment);
+pub struct Live(pub Snapshot);
 
 /// The system in `GgrsSchedule` that plays a tick.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,10 +34,10 @@ pub struct StepSystems;
 
 /// How smoothly this match's sessions have run.
 #[derive(Resource, Clone, Debug, Default)]
-pub struct Health {
+pub struct SessionHealth {
     /// The ticks that have fallen due.
     pub due: u32,
-    /// Those that could not be played, because prediction had gone as far as it may.
+    /// The ticks that could not be played, because prediction had gone as far as it may.
     pub stalled: u32,
     /// For each machine, the stalled ticks on which its inputs were furthest behind.
     pub blame: BTreeMap<MachineId, u32>,
@@ -49,17 +52,19 @@ pub(super) struct Running {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(GgrsPlugin::<Config>::default())
+    app.add_plugins(GgrsPlugin::<SessionConfig>::default())
         .insert_resource(RollbackFrameRate(TICKS_PER_SECOND as usize))
-        .init_resource::<Health>()
+        .init_resource::<SessionHealth>()
         .rollback_resource_with_copy::<Live>()
         .checksum_resource::<Live>(|live| live.checksum())
         .add_systems(GgrsSchedule, step.in_set(StepSystems))
         .add_systems(
             PreUpdate,
-            (confirm, heed_ggrs).chain().in_set(DriveSystems::Confirm),
+            (confirm, handle_ggrs_events)
+                .chain()
+                .in_set(DriveSystems::Confirm),
         );
-    // These run many times a frame, with next to nothing to share among threads.
+    // These schedules run many times a frame, and are too small to gain from threads.
     for label in [
         GgrsSchedule.intern(),
         bevy_ggrs::SaveWorld.intern(),
@@ -77,14 +82,14 @@ pub(super) fn follow_plan(
     machine: Res<Machine>,
     running: Option<Res<Running>>,
     mut sync_test: Option<ResMut<SyncTest>>,
-    mut shown: If<ResMut<Shown>>,
+    mut presentation: If<ResMut<Presentation>>,
 ) -> Result {
     let wanted = machine.current().and_then(net::Match::session);
     if wanted.map(net::Session::id) == running.map(|running| running.session.id()) {
         return Ok(());
     }
     let Some(session) = wanted else {
-        commands.remove_resource::<Session<Config>>();
+        commands.remove_resource::<Session<SessionConfig>>();
         commands.remove_resource::<Running>();
         return Ok(());
     };
@@ -99,7 +104,7 @@ pub(super) fn follow_plan(
     commands.insert_resource(Live(session.start()));
     commands.insert_resource(RollbackFrameCount(0));
     commands.insert_resource(ConfirmedFrameCount(-1));
-    shown.jump_to(session.start());
+    presentation.jump_to(session.start());
     Ok(())
 }
 
@@ -107,9 +112,9 @@ fn start(
     session: &net::Session,
     me: MachineId,
     sync_test: Option<&SyncTest>,
-) -> Result<Session<Config>, GgrsError> {
+) -> Result<Session<SessionConfig>, GgrsError> {
     let plan = session.plan();
-    let mut builder = SessionBuilder::<Config>::new()
+    let mut builder = SessionBuilder::<SessionConfig>::new()
         .with_num_players(plan.roster.present().count())?
         .with_fps(TICKS_PER_SECOND as usize)?
         .with_input_delay(plan.delay.ticks());
@@ -136,26 +141,26 @@ fn start(
             interval: CHECKSUM_INTERVAL,
         })
         .start_p2p_session(session.socket())?;
-    (0..LinkSocket::HANDSHAKE_POLLS).for_each(|_| ggrs.poll_remote_clients());
+    (0..GgrsSocket::HANDSHAKE_POLLS).for_each(|_| ggrs.poll_remote_clients());
     Ok(Session::P2P(ggrs))
 }
 
 fn step(
     mut live: ResMut<Live>,
-    mut shown: ResMut<Shown>,
+    mut presentation: ResMut<Presentation>,
     running: Res<Running>,
-    inputs: Res<PlayerInputs<Config>>,
+    inputs: Res<PlayerInputs<SessionConfig>>,
     frame: Res<RollbackFrameCount>,
     sync_test: Option<ResMut<SyncTest>>,
 ) {
     // bevy_ggrs has already counted this frame.
     let row = (running.session).row(frame.0 as usize - 1, inputs.iter().map(|input| input.0));
-    let stepped = match sync_test {
-        Some(mut test) => test.advance(&mut live, &shown.setup, row),
-        None => live.advance(&shown.setup, row),
+    let played = match sync_test {
+        Some(mut test) => test.advance(&mut live, &presentation.setup, row),
+        None => live.advance(&presentation.setup, row),
     };
-    if let Some(stepped) = stepped {
-        shown.push(stepped);
+    if let Some(played) = played {
+        presentation.push(played);
     }
 }
 
@@ -163,23 +168,26 @@ fn step(
 fn confirm(
     mut machine: ResMut<Machine>,
     running: If<Res<Running>>,
-    shown: If<Res<Shown>>,
+    presentation: If<Res<Presentation>>,
     confirmed: Res<ConfirmedFrameCount>,
 ) {
     let Some(game) = machine.current_mut() else {
         return;
     };
-    // This count is set as ggrs's requests are handled, so every rollback that it implies is done.
-    // The session's own can be ahead of that, on a frame in which no tick fell due.
+    // Use bevy_ggrs's count of confirmed frames, because it is set only after any rollback has been
+    // played. The session's own count can be ahead of that.
     let start = running.session.plan().start.tick;
     let last = start.0.saturating_add_signed(confirmed.0 + 1);
     let ticks = (game.history().end().tick.max(start).0 + 1..=last).map(Tick);
-    for stepped in ticks.map_while(|tick| shown.stepped(tick)) {
-        game.confirm(running.session.id(), stepped);
+    for played in ticks.map_while(|tick| presentation.played(tick)) {
+        game.confirm(running.session.id(), played);
     }
 }
 
-fn heed_ggrs(mut session: If<ResMut<Session<Config>>>, mut machine: ResMut<Machine>) {
+fn handle_ggrs_events(
+    mut session: If<ResMut<Session<SessionConfig>>>,
+    mut machine: ResMut<Machine>,
+) {
     if let (Session::P2P(ggrs), Some(game)) = (&mut **session, machine.current_mut()) {
         let differs = |event| match event {
             GgrsEvent::DesyncDetected { addr, .. } => Some(addr),

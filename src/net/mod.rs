@@ -9,61 +9,50 @@
 //! | [`Node`] | One machine in a room |
 //! | [`Lobby`] | Who is there, and the [`Fixture`] that they agree to play |
 //! | [`Match`] | That fixture being played. Its [`History`] holds the log of confirmed inputs |
-//! | [`Session`] | A part of the match with one roster, which ggrs plays through a [`LinkSocket`] |
+//! | [`Session`] | A part of the match with one roster, which ggrs plays through a [`GgrsSocket`] |
 //!
 //! When anyone joins or leaves, the machines agree on a new [`Plan`] and start a new session from
 //! the longest log. [`signalling`] has the messages for the server that introduces them.
 //!
 //! ```
-//! use dragback::net::{Card, Node, TICK, Terms};
+//! use dragback::net::{Node, PlayerChoice, RoomSettings, TICK};
 //! use dragback::sim::Options;
 //!
-//! let mut node = Node::alone(vec![Card::default()], Terms::new(Options::default(), 1));
+//! let settings = RoomSettings::new(Options::default(), 1);
+//! let mut node = Node::alone(vec![PlayerChoice::default()], settings);
 //! node.receive([], TICK);
 //! assert!(node.current().is_some(), "with nobody to wait for, it kicks off at once");
 //! ```
 
-mod agreement;
-mod allowance;
-mod chat;
-mod fixture;
-mod ggrs_socket;
-mod history;
-mod identity;
-mod invite;
+mod inputs;
 pub mod lab;
-mod link;
 mod lobby;
-mod matchplay;
-mod moment;
+mod membership;
 mod node;
-mod peer;
-mod quick;
-mod session;
+mod rate_limit;
+mod rollback;
 pub mod signalling;
 #[cfg(test)]
 mod tests;
-mod transport;
 mod wire;
 
 use std::time::Duration;
 
-pub use allowance::{Allowance, Rate};
-pub use chat::Phrase;
-pub use fixture::{Fixture, Plan, PlanId};
-pub use ggrs_socket::LinkSocket;
-pub use history::History;
-pub use identity::Identity;
-pub use invite::{AddressError, Invite, RoomCode, ServerUrl, Shard, version};
-pub use link::{InputDelay, PREDICTION_WINDOW};
-pub use lobby::{Card, Lobby, MAX_LOCAL_PLAYERS, Member, Terms};
-pub use matchplay::{Activity, Ending, Match};
-pub use moment::{Mark, Moment, Stepped};
+pub use inputs::{InputDelay, PREDICTION_WINDOW};
+pub use lobby::quick::QuickMatch;
+pub use lobby::{Lobby, MAX_LOCAL_PLAYERS, Member, PlayerChoice, RoomSettings};
+pub use membership::fixture::{Fixture, Plan, PlanId};
+pub use membership::history::History;
+pub use membership::matchplay::{Activity, Ending, Match};
+pub use node::chat::Phrase;
 pub use node::{Failure, Node, Notice};
-pub use quick::QuickMatch;
-pub use session::Session;
-pub use transport::{Channel, Hindrance, Incoming, PeerId, Transport, TransportError};
+pub use rate_limit::{Rate, RateLimiter};
+pub use rollback::session::Session;
+pub use rollback::socket::GgrsSocket;
+pub use signalling::invite::{AddressError, Invite, RoomCode, ServerUrl, Shard, version};
 pub use wire::Offence;
+pub use wire::identity::Identity;
+pub use wire::transport::{Channel, ConnectFailure, Incoming, PeerId, Transport, TransportError};
 
 /// How long a tick lasts.
 pub const TICK: Duration =

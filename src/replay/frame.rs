@@ -55,8 +55,8 @@ pub struct Frame<'a> {
     pub phase: Phase,
     /// Goals for Home, then Away.
     pub score: [u8; 2],
-    ball: Ball,
-    players: Vec<Player>,
+    ball: BallJson,
+    players: Vec<PlayerJson>,
     events: &'a [Event],
     /// In a trace, the seats of the machine that wrote it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,7 +64,7 @@ pub struct Frame<'a> {
 }
 
 #[derive(Debug, Serialize)]
-struct Ball {
+struct BallJson {
     x: f32,
     y: f32,
     z: f32,
@@ -72,7 +72,7 @@ struct Ball {
 }
 
 #[derive(Debug, Serialize)]
-struct Player {
+struct PlayerJson {
     seat: Seat,
     team: usize,
     x: f32,
@@ -83,7 +83,7 @@ struct Player {
 impl<'a> Frame<'a> {
     /// Describes `state`, and the `events` that led to it.
     pub fn new(state: &State, setup: &Setup, events: &'a [Event]) -> Self {
-        let player = |seat| Player {
+        let player = |seat| PlayerJson {
             seat,
             team: setup.team(seat).index(),
             x: metres(state.player(seat).position.x),
@@ -94,7 +94,7 @@ impl<'a> Frame<'a> {
             tick: state.tick,
             phase: state.phase(),
             score: state.score,
-            ball: Ball {
+            ball: BallJson {
                 x: metres(state.ball.position.x),
                 y: metres(state.ball.position.y),
                 z: metres(state.ball.height),

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::RecentStates;
 use super::file::MAX_NOTES;
-use super::{MachineId, RecentStates, Roster};
+use crate::roster::{MachineId, Roster};
 use crate::sim::{Events, Input, Row, Seat, Setup, State, TICKS_PER_SECOND, Tick, Trial, step};
 
 /// The ticks between a replay's checksums, and so the most that a crash can lose.
@@ -29,13 +30,13 @@ pub enum Note {
     ToolAssisted,
     /// The game stood still at this tick.
     Paused {
-        /// For how long, by the recording machine's clock.
+        /// The length of the pause, by the recording machine's clock.
         milliseconds: u32,
     },
 }
 
 impl Note {
-    /// Whether this says that the rows are not simply what was played in one go.
+    /// Whether this note means that the rows were edited or scripted.
     pub(super) fn is_alteration(&self) -> bool {
         matches!(self, Self::Edited(_) | Self::ToolAssisted)
     }
@@ -172,8 +173,8 @@ impl Replay {
         }
     }
 
-    /// Adds a note at the tick that the rows have reached. Once there are as many as a file may
-    /// hold, only the mark of an edit or a script gets in, in place of the last.
+    /// Adds a note at the log's last tick. If the file's limit on notes has been reached, it is
+    /// dropped, unless it marks an edit or a script. Such a note replaces the last one.
     pub fn note(&mut self, note: Note) {
         if self.notes.len() < MAX_NOTES || note.is_alteration() {
             self.notes.truncate(MAX_NOTES - 1);

@@ -9,7 +9,7 @@
 //! | Make one | [`Replay::push`] after each step, then [`Replay::to_bytes`] or a [`Recorder`] |
 //! | Check its result | [`Replay::verify`], [`Summary`], and [`Audit`] for how it was made |
 //! | Seek in it | [`Timeline`] |
-//! | Measure it | [`Stats`] and [`Maps`], or [`Study`] for all that the viewer shows |
+//! | Measure it | [`Stats`] and [`Maps`], or [`Analysis`] for all that the viewer shows |
 //!
 //! ```
 //! use dragback::replay::{Replay, Timeline};
@@ -23,40 +23,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod audit;
-mod columns;
-mod credit;
+mod analysis;
 mod diff;
-mod fields;
 mod file;
 mod frame;
 mod log;
-mod maps;
 mod packed;
-mod recent;
-mod recorder;
-mod roster;
-mod stats;
-mod stored_setup;
-mod study;
 #[cfg(test)]
 mod tests;
 mod text;
 mod timeline;
 
-pub use audit::{Audit, Edit, Pause, Peak};
-pub use credit::Credit;
-pub use diff::{Divergence, UnreadableStates, Witness};
-pub use fields::{Difference, Fields};
+pub use analysis::audit::{Audit, Edit, Pause, Peak};
+pub use analysis::credit::Credit;
+pub use analysis::maps::{Heat, Maps, Shot, ShotOutcome};
+pub use analysis::overview::{Analysis, Highlight};
+pub use analysis::stats::{Stats, Tally};
+pub use diff::fields::{Difference, Fields};
+pub use diff::recent::RecentStates;
+pub use diff::{Divergence, RecordedStates, UnreadableStates};
+pub use file::recorder::Recorder;
 pub use file::{FORMAT_VERSION, MAX_FILE_BYTES, ReadError};
 pub use frame::{Frame, Summary, metres};
 pub use log::{CHECK_INTERVAL, Note, PlayError, Replay};
-pub use maps::{Heat, Maps, Shot, ShotOutcome};
 pub use packed::{Lane, PackedRows};
-pub use recent::RecentStates;
-pub use recorder::Recorder;
-pub use roster::{Kit, MachineId, Name, NameError, Occupant, Person, Roster};
-pub use stats::{Stats, Tally};
-pub use study::{Highlight, Study};
-pub use text::{Imported, MAX_TUNING_BYTES, TextError, TuningError};
+pub use text::{Imported, MAX_TUNING_BYTES, TextError, TuningError, read_tuning, tuning_to_toml};
 pub use timeline::{KEYFRAME_INTERVAL, Timeline};

@@ -3,11 +3,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{
-    Credit, Highlight, MachineId, Name, Note, Occupant, Person, Replay, Roster, ShotOutcome, Study,
-    Tally, Timeline,
-};
+use super::{Analysis, Credit, Highlight, Note, Replay, ShotOutcome, Tally, Timeline};
 use crate::bot::{Bots, Strategy as Bot, play_out};
+use crate::roster::{MachineId, Name, Occupant, Person, Roster};
 use crate::sim::{
     Character, Event, Events, Fx, Input, Level, Mode, Options, Row, Seat, Setup, State, Team, Tick,
     Trial, Tuning, step,
@@ -40,7 +38,9 @@ fn any_replay(seed: u64) -> Replay {
             random.choice([7, 30, 2001, 3000]).unwrap(),
             random.choice([1, 333, 4001]).unwrap(),
         );
-        _ = Tuning::dial(name).unwrap().set(&mut setup.tuning, value);
+        _ = Tuning::parameter(name)
+            .unwrap()
+            .set(&mut setup.tuning, value);
     }
 
     let (mut state, mut bots) = (State::new(&setup), Bots::default());
@@ -116,27 +116,31 @@ fn a_study_agrees_with_what_happened() {
         replay.push(*row, state);
         events.extend(new.iter().map(|&event| (state.tick, event)));
     });
-    let study = Study::new(replay).unwrap();
+    let analysis = Analysis::new(replay).unwrap();
 
-    let total = study.stats.total();
+    let total = analysis.stats.total();
     let count = |is_it: fn(&Highlight) -> bool| {
-        study.highlights.iter().filter(|(_, it)| is_it(it)).count() as u64
+        analysis
+            .highlights
+            .iter()
+            .filter(|(_, it)| is_it(it))
+            .count() as u64
     };
     assert_eq!(
         count(|it| matches!(it, Highlight::Goal(_))),
         u64::from(end.score[0] + end.score[1])
     );
     assert_eq!(count(|it| *it == Highlight::Knockout), total.knockouts);
-    let shots = study.maps.shots();
+    let shots = analysis.maps.shots();
     let ended = |outcome| shots.iter().filter(|it| it.outcome == outcome).count() as u64;
     assert_eq!(shots.len() as u64, total.shots);
     assert!((1..=total.goals).contains(&ended(ShotOutcome::Goal)));
     assert!((1..=total.saves).contains(&ended(ShotOutcome::Saved)));
-    let live: u32 = study.maps.heat(None).0.iter().flatten().sum();
+    let live: u32 = analysis.maps.heat(None).0.iter().flatten().sum();
     assert!((total.possession_ticks..end.tick.0.into()).contains(&u64::from(live)));
 
-    assert!(study.contests.len() > 10);
-    for (tick, contest) in &study.contests {
+    assert!(analysis.contests.len() > 10);
+    for (tick, contest) in &analysis.contests {
         let is_told = |&(at, event): &(Tick, Event)| {
             at == *tick
                 && match event {
@@ -153,14 +157,14 @@ fn a_study_agrees_with_what_happened() {
         .iter()
         .filter(|it| matches!(it.1, Event::Tackle { .. }));
     for (tick, _) in tackles {
-        let (_, contest) = study.contest_before(*tick, 0).unwrap();
+        let (_, contest) = analysis.contest_before(*tick, 0).unwrap();
         assert_eq!(contest.reason, crate::sim::Reason::Slide);
     }
 }
 
 /// The goals of each line that `replay` gives seat 0, by name.
 fn goals_in_first_seat(replay: &Replay) -> Vec<(Option<String>, u64)> {
-    let (stats, seat) = (Study::new(replay.clone()).unwrap().stats, Seat::ALL[0]);
+    let (stats, seat) = (Analysis::new(replay.clone()).unwrap().stats, Seat::ALL[0]);
     let (credits, mut sum) = (stats.credits(seat), Tally::default());
     credits.iter().for_each(|credit| sum += credit.tally);
     assert_eq!(sum, stats.of(seat.into()));

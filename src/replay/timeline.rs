@@ -3,7 +3,8 @@
 use super::{PlayError, Replay};
 use crate::sim::{Events, State, TICKS_PER_SECOND, Tick, step};
 
-/// The ticks between kept states. No seek steps this many, and two hours take under 4 MB.
+/// The ticks between kept states. A seek steps fewer ticks than this, and two hours of states take
+/// under 4 MB.
 pub const KEYFRAME_INTERVAL: u32 = 2 * TICKS_PER_SECOND;
 
 /// A replay that has been checked, and can give its state at any tick.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use crate::net::signalling::Refusal;
-use crate::net::{Allowance, Rate};
+use crate::net::{Rate, RateLimiter};
 
 /// The address that limits apply to. For IPv6 it is the /64, because one subscriber has all of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,11 +32,11 @@ pub struct Gate {
 #[derive(Default)]
 struct Counts {
     all: u32,
-    each: HashMap<Origin, (u32, Allowance)>,
+    each: HashMap<Origin, (u32, RateLimiter)>,
 }
 
 /// Counts as one open connection until it is dropped.
-pub struct Pass(Arc<Gate>, Option<Origin>);
+pub struct Permit(Arc<Gate>, Option<Origin>);
 
 impl Gate {
     /// After a burst of twice `max_per_origin`, an origin may connect once in each `interval`.
@@ -55,23 +55,27 @@ impl Gate {
     }
 
     /// Admits a connection from `origin`. A proxy's is `None`, and counts only toward the total.
-    pub fn enter(self: &Arc<Self>, origin: Option<Origin>, now: Duration) -> Result<Pass, Refusal> {
+    pub fn enter(
+        self: &Arc<Self>,
+        origin: Option<Origin>,
+        now: Duration,
+    ) -> Result<Permit, Refusal> {
         let mut counts = self.counts();
         if counts.all >= self.max {
             return Err(Refusal::ServerFull);
         }
         if let Some(origin) = origin {
-            let (count, allowance) = counts.each.entry(origin).or_default();
+            let (count, limiter) = counts.each.entry(origin).or_default();
             if *count >= self.max_per_origin {
                 return Err(Refusal::TooMany);
             }
-            if !allowance.spend(self.rate, now) {
+            if !limiter.spend(self.rate, now) {
                 return Err(Refusal::TooFast);
             }
             *count += 1;
         }
         counts.all += 1;
-        Ok(Pass(self.clone(), origin))
+        Ok(Permit(self.clone(), origin))
     }
 
     /// How many connections are open.
@@ -82,11 +86,11 @@ impl Gate {
     /// Forgets each origin that has no open connection and a full token bucket.
     pub fn sweep(&self, now: Duration) {
         let each = &mut self.counts().each;
-        each.retain(|_, (count, allowance)| *count > 0 || !allowance.is_full(now));
+        each.retain(|_, (count, limiter)| *count > 0 || !limiter.is_full(now));
     }
 }
 
-impl Drop for Pass {
+impl Drop for Permit {
     fn drop(&mut self) {
         let mut counts = self.0.counts();
         counts.all -= 1;

@@ -14,8 +14,8 @@ use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
 use super::Config;
 use super::gate::Gate;
-use super::routes::{self, Remote};
-use super::socket::Exchange;
+use super::routes::{self, TcpClient};
+use super::socket::ServerState;
 
 /// The wait for a request's headers, which is also how long an idle connection is kept.
 const HEADER_WAIT: Duration = Duration::from_secs(10);
@@ -31,22 +31,22 @@ const CLOSING_WAIT: Duration = Duration::from_secs(2);
 
 /// Serves until `stop` is done.
 pub async fn serve(listener: TcpListener, config: Config, stop: impl Future) {
-    let exchange = Arc::new(Exchange::new(&config));
+    let state = Arc::new(ServerState::new(&config));
     // TCP's limits are wider, so that a machine meets the websocket's first and is told why.
     let wider = |limit: u32| limit.saturating_mul(2).saturating_add(16);
     let (all, each) = (config.limits.connections, config.limits.per_address);
     let gate = Gate::new(wider(all), wider(each), REQUEST_INTERVAL);
-    let router = routes::router(exchange.clone(), gate.clone(), config.page);
+    let router = routes::router(state.clone(), gate.clone(), config.page);
 
     tokio::select! {
-        () = accept(listener, &gate, &config.proxies, &exchange, router) => {}
-        () = every(HUB_INTERVAL, || exchange.with_hub(|hub, now| hub.tick(now))) => {}
-        () = every(SWEEP_INTERVAL, || [&gate, &exchange.gate].map(|g| g.sweep(exchange.now()))) => {}
+        () = accept(listener, &gate, &config.proxies, &state, router) => {}
+        () = every(HUB_INTERVAL, || state.with_hub(|hub, now| hub.tick(now))) => {}
+        () = every(SWEEP_INTERVAL, || [&gate, &state.gate].map(|g| g.sweep(state.now()))) => {}
         _ = stop => {}
     }
-    exchange.closing.send_replace(true);
+    state.closing.send_replace(true);
     let emptied = async {
-        while exchange.gate.count() > 0 {
+        while state.gate.count() > 0 {
             sleep(HUB_INTERVAL / 10).await;
         }
     };
@@ -66,7 +66,7 @@ async fn accept(
     listener: TcpListener,
     gate: &Arc<Gate>,
     proxies: &[IpAddr],
-    exchange: &Exchange,
+    state: &ServerState,
     router: Router,
 ) {
     loop {
@@ -77,21 +77,21 @@ async fn accept(
         };
         let address = address.ip().to_canonical();
         let is_proxy = proxies.contains(&address);
-        match gate.enter((!is_proxy).then(|| address.into()), exchange.now()) {
-            Ok(pass) => {
-                let remote = Remote {
+        match gate.enter((!is_proxy).then(|| address.into()), state.now()) {
+            Ok(permit) => {
+                let remote = TcpClient {
                     address,
                     is_proxy,
-                    _pass: Arc::new(pass),
+                    _permit: Arc::new(permit),
                 };
                 tokio::spawn(answer(stream, remote, router.clone()));
             }
-            Err(refusal) => exchange.with_hub(|hub, _| hub.metrics.count_refusal(refusal)),
+            Err(refusal) => state.with_hub(|hub, _| hub.metrics.count_refusal(refusal)),
         }
     }
 }
 
-async fn answer(stream: TcpStream, remote: Remote, router: Router) {
+async fn answer(stream: TcpStream, remote: TcpClient, router: Router) {
     _ = stream.set_nodelay(true);
     let service = TowerToHyperService::new(tower_layer::Layer::layer(&Extension(remote), router));
     let connection = http1::Builder::new()

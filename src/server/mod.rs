@@ -10,11 +10,7 @@ mod gate;
 pub mod hub;
 mod lan;
 mod listen;
-mod metrics;
 mod page;
-mod queue;
-mod relay;
-mod rooms;
 mod routes;
 mod socket;
 #[cfg(test)]
@@ -25,8 +21,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 
 use tokio::sync::oneshot;
 
-pub use page::Page;
-pub use relay::{Relay, Traversal};
+pub use hub::relay::{IceServers, Relay};
+pub use page::WebPage;
 
 /// The port that a server listens on unless told otherwise.
 pub const DEFAULT_PORT: u16 = 3536;
@@ -39,9 +35,9 @@ pub struct Config {
     /// Proxies that are trusted to report a client's address.
     pub proxies: Vec<IpAddr>,
     /// The STUN and TURN servers that it tells machines to use.
-    pub traversal: Traversal,
+    pub ice_servers: IceServers,
     /// The game for browsers.
-    pub page: Option<Page>,
+    pub page: Option<WebPage>,
 }
 
 /// Limits on a server's load.

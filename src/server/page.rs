@@ -27,14 +27,14 @@ const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; 
                       connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'";
 
 /// The files that `tools/web` makes.
-pub struct Page(HashMap<String, File>);
+pub struct WebPage(HashMap<String, WebFile>);
 
-struct File {
+struct WebFile {
     bytes: Bytes,
     tag: String,
 }
 
-impl Page {
+impl WebPage {
     pub(super) const INDEX: &str = "index.html";
 
     /// Reads the web files that are directly in `folder`. Links and hidden files are left out.
@@ -56,7 +56,7 @@ impl Page {
                 }
                 let bytes = Bytes::from(fs::read(entry.path())?);
                 let tag = format!("\"{:016x}\"", xxhash_rust::xxh3::xxh3_64(&bytes));
-                files.insert(name, File { bytes, tag });
+                files.insert(name, WebFile { bytes, tag });
             }
         }
         match files.contains_key(Self::INDEX) {

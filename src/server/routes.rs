@@ -11,10 +11,10 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
 
-use super::gate::{Gate, Origin, Pass};
-use super::hub::Caller;
-use super::socket::{Exchange, MAX_MESSAGE_BYTES};
-use super::{Page, metrics};
+use super::WebPage;
+use super::gate::{Gate, Origin, Permit};
+use super::hub::{Client, metrics};
+use super::socket::{MAX_MESSAGE_BYTES, ServerState};
 use crate::net::{PeerId, RoomCode};
 
 const NO_PAGE: &str = "This Dragback server has no game for browsers. In the game itself, choose \
@@ -25,13 +25,13 @@ const INVITE_PATHS: [&str; 6] = ["/join/{*end}", "/join/", "/join", "/joi", "/jo
 
 /// The other end of a TCP connection.
 #[derive(Clone)]
-pub struct Remote {
+pub struct TcpClient {
     pub address: IpAddr,
     pub is_proxy: bool,
-    pub _pass: Arc<Pass>,
+    pub _permit: Arc<Permit>,
 }
 
-impl Remote {
+impl TcpClient {
     /// Where the client is. A proxy adds that to the end of the header, and the client may have
     /// written anything before it.
     fn origin(&self, headers: &HeaderMap) -> Origin {
@@ -46,10 +46,10 @@ impl Remote {
     }
 }
 
-type Shared = State<Arc<Exchange>>;
+type Shared = State<Arc<ServerState>>;
 
 /// Each request counts at `gate`, as each connection did on its way in.
-pub fn router(exchange: Arc<Exchange>, gate: Arc<Gate>, page: Option<Page>) -> Router {
+pub fn router(state: Arc<ServerState>, gate: Arc<Gate>, page: Option<WebPage>) -> Router {
     let router = Router::new()
         .route("/socket/{shard}", get(socket))
         .route("/rooms", get(rooms))
@@ -62,7 +62,7 @@ pub fn router(exchange: Arc<Exchange>, gate: Arc<Gate>, page: Option<Page>) -> R
         Some(page) => {
             let file = async move |name: Option<Path<String>>, headers: HeaderMap| {
                 page.answer(
-                    name.as_deref().map_or(Page::INDEX, String::as_str),
+                    name.as_deref().map_or(WebPage::INDEX, String::as_str),
                     &headers,
                 )
             };
@@ -70,20 +70,20 @@ pub fn router(exchange: Arc<Exchange>, gate: Arc<Gate>, page: Option<Page>) -> R
         }
         None => router.route("/", get(NO_PAGE)),
     };
-    let limit = from_fn_with_state((exchange.clone(), gate), limit);
-    router.layer(limit).with_state(exchange)
+    let limit = from_fn_with_state((state.clone(), gate), limit);
+    router.layer(limit).with_state(state)
 }
 
 async fn limit(
-    State((exchange, gate)): State<(Arc<Exchange>, Arc<Gate>)>,
-    Extension(remote): Extension<Remote>,
+    State((state, gate)): State<(Arc<ServerState>, Arc<Gate>)>,
+    Extension(remote): Extension<TcpClient>,
     request: Request,
     next: Next,
 ) -> Response {
-    match gate.enter(Some(remote.origin(request.headers())), exchange.now()) {
-        Ok(_pass) => next.run(request).await,
+    match gate.enter(Some(remote.origin(request.headers())), state.now()) {
+        Ok(_permit) => next.run(request).await,
         Err(refusal) => {
-            exchange.with_hub(|hub, _| hub.metrics.count_refusal(refusal));
+            state.with_hub(|hub, _| hub.metrics.count_refusal(refusal));
             let close = [(header::CONNECTION, "close")];
             (StatusCode::TOO_MANY_REQUESTS, close, format!("{refusal}\n")).into_response()
         }
@@ -91,11 +91,11 @@ async fn limit(
 }
 
 async fn socket(
-    State(exchange): Shared,
-    (Path(shard), Extension(remote), headers): (Path<String>, Extension<Remote>, HeaderMap),
+    State(state): Shared,
+    (Path(shard), Extension(remote), headers): (Path<String>, Extension<TcpClient>, HeaderMap),
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, StatusCode> {
-    let caller = Caller {
+    let client = Client {
         peer: PeerId(
             getrandom::u64()
                 .or(Err(StatusCode::SERVICE_UNAVAILABLE))?
@@ -111,18 +111,18 @@ async fn socket(
         .max_frame_size(MAX_MESSAGE_BYTES)
         .max_message_size(MAX_MESSAGE_BYTES);
     Ok(upgrade.on_upgrade(async move |socket| {
-        exchange.serve(socket, caller).await;
+        state.serve(socket, client).await;
         drop(remote);
     }))
 }
 
-async fn rooms(State(exchange): Shared) -> impl IntoResponse {
-    let list = exchange.with_hub(|hub, _| hub.list(None));
+async fn rooms(State(state): Shared) -> impl IntoResponse {
+    let list = state.with_hub(|hub, _| hub.list(None));
     ([(header::X_CONTENT_TYPE_OPTIONS, "nosniff")], Json(list))
 }
 
-async fn report(State(exchange): Shared) -> impl IntoResponse {
-    let page = exchange.with_hub(|hub, _| hub.report(exchange.gate.count()));
+async fn report(State(state): Shared) -> impl IntoResponse {
+    let page = state.with_hub(|hub, _| hub.report(state.gate.count()));
     ([(header::CONTENT_TYPE, metrics::CONTENT_TYPE)], page)
 }
 

@@ -10,9 +10,9 @@ use tokio::time::{sleep_until, timeout};
 
 use super::Config;
 use super::gate::Gate;
-use super::hub::{Caller, Hub};
+use super::hub::{Client, Hub};
 use crate::net::signalling::{Refusal, Reply, SILENCE};
-use crate::net::{Allowance, PeerId, Rate};
+use crate::net::{PeerId, Rate, RateLimiter};
 
 /// The size limit of a message from a machine. The largest real one is about 300 bytes.
 pub const MAX_MESSAGE_BYTES: usize = 2048;
@@ -36,7 +36,7 @@ const REFUSAL_WAIT: Duration = Duration::from_secs(1);
 type Senders = HashMap<PeerId, mpsc::Sender<Utf8Bytes>>;
 
 /// What every connection shares.
-pub struct Exchange {
+pub struct ServerState {
     pub gate: Arc<Gate>,
     /// Becomes true when the server is shutting down.
     pub closing: watch::Sender<bool>,
@@ -46,10 +46,10 @@ pub struct Exchange {
     started: (Duration, Instant),
 }
 
-impl Exchange {
+impl ServerState {
     pub fn new(config: &Config) -> Self {
         let limits = config.limits;
-        let hub = Hub::new(limits.rooms, config.traversal.clone());
+        let hub = Hub::new(limits.rooms, config.ice_servers.clone());
         let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         Self {
             gate: Gate::new(limits.connections, limits.per_address, CONNECTION_INTERVAL),
@@ -80,15 +80,15 @@ impl Exchange {
     }
 
     /// Serves one websocket until it closes.
-    pub async fn serve(&self, mut socket: WebSocket, caller: Caller) {
-        let pass = self.gate.enter(Some(caller.origin), self.now());
-        let outcome = match &pass {
+    pub async fn serve(&self, mut socket: WebSocket, client: Client) {
+        let permit = self.gate.enter(Some(client.origin), self.now());
+        let outcome = match &permit {
             Ok(_) => {
                 let (sender, unsent) = mpsc::channel(MAX_UNSENT);
-                self.lock().1.insert(caller.peer, sender);
-                let outcome = self.exchange_messages(&mut socket, caller, unsent).await;
-                self.lock().1.remove(&caller.peer);
-                self.with_hub(|hub, now| hub.leave(caller.peer, now));
+                self.lock().1.insert(client.peer, sender);
+                let outcome = self.exchange_messages(&mut socket, client, unsent).await;
+                self.lock().1.remove(&client.peer);
+                self.with_hub(|hub, now| hub.leave(client.peer, now));
                 outcome
             }
             Err(refusal) => Err(*refusal),
@@ -102,10 +102,10 @@ impl Exchange {
     async fn exchange_messages(
         &self,
         socket: &mut WebSocket,
-        caller: Caller,
+        client: Client,
         mut unsent: mpsc::Receiver<Utf8Bytes>,
     ) -> Result<(), Refusal> {
-        let (mut allowance, mut closing) = (Allowance::default(), self.closing.subscribe());
+        let (mut limiter, mut closing) = (RateLimiter::default(), self.closing.subscribe());
         let mut deadline = Instant::now() + HELLO_WAIT;
         loop {
             let message = tokio::select! {
@@ -121,7 +121,7 @@ impl Exchange {
                     return Err(Refusal::ShuttingDown);
                 }
             };
-            if !allowance.spend(MESSAGE_RATE, self.now()) {
+            if !limiter.spend(MESSAGE_RATE, self.now()) {
                 return Err(Refusal::TooFast);
             }
             let request = match message {
@@ -136,7 +136,7 @@ impl Exchange {
                 }
             };
             let request = request.ok_or(Refusal::Malformed)?;
-            self.with_hub(|hub, now| hub.handle(caller, request, now))?;
+            self.with_hub(|hub, now| hub.handle(client, request, now))?;
             deadline = Instant::now() + SILENCE;
         }
     }

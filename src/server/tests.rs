@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::hub::{Caller, Hub};
-use super::queue::WAIT;
-use super::{Relay, Traversal};
+use super::hub::queue::WAIT;
+use super::hub::{Client, Hub};
+use super::{IceServers, Relay};
 use crate::net::signalling::{Found, Hello, Ice, Refusal, Reply, Request, Signal, Want};
 use crate::net::{MAX_ROOM_MACHINES, PeerId, QuickMatch, RoomCode, Shard};
 use crate::sim::{Mode, Options};
@@ -31,19 +31,19 @@ impl TestServer {
         });
         let stun = Vec::new();
         Self {
-            hub: Hub::new(20, Traversal { stun, relay }),
+            hub: Hub::new(20, IceServers { stun, relay }),
             now: 1_800_000_000 * SECOND,
             version: "1",
         }
     }
 
     fn handle(&mut self, peer: u128, request: Request) -> Result<(), Refusal> {
-        let caller = Caller {
+        let client = Client {
             peer: PeerId(peer),
             origin: IpAddr::from([203, 0, 113, 1]).into(),
             shard: Shard::of(7),
         };
-        self.hub.handle(caller, request, self.now)
+        self.hub.handle(client, request, self.now)
     }
 
     fn hello(&mut self, peer: u128, players: u8, want: Want) -> Result<(), Refusal> {
@@ -69,8 +69,8 @@ impl TestServer {
 
     fn queue(&mut self, peer: u128, players: u8, options: Options) {
         let seed = None;
-        let wish = QuickMatch { options, seed }.wish(None);
-        self.hello(peer, players, Want::Quick(wish)).unwrap();
+        let request = QuickMatch { options, seed }.request(None);
+        self.hello(peer, players, Want::Quick(request)).unwrap();
     }
 
     fn leave(&mut self, peer: u128) {
@@ -231,13 +231,14 @@ fn rooms_are_shared_among_relays_and_each_keeps_to_one() {
         secret: "north".into(),
         hides_strangers: true,
     });
-    let traversal = Traversal {
+    let ice_servers = IceServers {
         stun: Vec::new(),
         relay,
     };
     let on_first = (0..100).filter(|number| {
         let room = format!("{number:010}").parse().unwrap();
-        let [one, other] = [1, 2].map(|peer| traversal.ice(&room, PeerId(peer), true, SECOND).urls);
+        let [one, other] =
+            [1, 2].map(|peer| ice_servers.ice(&room, PeerId(peer), true, SECOND).urls);
         assert!(one == other && one.len() == 2 && one[0].host() == one[1].host());
         one[0].host().to_string() == "a.test"
     });
@@ -313,7 +314,7 @@ fn latecomers_take_the_bots_seats_for_two_thirds_of_the_match() {
         seed: None,
     };
     server
-        .hello(4, 1, Want::Quick(wanted.wish(Some(room.clone()))))
+        .hello(4, 1, Want::Quick(wanted.request(Some(room.clone()))))
         .unwrap();
     let found = server.found_after(SECOND);
     assert!(found.len() == 2 && found.iter().all(|f| f.1.room != room));

@@ -65,11 +65,11 @@ pub fn name_suffix() -> String {
     "-".chars().chain(letters).collect()
 }
 
-/// A tab reads, changes and writes a file in one go, so there is nothing to hold.
+/// A browser needs no lock, because a tab reads, changes and writes a file without a pause.
 #[derive(Debug)]
-pub struct Claim;
+pub struct FileClaim;
 
-impl Claim {
+impl FileClaim {
     pub fn take(_: &Path) -> Option<Self> {
         Some(Self)
     }
@@ -99,7 +99,7 @@ impl AppendFile {
         Ok(None)
     }
 
-    pub(super) fn holding(self, _: Claim) -> Self {
+    pub(super) fn holding(self, _: FileClaim) -> Self {
         self
     }
 
@@ -125,7 +125,8 @@ impl AppendFile {
     }
 }
 
-/// Each tab has its own for each room, in storage that outlives a reload.
+/// A player's secret in one room. Each tab keeps its own in session storage, which survives a
+/// reload.
 pub struct SeatKey {
     pub secret: [u8; 32],
 }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io, iter};
 
 pub(crate) use platform::name_suffix;
-pub use platform::{AppendFile, Claim, SeatKey, list, read, remove, replace, size};
+pub use platform::{AppendFile, FileClaim, SeatKey, list, read, remove, replace, size};
 pub use text::decode_text;
 
 /// What [`create`] did about a name that was taken.
@@ -44,14 +44,14 @@ pub fn create(path: &Path) -> io::Result<(AppendFile, Option<NameClash>)> {
         return Ok((stream, None));
     }
     let path = platform::follow_link(path);
-    if let Some(claim) = Claim::take(&path) {
+    if let Some(claim) = FileClaim::take(&path) {
         let holds_data = size(&path).is_ok_and(|size| size > 0);
         let kept = holds_data.then(|| keep_aside(&path)).transpose()?;
         let file = AppendFile::open(&path)?.holding(claim);
         return Ok((file, kept.map(NameClash::MovedEarlierFile)));
     }
     let file = first_unused(numbered(&path), |name| {
-        let claim = Claim::take(name).ok_or(io::ErrorKind::AlreadyExists)?;
+        let claim = FileClaim::take(name).ok_or(io::ErrorKind::AlreadyExists)?;
         Ok(AppendFile::create_new(name)?.holding(claim))
     })?;
     let clash = NameClash::UsedOtherName(file.path().into());

@@ -19,7 +19,7 @@ pub struct Bests {
 pub struct Improvement {
     /// Whether it is the new personal best.
     pub is_personal_best: bool,
-    /// The checkpoints, numbered from 0, that it reached from the one before faster than ever.
+    /// The checkpoints, numbered from 0, whose segment was the fastest so far.
     pub best_segments: Vec<usize>,
 }
 

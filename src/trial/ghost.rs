@@ -4,7 +4,8 @@ use super::{RunError, RunResult};
 use crate::replay::Replay;
 use crate::sim::{Run, Setup, State, Ticks, Trial, step};
 
-/// A replay that keeps to another run's clock, so neither's wait at the start counts.
+/// A replay that follows a live run's clock, so that waiting at the start does not put them out of
+/// step.
 #[derive(Clone, Debug)]
 pub struct Ghost {
     replay: Replay,

@@ -52,7 +52,8 @@ fn write_run(xml: &mut Xml, bests: &Bests, category: &str, runner: Option<&str>)
     write_text(xml, "GameName", "Dragback")?;
     write_text(xml, "CategoryName", category)?;
     write_within(xml, "Metadata", |xml| {
-        // Empty, but a file that LiveSplit saves always has them.
+        // Some of these elements are empty. They are written because LiveSplit's own files always
+        // have them.
         (xml.create_element("Run").with_attribute(("id", ""))).write_empty()?;
         (xml.create_element("Platform")
             .with_attribute(("usesEmulator", "False")))

@@ -28,7 +28,7 @@ pub struct Records {
     current: Setup,
     /// The runs that stand.
     runs: Vec<Kept>,
-    /// The runs from older rules that no longer do. Their files are never deleted.
+    /// The runs from older rules that no longer stand. Their files are never deleted.
     outdated: Vec<RunResult>,
     bests: Bests,
     skipped: Vec<Skipped>,
@@ -38,11 +38,11 @@ pub struct Records {
 struct Kept {
     replay: Replay,
     result: RunResult,
-    file: File,
+    file: RecordFile,
 }
 
 #[derive(Debug, PartialEq)]
-enum File {
+enum RecordFile {
     /// Not written yet.
     Pending,
     /// Written by the game, which may delete it once it is beaten.
@@ -118,9 +118,9 @@ impl Records {
         }
         let has_our_name = path == self.folder.join(file_name(&result, &bytes));
         let file = if has_our_name && self.is_current(&replay) {
-            File::Ours(path.into())
+            RecordFile::Ours(path.into())
         } else {
-            File::Permanent
+            RecordFile::Permanent
         };
         self.runs.push(Kept {
             replay,
@@ -168,7 +168,7 @@ impl Records {
             self.runs.push(Kept {
                 replay,
                 result: result.clone(),
-                file: File::Pending,
+                file: RecordFile::Pending,
             });
         }
         Ok(Submitted {
@@ -183,11 +183,15 @@ impl Records {
     /// # Errors
     /// If the store refuses. Every stored record is then as it was.
     pub fn save(&mut self) -> io::Result<()> {
-        for run in self.runs.iter_mut().filter(|run| run.file == File::Pending) {
+        for run in self
+            .runs
+            .iter_mut()
+            .filter(|run| run.file == RecordFile::Pending)
+        {
             let bytes = run.replay.to_bytes();
             let path = self.folder.join(file_name(&run.result, &bytes));
             store::replace(&path, &bytes)?;
-            run.file = File::Ours(path);
+            run.file = RecordFile::Ours(path);
         }
         self.delete_beaten();
         Ok(())
@@ -201,8 +205,9 @@ impl Records {
             let is_fast = run.result.time().is_some_and(|time| times.contains(&time));
             let mut segments = run.result.segments().zip(&self.bests.segments);
             match &run.file {
-                File::Ours(path) if !is_fast && segments.all(|(own, &best)| own > best) => {
-                    // One that will not go does no harm, and is tried again when next opened.
+                RecordFile::Ours(path) if !is_fast && segments.all(|(own, &best)| own > best) => {
+                    // A file that cannot be deleted does no harm, and is tried again when the
+                    // records are next opened.
                     _ = store::remove(path);
                     false
                 }

@@ -1,4 +1,4 @@
-//! What a run came to, worked out from its rows.
+//! A run's times, computed by playing its rows.
 
 use super::Medal;
 use crate::replay::{PlayError, ReadError, Replay};

@@ -1,4 +1,5 @@
-//! Which screen is up. The match decides the one at the bottom, and the player opens others on top.
+//! Which screen is up. The mode and the match decide the base screen, and the player opens others
+//! on top of it.
 
 use std::time::Duration;
 
@@ -6,12 +7,12 @@ use bevy::prelude::*;
 
 use super::UiSystems;
 use super::screens::Trouble;
-use crate::drive::{self, Backdrop, Machine, Room, Shown, Sideshow, Solo};
+use crate::drive::{self, AfterLeaving, AppMode, Machine, Presentation, RoomKind, Solo, has_room};
 use crate::net::{Ending, Match};
 
-/// How long the last moment of a match stays up. Buttons are still being mashed.
+/// How long the end of a match stays up before the results, so that a late press chooses nothing.
 const WHISTLE_PAUSE: Duration = Duration::from_secs(2);
-/// The same after a run, where the next try is wanted sooner.
+/// The same after a time trial. It is shorter, because a runner wants to try again at once.
 const FINISH_PAUSE: Duration = Duration::from_millis(1200);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,10 +50,6 @@ pub enum Screen {
     Finish,
 }
 
-/// While this is present, leaving a room leads to the title screen and not out of the program.
-#[derive(Resource)]
-pub struct Stays;
-
 #[derive(Resource, Default)]
 pub struct Flow {
     /// What is up on this frame.
@@ -61,8 +58,9 @@ pub struct Flow {
     pub is_past_results: bool,
     base: Screen,
     opened: Vec<Screen>,
+    /// When the match was last seen to be under way.
     playing_at: Duration,
-    /// What was up before the sideshow.
+    /// The `base` and `opened` to go back to after a replay or a practice.
     beneath: (Screen, Vec<Screen>),
 }
 
@@ -81,50 +79,25 @@ pub fn showing(screen: Screen) -> impl Fn(Res<Flow>) -> bool {
     move |flow| flow.screen == screen
 }
 
-/// A run condition: whether play alone, of the kind that `R` stands for, is paused or over.
-pub fn pausing<R: Resource>(
-    flow: Res<Flow>,
-    kind: Option<Res<R>>,
-    solo: Option<Res<Solo>>,
-) -> bool {
-    kind.is_some() && solo.is_some() && matches!(flow.screen, Screen::Pause | Screen::Finish)
+/// A run condition: whether `mode` is showing its menu, either paused or after its end.
+pub fn pausing(mode: AppMode) -> impl Fn(Res<Flow>, Res<State<AppMode>>) -> bool {
+    move |flow, now| **now == mode && matches!(flow.screen, Screen::Pause | Screen::Finish)
 }
 
-/// Call this before a sideshow begins. It closes any menus, and remembers the first to go back to.
-pub fn begin_sideshow(world: &mut World) {
-    super::trial::count(world);
-    forget_solo(world);
-    let is_first = !world.contains_resource::<Sideshow>();
-    let mut flow = world.resource_mut::<Flow>();
-    let before = (flow.base, std::mem::take(&mut flow.opened));
-    if is_first {
-        flow.beneath = before;
-    }
-}
-
-/// Goes back to the screen that was up before the sideshow.
-pub fn end_sideshow(world: &mut World) {
-    Sideshow::end(world);
-    let (base, opened) = std::mem::take(&mut world.resource_mut::<Flow>().beneath);
-    if base == Screen::Title {
-        show_title(world);
+/// Ends a replay or a practice, and shows the screen that was up before it.
+pub fn go_back(world: &mut World) {
+    match RoomKind::of(world) {
+        RoomKind::None => drive::start_title(world),
+        _ => drive::show_room(world),
     }
     let mut flow = world.resource_mut::<Flow>();
-    (flow.base, flow.opened) = (base, opened);
-}
-
-fn forget_solo(world: &mut World) {
-    world.remove_resource::<super::trial::Attempt>();
-    world.remove_resource::<super::viewer::TakenOver>();
-    world.insert_resource(crate::view::Ghosts::default());
+    (flow.base, flow.opened) = std::mem::take(&mut flow.beneath);
 }
 
 /// Puts up the title screen, with bots playing behind it.
 pub fn show_title(world: &mut World) {
-    drive::start_backdrop(world, fastrand::u64(..));
-    world.insert_resource(Stays);
-    #[cfg(feature = "server")]
-    world.remove_resource::<super::screens::OwnServer>();
+    drive::start_title(world);
+    world.insert_resource(AfterLeaving::Title);
     let mut flow = world.resource_mut::<Flow>();
     (flow.base, flow.opened) = (Screen::Title, Vec::new());
 }
@@ -135,76 +108,94 @@ pub fn offer_quick_match(world: &mut World) {
     world.resource_mut::<Flow>().open(Screen::Quick);
 }
 
-/// Leaves the room or the match for the title screen.
+/// Leaves the room for the title screen, once this machine has said goodbye.
 pub fn leave(world: &mut World) {
-    world.insert_resource(Stays);
-    world.resource_mut::<Machine>().leave();
+    world.insert_resource(AfterLeaving::Title);
+    match RoomKind::of(world) {
+        RoomKind::None => show_title(world),
+        _ => world.resource_mut::<Machine>().leave(),
+    }
 }
 
-/// Whether the program can be left. A page is left by closing it.
+/// Whether menus offer to quit. A page is left by closing it.
 pub const CAN_QUIT: bool = !cfg!(target_family = "wasm");
 
-/// Leaves the program, once the goodbye has been said.
-pub fn quit(world: &mut World) {
-    world.remove_resource::<Stays>();
-    world.resource_mut::<Machine>().leave();
-}
-
 pub fn plugin(app: &mut App) {
+    let decide = (decide, pause_behind_menus, name_window).chain();
     app.init_resource::<Flow>()
         .add_systems(
             Update,
-            (decide, name_window)
-                .chain()
-                .before(super::menu::read)
-                .in_set(UiSystems::Read),
+            decide.before(super::menu::read).in_set(UiSystems::Read),
         )
-        .add_systems(Last, forget_solo.run_if(resource_removed::<Solo>))
-        .add_systems(First, return_to_title);
+        .add_systems(First, return_to_title.run_if(has_room));
+    for mode in [AppMode::Title, AppMode::Match] {
+        let remember = |mut flow: ResMut<Flow>| flow.beneath = (flow.base, flow.opened.clone());
+        app.add_systems(OnExit(mode), remember);
+    }
+    for mode in [AppMode::Trial, AppMode::TakeOver, AppMode::Replay] {
+        app.add_systems(OnEnter(mode), |mut flow: ResMut<Flow>| flow.opened.clear());
+    }
 }
 
-fn decide(
-    mut flow: ResMut<Flow>,
-    (machine, room, backdrop): (Res<Machine>, Option<Res<Room>>, Option<Res<Backdrop>>),
-    shown: Option<Res<Shown>>,
-    (sideshow, solo): (Option<Res<Sideshow>>, Option<Res<Solo>>),
-    (mut game_time, time): (ResMut<Time<Virtual>>, Res<Time<Real>>),
-) {
+fn decide(world: &mut World) {
+    world.resource_scope(|world, mut flow: Mut<Flow>| {
+        let base = match AppMode::of(world) {
+            AppMode::Off => Screen::Match,
+            AppMode::Title => Screen::Title,
+            AppMode::Match => room_screen(world, &mut flow),
+            AppMode::Replay => Screen::Viewer,
+            _ if world.resource::<Solo>().over_for() > Some(FINISH_PAUSE) => Screen::Finish,
+            AppMode::Trial | AppMode::TakeOver => Screen::Match,
+        };
+        if flow.base != base {
+            flow.base = base;
+            flow.opened.clear();
+        }
+        flow.screen = flow.opened.last().copied().unwrap_or(base);
+    });
+}
+
+/// The base screen for whatever stage the room has reached.
+fn room_screen(world: &World, flow: &mut Flow) -> Screen {
+    let (machine, now) = (
+        world.resource::<Machine>(),
+        world.resource::<Time<Real>>().elapsed(),
+    );
     let ending = machine.current().map(Match::ending);
-    // A spectator's picture is still on its way to the whistle when the match ends.
-    let is_showing = sideshow.is_none() && shown.is_some_and(|shown| !shown.confirmed.is_over());
-    if ending == Some(None) || is_showing && matches!(ending, Some(Some(Ending::Whistle(_)))) {
-        (flow.playing_at, flow.is_past_results) = (time.elapsed(), false);
+    // A spectator's picture runs behind, so it has not reached the whistle when the match ends.
+    let is_behind =
+        (world.get_resource::<Presentation>()).is_some_and(|it| !it.confirmed.is_over());
+    if ending == Some(None) || is_behind && matches!(ending, Some(Some(Ending::Whistle(_)))) {
+        (flow.playing_at, flow.is_past_results) = (now, false);
     }
-    let is_connected =
-        machine.lobby().terms().is_some() && (room.is_none() || machine.is_admitted());
-    let base = match ending {
-        _ if backdrop.is_some() => Screen::Title,
-        _ if machine.is_leaving() => Screen::Match,
-        _ if sideshow.is_some() => match solo.map(|solo| solo.over_for()) {
-            Some(over_for) if over_for > Some(FINISH_PAUSE) => Screen::Finish,
-            Some(_) => Screen::Match,
-            None => Screen::Viewer,
-        },
-        _ if !is_connected => Screen::Connecting,
-        Some(_) if time.elapsed() - flow.playing_at < WHISTLE_PAUSE => Screen::Match,
+    let is_admitted = RoomKind::of(world) != RoomKind::Online || machine.is_admitted();
+    match ending {
+        _ if machine.is_leaving() => {
+            flow.opened.clear();
+            Screen::Match
+        }
+        _ if !is_admitted || machine.lobby().settings().is_none() => Screen::Connecting,
+        Some(_) if now - flow.playing_at < WHISTLE_PAUSE => Screen::Match,
         Some(_) if !flow.is_past_results => Screen::Results,
         _ => Screen::Lobby,
-    };
-    if std::mem::replace(&mut flow.base, base) != base || machine.is_leaving() {
-        flow.opened.clear();
     }
-    flow.screen = flow.opened.last().copied().unwrap_or(base);
+}
 
-    let is_alone = room.is_none() || sideshow.is_some();
-    if is_alone && base == Screen::Match && flow.screen != Screen::Match {
+/// A menu stops play, unless other machines are playing too.
+fn pause_behind_menus(
+    flow: Res<Flow>,
+    (mode, room): (Res<State<AppMode>>, Res<State<RoomKind>>),
+    mut game_time: ResMut<Time<Virtual>>,
+) {
+    let is_alone = **mode != AppMode::Match || **room != RoomKind::Online;
+    if is_alone && flow.base == Screen::Match && flow.screen != Screen::Match {
         game_time.pause();
     } else {
         game_time.unpause();
     }
 }
 
-/// The task bar and screen readers then say where the game is.
+/// Puts the screen's name in the window's title, for the task bar and for screen readers.
 fn name_window(flow: Res<Flow>, window: Single<&mut Window>) {
     let title = match flow.screen {
         Screen::Title => "Dragback".into(),
@@ -216,20 +207,14 @@ fn name_window(flow: Res<Flow>, window: Single<&mut Window>) {
         .set_if_neq(title);
 }
 
+/// It waits for one frame after leaving, in which a match that was cut short is recorded.
 fn return_to_title(world: &mut World, mut had_left: Local<bool>) {
     let machine = world.resource::<Machine>();
-    let failure = machine.failure().cloned();
-    // One more frame records a match that was cut short.
-    let has_left = std::mem::replace(&mut *had_left, machine.has_left()) && machine.has_left();
-    let is_over = machine
-        .current()
-        .is_some_and(|game| game.ending().is_some());
-    if world.contains_resource::<Stays>()
-        && (has_left || is_over && world.contains_resource::<Backdrop>())
-    {
-        let opened = std::mem::take(&mut world.resource_mut::<Flow>().opened);
+    let is_due = *had_left && machine.has_left();
+    *had_left = machine.has_left() && !is_due;
+    if is_due && *world.resource::<AfterLeaving>() == AfterLeaving::Title {
+        let failure = machine.failure().cloned();
         show_title(world);
-        world.resource_mut::<Flow>().opened = opened;
         if let Some(failure) = failure {
             Trouble::from(failure).show(world);
         }

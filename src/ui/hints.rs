@@ -9,7 +9,7 @@ use super::flow::{Screen, showing};
 use super::settings::{Bindings, Control, Settings};
 use super::theme::{DARK, prompt};
 use super::tree::{El, Layers};
-use crate::drive::{Pilot, Shown};
+use crate::drive::{Pilot, Presentation};
 use crate::sim::{Action, Event, Phase, Seat, Task};
 use crate::view::palette;
 
@@ -27,7 +27,8 @@ pub enum Move {
     Dragback,
     Sprint,
     Slide,
-    Strike,
+    #[serde(rename = "strike")]
+    Punch,
     Ability,
     Call,
 }
@@ -39,7 +40,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, systems.in_set(UiSystems::Describe));
 }
 
-/// What to write for `control`, or with none for moving.
+/// The key or button to show for `control`. `None` stands for moving.
 pub fn key_for(
     devices: &Devices,
     bindings: &Bindings,
@@ -58,25 +59,28 @@ pub fn key_for(
 }
 
 fn practise(
-    shown: If<Res<Shown>>,
+    presentation: If<Res<Presentation>>,
     mut settings: ResMut<Settings>,
     mut was_doing: Local<Vec<Move>>,
 ) {
-    let Some(&seat) = shown.local.first() else {
+    let Some(&seat) = presentation.local.first() else {
         return;
     };
-    let input = shown
-        .stepped(shown.state().tick)
-        .map(|stepped| stepped.row[seat]);
+    let input = presentation
+        .played(presentation.state().tick)
+        .map(|played| played.row[seat]);
     let Some(input) = input.filter(|input| !input.is_bot()) else {
         return;
     };
     let held = [
         (Move::Run, input.direction().is_some()),
-        (Move::Sprint, shown.state().player(seat).is_sprinting()),
+        (
+            Move::Sprint,
+            presentation.state().player(seat).is_sprinting(),
+        ),
         (Move::Call, input.is_calling()),
     ];
-    let own = shown
+    let own = presentation
         .events
         .iter()
         .filter(|event| event.actor() == Some(seat.into()));
@@ -85,7 +89,7 @@ fn practise(
         Event::Shot { .. } => Some(Move::Shoot),
         Event::Dragback { .. } => Some(Move::Dragback),
         Event::Slide { .. } => Some(Move::Slide),
-        Event::Strike { .. } => Some(Move::Strike),
+        Event::Punch { .. } => Some(Move::Punch),
         Event::Ability { .. } => Some(Move::Ability),
         _ => None,
     });
@@ -103,9 +107,9 @@ fn practise(
 }
 
 /// The moves open to `seat`, each with its control and its words.
-fn moves(shown: &Shown, seat: Seat) -> Vec<(Move, Option<Control>, &'static str)> {
+fn moves(presentation: &Presentation, seat: Seat) -> Vec<(Move, Option<Control>, &'static str)> {
     use Control::{Call, Pass, Shoot, Skill, Sprint};
-    let (state, setup) = (shown.state(), &shown.setup);
+    let (state, setup) = (presentation.state(), &presentation.setup);
     if state.player(seat).action() == Action::Down {
         return Vec::new();
     }
@@ -113,7 +117,7 @@ fn moves(shown: &Shown, seat: Seat) -> Vec<(Move, Option<Control>, &'static str)
     let shoot = (Move::Shoot, Some(Shoot), "Hold, aim at a corner, let go");
     let mut moves = vec![(Move::Run, None, "Move")];
     match (state.run(setup), state.is_carrier(seat)) {
-        // A course has a use only for the move that its next checkpoint asks for.
+        // In a time trial, hint only at the move that the next checkpoint needs.
         (Some(run), true) => {
             let next = run.course().checkpoints.get(run.passed_on_course());
             moves.extend(next.and_then(|next| match next.task {
@@ -132,7 +136,7 @@ fn moves(shown: &Shown, seat: Seat) -> Vec<(Move, Option<Control>, &'static str)
         (None, false) => {
             moves.push((Move::Slide, Some(Pass), "Slide"));
             if setup.is_brawl() {
-                moves.push((Move::Strike, Some(Shoot), "Strike"));
+                moves.push((Move::Punch, Some(Shoot), "Punch"));
                 moves.push((Move::Ability, Some(Skill), "Ability"));
             }
         }
@@ -146,14 +150,14 @@ fn moves(shown: &Shown, seat: Seat) -> Vec<(Move, Option<Control>, &'static str)
 }
 
 fn describe(
-    shown: If<Res<Shown>>,
+    presentation: If<Res<Presentation>>,
     settings: Res<Settings>,
     devices: Res<Devices>,
     mut layers: ResMut<Layers>,
 ) {
     let bar = |(person, &seat): (usize, &Seat)| {
         let device = devices.of(person)?;
-        let hints = moves(&shown, seat)
+        let hints = moves(&presentation, seat)
             .into_iter()
             .filter_map(|(made, control, words)| {
                 let made = *settings.practice.get(&made).unwrap_or(&0);
@@ -176,11 +180,16 @@ fn describe(
             .height(14.0)
             .round(7.0)
             .ground(palette::person(person));
-        let whose = (shown.local.len() > 1 && !hints.is_empty()).then_some(whose);
+        let whose = (presentation.local.len() > 1 && !hints.is_empty()).then_some(whose);
         Some(El::row().gap(6.0).children(whose).children(hints))
     };
-    if matches!(shown.phase(), Phase::KickOff | Phase::Play) {
-        let bars = shown.local.iter().enumerate().take(BARS).filter_map(bar);
+    if matches!(presentation.phase(), Phase::KickOff | Phase::Play) {
+        let bars = presentation
+            .local
+            .iter()
+            .enumerate()
+            .take(BARS)
+            .filter_map(bar);
         layers.hints = Some(
             El::screen()
                 .gap(4.0)

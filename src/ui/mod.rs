@@ -26,7 +26,7 @@ use bevy::prelude::*;
 
 #[cfg(target_family = "wasm")]
 pub use download::download;
-pub use flow::{Stays, offer_quick_match, show_title};
+pub use flow::{leave, offer_quick_match, show_title};
 pub use screens::follow_invite;
 pub use settings::Settings;
 pub use trial::{Finished, TrialTuning, offer_trials, start_trial};
@@ -44,7 +44,7 @@ pub enum UiSystems {
     Screens,
     /// Everything on top of the pitch is described.
     Describe,
-    /// The nodes are brought into line with that.
+    /// Bevy's UI nodes are updated to match the descriptions.
     Draw,
 }
 

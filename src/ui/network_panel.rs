@@ -9,15 +9,14 @@ use super::flow::{Screen, showing};
 use super::theme::{ACCENT, DIM, PANEL, TEXT};
 use super::tree::{El, Layers};
 use super::{Settings, UiSystems};
-use crate::drive::{Health, Machine, Shown};
+use crate::drive::{AppMode, Machine, Presentation, SessionHealth};
 use crate::view::typeface::legible;
 
 /// The deepest rollback is taken over this long.
 const RECENT: Duration = Duration::from_secs(2);
 
 pub fn plugin(app: &mut App) {
-    let has_network = not(resource_exists::<crate::drive::Sideshow>);
-    let is_wanted = has_network.and_then(is_switched_on);
+    let is_wanted = in_state(AppMode::Match).and_then(is_switched_on);
     let describe = describe.run_if(is_wanted.and_then(showing(Screen::Match)));
     app.add_systems(Update, describe.in_set(UiSystems::Describe));
 }
@@ -37,13 +36,14 @@ fn is_switched_on(
 }
 
 fn describe(
-    (machine, shown, health): (Res<Machine>, If<Res<Shown>>, Res<Health>),
+    (machine, presentation, health): (Res<Machine>, If<Res<Presentation>>, Res<SessionHealth>),
     time: Res<Time<Real>>,
     mut layers: ResMut<Layers>,
     mut rollbacks: Local<VecDeque<(Duration, u32)>>,
 ) {
     rollbacks.retain(|&(at, _)| time.elapsed() - at < RECENT);
-    rollbacks.extend((shown.rollback > 0).then_some((time.elapsed(), shown.rollback)));
+    rollbacks
+        .extend((presentation.rollback > 0).then_some((time.elapsed(), presentation.rollback)));
     let line = |name: String, value: String, colour| {
         El::row().gap(14.0).children([
             El::text(name, 14.0, DIM),
@@ -64,7 +64,7 @@ fn describe(
     ];
     let others = machine.lobby().members().into_iter().filter_map(|member| {
         let (name, ping) = (
-            legible(shown.roster.name_of(member.machine)?, 16),
+            legible(presentation.roster.name_of(member.machine)?, 16),
             member.ping?.as_millis(),
         );
         Some(match health.blame.get(&member.machine) {

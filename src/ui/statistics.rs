@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::page::ASIDE_WIDTH;
 use super::theme::{DIM, RAISED, TEXT};
 use super::tree::El;
-use crate::drive::Shown;
+use crate::drive::Presentation;
 use crate::replay::{Credit, Stats, Tally};
 use crate::sim::{MAX_SEATS, Seat, Team};
 use crate::view::palette;
@@ -15,8 +15,8 @@ use crate::view::typeface::legible;
 const MOST_LINES: usize = MAX_SEATS + 4;
 
 /// The two teams, side by side.
-pub fn teams(shown: &Shown, stats: &Stats) -> El {
-    let [home, away] = Team::ALL.map(|team| stats.of_team(&shown.setup, team));
+pub fn teams(presentation: &Presentation, stats: &Stats) -> El {
+    let [home, away] = Team::ALL.map(|team| stats.of_team(&presentation.setup, team));
     let share = |part: u64, whole: u64| (100 * part + whole / 2) / whole.max(1);
     let live = home.possession_ticks + away.possession_ticks;
     let both = |count: &dyn Fn(&Tally) -> u64| [count(&home), count(&away)];
@@ -46,7 +46,7 @@ pub fn teams(shown: &Shown, stats: &Stats) -> El {
                 .width(length)
                 .height(10.0)
                 .round(5.0)
-                .ground(team_colour(shown, team));
+                .ground(team_colour(presentation, team));
             (El::row()
                 .gap(8.0)
                 .width(185.0)
@@ -65,19 +65,24 @@ pub fn teams(shown: &Shown, stats: &Stats) -> El {
     };
     let lines = lines
         .into_iter()
-        .filter(|line| line.0 != "Knockouts" || shown.setup.is_brawl());
+        .filter(|line| line.0 != "Knockouts" || presentation.setup.is_brawl());
     El::column().children(lines.map(line))
 }
 
 /// The `best` few, and then the people here if they are not among them. A bot that stood in for a
 /// person has a line of its own.
 pub fn players(
-    shown: &Shown,
+    presentation: &Presentation,
     stats: &Stats,
     best: usize,
-    name: fn(&Shown, Seat, usize) -> String,
+    name: fn(&Presentation, Seat, usize) -> String,
 ) -> El {
-    let mut credits = Vec::from_iter(shown.setup.seats().flat_map(|seat| stats.credits(seat)));
+    let mut credits = Vec::from_iter(
+        presentation
+            .setup
+            .seats()
+            .flat_map(|seat| stats.credits(seat)),
+    );
     let counts = |Credit { tally, .. }: &Credit| {
         [
             tally.goals,
@@ -87,16 +92,17 @@ pub fn players(
         ]
     };
     credits.sort_by_key(|credit| std::cmp::Reverse(counts(credit)));
-    let is_here = |credit: &Credit| credit.person.is_some() && shown.local.contains(&credit.seat);
+    let is_here =
+        |credit: &Credit| credit.person.is_some() && presentation.local.contains(&credit.seat);
     let listed = (credits.into_iter().enumerate())
         .filter(|(rank, credit)| *rank < best || is_here(credit))
         .take(best.saturating_add(2).min(MOST_LINES));
     let label = |credit: &Credit| match &credit.person {
         Some(person) => legible(person, 16),
-        None if shown.roster.occupant(credit.seat).person().is_some() => {
-            format!("Bot for {}", name(shown, credit.seat, 8))
+        None if presentation.roster.occupant(credit.seat).person().is_some() => {
+            format!("Bot for {}", name(presentation, credit.seat, 8))
         }
-        None => name(shown, credit.seat, 16),
+        None => name(presentation, credit.seat, 16),
     };
     let line = |swatch: Color, name: String, cells: [String; 4], colour| {
         let cell = |words| {
@@ -120,7 +126,7 @@ pub fn players(
     };
     let lines = listed.map(|(_, credit)| {
         line(
-            team_colour(shown, shown.setup.team(credit.seat)),
+            team_colour(presentation, presentation.setup.team(credit.seat)),
             label(credit),
             counts(credit).map(|count| count.to_string()),
             TEXT,
@@ -141,7 +147,7 @@ pub fn players(
 }
 
 /// A kit's colour, lightened if it would be lost on the panel.
-pub fn team_colour(shown: &Shown, team: Team) -> Color {
-    let shirt = Oklcha::from(palette::strip(shown.roster.kits[team.index()]).shirt);
+pub fn team_colour(presentation: &Presentation, team: Team) -> Color {
+    let shirt = Oklcha::from(palette::strip(presentation.roster.kits[team.index()]).shirt);
     shirt.with_lightness(shirt.lightness.max(0.58)).into()
 }

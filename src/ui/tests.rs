@@ -1,10 +1,11 @@
 //! The screens and the couch, worked by simulated gamepads and keys, with nothing rendered.
 
 mod keeping;
+mod modes;
 mod overlay;
 mod pointers;
+mod replays_and_trials;
 mod screens;
-mod sideshows;
 
 use std::sync::{Mutex, mpsc};
 
@@ -18,11 +19,12 @@ use super::screens::Trouble;
 use super::settings::Control;
 use super::{Settings, show_title};
 use crate::drive::{
-    DataDir, Entry, Machine, Shown, Wire, headless_app, start_alone, start_in_room,
+    DataDir, Machine, Presentation, RoomEntry, headless_app, start_alone, start_connected,
+    start_in_room,
 };
 use crate::net::{
-    Card, Channel, Failure, Identity, Incoming, Invite, Node, PeerId, RoomCode, TICK, Terms,
-    Transport,
+    Channel, Failure, Identity, Incoming, Invite, Node, PeerId, PlayerChoice, RoomCode,
+    RoomSettings, TICK, Transport,
 };
 use crate::sim::{Button, Direction, Input, Options};
 use crate::view::sound::Volumes;
@@ -52,7 +54,7 @@ impl Couch {
             .add_plugins((
                 bevy::input::InputPlugin,
                 (PickingPlugin, InteractionPlugin),
-                crate::view::direction,
+                crate::view::scene_plugin,
                 super::plugin,
             ));
         let world = app.world_mut();
@@ -117,9 +119,9 @@ impl Couch {
     /// What each person's seat is holding.
     fn held(&mut self) -> Vec<Input> {
         self.wait(2);
-        let shown = self.app.world().resource::<Shown>();
-        let row = shown.stepped(shown.state().tick).unwrap().row;
-        shown.local.iter().map(|&seat| row[seat]).collect()
+        let presentation = self.app.world().resource::<Presentation>();
+        let row = presentation.played(presentation.state().tick).unwrap().row;
+        presentation.local.iter().map(|&seat| row[seat]).collect()
     }
 }
 
@@ -131,7 +133,16 @@ fn a_gamepad_alone_goes_from_the_title_through_a_match_to_a_rematch_and_back() {
     couch.press(pad, &[UP, UP, A], Screen::Options);
     couch.press(pad, &[LEFT, B], Screen::Lobby);
     couch.press(pad, &[DOWN, DOWN, A], Screen::Match);
-    assert_eq!(couch.app.world().resource::<Shown>().setup.options.size, 4);
+    assert_eq!(
+        couch
+            .app
+            .world()
+            .resource::<Presentation>()
+            .setup
+            .options
+            .size,
+        4
+    );
 
     couch.press(pad, &[B], Screen::Match);
     couch.press(pad, &[START], Screen::Pause);
@@ -231,8 +242,8 @@ fn a_gamepad_alone_cancels_a_wait_reads_a_failure_and_votes() {
     start_in_room(
         couch.app.world_mut(),
         invite,
-        vec![Card::default()],
-        Entry::Join,
+        vec![PlayerChoice::default()],
+        RoomEntry::Join,
     );
     couch.press(pad, &[DOWN], Screen::Connecting);
     couch.press(pad, &[A, DOWN], Screen::Title);
@@ -241,19 +252,16 @@ fn a_gamepad_alone_cancels_a_wait_reads_a_failure_and_votes() {
     couch.press(pad, &[A], Screen::Title);
 
     // A room with one other machine, joined to this one by a pair of queues.
-    let room = |number, terms| {
+    let room = |number, room_settings| {
         Node::new(
             Identity::from_secret([number; 32]),
-            vec![Card::default()],
-            terms,
+            vec![PlayerChoice::default()],
+            room_settings,
         )
     };
     let (mut other, [ours, mut theirs]) = (room(2, None), Queues::pair());
-    start_alone(
-        couch.app.world_mut(),
-        room(1, Some(Terms::new(default(), 0))),
-    );
-    couch.app.insert_resource(Wire(Box::new(ours)));
+    let node = room(1, Some(RoomSettings::new(default(), 0)));
+    start_connected(couch.app.world_mut(), node, ours);
     for tick in 0..10 {
         other.receive(theirs.receive(), TICK * tick);
         other.send(&mut theirs);

@@ -100,7 +100,7 @@ impl El {
             .words
             .iter_mut()
             .for_each(|words| words.wraps = true);
-        // Anywhere but in a column of its own width, it would be measured at its narrowest.
+        // Bevy measures wrapping text at its narrowest, unless it is in a column of fixed width.
         Self::column().width(width).child(el)
     }
 
@@ -165,7 +165,7 @@ pub struct Layers {
     pub news: Option<El>,
 }
 
-/// An [`El`] as it stands in the world.
+/// An [`El`] that has been spawned as an entity.
 struct Mounted {
     entity: Entity,
     look: Look,

@@ -1,4 +1,4 @@
-//! Opening the window or saying why that cannot be done, and heeding what the desktop does to it.
+//! Opens the window, or says why it cannot, and handles closing and full screen.
 
 use std::panic;
 use std::time::Duration;
@@ -37,7 +37,7 @@ pub enum WindowError {
 /// # Errors
 /// If there is no display or no graphics driver.
 pub fn window_app(data_dir: DataDir) -> Result<App, WindowError> {
-    // Bevy has no way to report either but to panic while its plugins are added.
+    // Bevy reports a missing display or GPU only by panicking while its plugins are added.
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| ()));
     let built = panic::catch_unwind(engine);
@@ -67,7 +67,7 @@ fn engine() -> App {
             title: "Dragback".into(),
             name: Some("dragback".into()),
             resolution: (1280, 720).into(),
-            // In a page, which leaves the browser its own shortcuts.
+            // These three apply in a page. The last leaves the browser its own shortcuts.
             canvas: Some("#game".into()),
             fit_canvas_to_parent: true,
             prevent_default_event_handling: false,
@@ -77,7 +77,7 @@ fn engine() -> App {
         exit_condition: ExitCondition::DontExit,
         ..default()
     };
-    // A peer or a sound device that vanishes is an error to these, and routine to us.
+    // These crates log an error when a peer or a sound device disappears, which the game handles.
     let log = LogPlugin {
         level: Level::ERROR,
         filter: "matchbox_socket=off,webrtc=off,rtc=off,rodio=off,wgpu_hal=off".into(),
@@ -102,12 +102,13 @@ fn engine() -> App {
 /// The window stays until the goodbye has been said.
 fn leave_on_close(mut requests: MessageReader<WindowCloseRequested>, mut commands: Commands) {
     if requests.read().next().is_some() {
-        commands.queue(super::flow::quit);
+        commands.queue(crate::drive::quit);
     }
 }
 
-/// Makes the setting say what is so, because a browser or a window manager can enter, leave or
-/// refuse full screen, and Bevy does not notice. Winit's windows are on the main thread only.
+/// Keeps the full-screen setting in step with the window, because a browser or a window manager can
+/// enter, leave or refuse full screen without Bevy noticing. It runs on the main thread, where
+/// winit's windows are.
 fn follow_full_screen(
     (window, _): (Single<Entity, With<Window>>, NonSendMarker),
     (mut settings, time): (ResMut<Settings>, Res<Time<Real>>),

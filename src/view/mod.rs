@@ -1,27 +1,10 @@
-//! The picture and sound of a match. It reads the driver's [`Shown`](crate::drive::Shown), and
-//! never writes to it.
+//! The picture and sound of a match. It reads the driver's
+//! [`Presentation`](crate::drive::Presentation), and never writes to it.
 
-mod analysis;
-mod ball;
-mod brush;
-mod burst;
-mod camera;
-mod course;
-mod crowd;
-mod effects;
-mod figure;
-mod gauges;
-mod ghosts;
-mod goals;
-mod labels;
-mod motion;
-mod outlines;
+mod paint;
 pub mod palette;
-mod pitch;
-mod props;
-mod slow_motion;
+mod scene;
 pub mod sound;
-mod stage;
 #[cfg(test)]
 mod tests;
 pub mod typeface;
@@ -29,22 +12,22 @@ pub mod typeface;
 use bevy::prelude::*;
 use bevy_vector_shapes::prelude::*;
 
-pub use analysis::{Map, Overlays, heat_colour};
-pub use camera::{Angle, Framing};
-pub use ghosts::Ghosts;
-pub use outlines::Outlines;
-pub use stage::Stage;
+pub use paint::analysis::{Map, Overlays, heat_colour};
+pub use paint::ghosts::Ghosts;
+pub use paint::outlines::Outlines;
+pub use scene::camera::{Angle, Framing};
+pub use scene::stage::Stage;
 
-use crate::drive::{Shown, Viewer};
-use crate::replay::MachineId;
+use crate::drive::{AppMode, Presentation, Viewer};
+use crate::roster::MachineId;
 use crate::sim::{Actor, Team};
-use brush::Brush;
-use camera::Lens;
-use effects::Effects;
-use labels::Labels;
-use motion::Motion;
+use paint::brush::Brush;
+use paint::labels::Labels;
+use scene::camera::Projection;
+use scene::effects::Effects;
+use scene::motion::Motion;
 
-/// What the player has asked of the picture.
+/// The player's settings that affect the picture.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct Preferences {
     /// No shake, and no flashes.
@@ -59,7 +42,7 @@ pub struct Preferences {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ViewSystems {
     /// Decides what there is to see and hear.
-    Direct,
+    Arrange,
     /// Draws it.
     Paint,
 }
@@ -69,117 +52,126 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((
         Shape2dPlugin::default(),
         typeface::plugin,
-        direction,
+        scene_plugin,
         sound::plugin,
     ))
     .insert_resource(ClearColor(palette::NIGHT))
-    .init_resource::<Lens>()
+    .init_resource::<Projection>()
     .init_resource::<Labels>()
-    .add_systems(Startup, camera::spawn)
+    .add_systems(Startup, scene::camera::spawn)
     .add_systems(
         Update,
-        (camera::follow, paint, labels::place)
+        (scene::camera::follow, paint, paint::labels::place)
             .chain()
             .in_set(ViewSystems::Paint),
     );
 }
 
 /// The part of the view that needs no window.
-pub(crate) fn direction(app: &mut App) {
+pub(crate) fn scene_plugin(app: &mut App) {
     app.init_resource::<Preferences>()
         .init_resource::<Stage>()
-        .init_resource::<slow_motion::SlowMotion>()
+        .init_resource::<scene::slow_motion::SlowMotion>()
         .init_resource::<Motion>()
         .init_resource::<Effects>()
         .init_resource::<Ghosts>()
         .init_resource::<Framing>()
         .init_resource::<Overlays>()
         .add_message::<sound::Sound>()
-        .configure_sets(Update, (ViewSystems::Direct, ViewSystems::Paint).chain())
+        .add_systems(OnExit(AppMode::Match), scene::slow_motion::clear)
+        .configure_sets(Update, (ViewSystems::Arrange, ViewSystems::Paint).chain())
         .add_systems(
             Update,
             (
-                slow_motion::run,
-                stage::set,
-                motion::follow,
-                ghosts::follow,
-                effects::update,
-                sound::cue,
+                scene::slow_motion::run.run_if(in_state(AppMode::Match)),
+                scene::stage::set,
+                scene::motion::follow,
+                paint::ghosts::follow,
+                scene::effects::update,
+                sound::cue.run_if(not(in_state(AppMode::Title))),
             )
                 .chain()
-                .in_set(ViewSystems::Direct),
+                .in_set(ViewSystems::Arrange),
         );
 }
 
 /// Something upright, which hides what is behind it.
-enum Body {
+enum Upright {
     Actor(Actor),
     Ball,
-    Piece(course::Piece),
+    Piece(paint::course::Piece),
 }
 
 /// Paints the scene from back to front.
 fn paint(
     painter: ShapePainter,
     mut labels: ResMut<Labels>,
-    (lens, stage, motion, effects): (Res<Lens>, Res<Stage>, Res<Motion>, Res<Effects>),
+    (projection, stage, motion, effects): (Res<Projection>, Res<Stage>, Res<Motion>, Res<Effects>),
     (viewer, overlays, ghosts): (Option<Res<Viewer>>, Res<Overlays>, Res<Ghosts>),
-    (shown, outlines): (Option<Res<Shown>>, Option<Res<Outlines>>),
+    (presentation, outlines): (Option<Res<Presentation>>, Option<Res<Outlines>>),
 ) {
-    let brush = &mut Brush::new(painter, *lens, &mut labels);
-    crowd::paint(brush, &stage);
-    pitch::paint(brush);
-    goals::paint_backs(brush, &effects);
+    let brush = &mut Brush::new(painter, *projection, &mut labels);
+    paint::stadium::crowd::paint(brush, &stage);
+    paint::stadium::pitch::paint(brush);
+    paint::stadium::goals::paint_backs(brush, &effects);
     if let (Some(viewer), Some(map)) = (&viewer, overlays.map) {
-        goals::paint_fronts(brush, &effects);
-        pitch::paint_near_boards(brush);
+        paint::stadium::goals::paint_fronts(brush, &effects);
+        paint::stadium::pitch::paint_near_boards(brush);
         return map.paint(brush, &stage, viewer);
     }
-    props::paint_pickup(brush, &stage);
-    course::paint_on_grass(brush, &stage);
+    paint::props::paint_pickup(brush, &stage);
+    paint::course::paint_on_grass(brush, &stage);
 
     let seats = stage.setup.seats().map(Actor::Seat);
-    let actors = (seats.chain(Team::ALL.map(Actor::Keeper))).chain(course::defenders(&stage));
-    let pieces = course::pieces(&stage).into_iter().map(Body::Piece);
-    let mut bodies = Vec::from_iter(actors.map(Body::Actor).chain([Body::Ball]).chain(pieces));
-    let spot = |body: &Body| match body {
-        Body::Actor(actor) => motion.actor(*actor),
-        Body::Ball => motion.ball(),
-        Body::Piece(piece) => piece.spot(),
+    let actors =
+        (seats.chain(Team::ALL.map(Actor::Keeper))).chain(paint::course::defenders(&stage));
+    let pieces = paint::course::pieces(&stage)
+        .into_iter()
+        .map(Upright::Piece);
+    let mut bodies = Vec::from_iter(
+        actors
+            .map(Upright::Actor)
+            .chain([Upright::Ball])
+            .chain(pieces),
+    );
+    let spot = |body: &Upright| match body {
+        Upright::Actor(actor) => motion.actor(*actor),
+        Upright::Ball => motion.ball(),
+        Upright::Piece(piece) => piece.spot(),
     };
-    bodies.retain(|body| brush.lens.sees(spot(body), 4.0));
+    bodies.retain(|body| brush.projection.sees(spot(body), 4.0));
     bodies.sort_by(|a, b| spot(b).y.total_cmp(&spot(a).y));
     for body in &bodies {
-        if let Body::Actor(actor) = *body {
-            gauges::paint_underfoot(brush, &stage, motion.actor(actor), actor);
+        if let Upright::Actor(actor) = *body {
+            paint::gauges::paint_underfoot(brush, &stage, motion.actor(actor), actor);
         }
     }
     if let Some(viewer) = &viewer {
         overlays.paint(brush, &stage, &motion, viewer);
     }
-    ball::paint_shadow(brush, motion.ball());
+    paint::ball::paint_shadow(brush, motion.ball());
     effects.paint_on_grass(brush);
-    props::paint_walls(brush, &stage);
+    paint::props::paint_walls(brush, &stage);
     ghosts.paint(brush);
     for body in bodies {
         match body {
-            Body::Actor(actor) => figure::paint(brush, &stage, &motion, actor),
-            Body::Ball => ball::paint(brush, &stage, &motion),
-            Body::Piece(piece) => piece.paint(brush),
+            Upright::Actor(actor) => paint::figure::paint(brush, &stage, &motion, actor),
+            Upright::Ball => paint::ball::paint(brush, &stage, &motion),
+            Upright::Piece(piece) => piece.paint(brush),
         }
     }
 
-    goals::paint_fronts(brush, &effects);
-    pitch::paint_near_boards(brush);
-    ball::paint_outline(brush, motion.ball());
+    paint::stadium::goals::paint_fronts(brush, &effects);
+    paint::stadium::pitch::paint_near_boards(brush);
+    paint::ball::paint_outline(brush, motion.ball());
     if stage.marks_people {
         for seat in stage.setup.seats() {
-            gauges::paint_overhead(brush, &stage, &effects, motion.actor(seat.into()), seat);
+            paint::gauges::paint_overhead(brush, &stage, &effects, motion.actor(seat.into()), seat);
         }
     }
-    course::paint_on_top(brush, &stage);
+    paint::course::paint_on_top(brush, &stage);
     effects.paint_in_air(brush);
-    if let Some(shown) = outlines.and(shown) {
-        outlines::paint(brush, &stage, &motion, &shown.confirmed);
+    if let Some(presentation) = outlines.and(presentation) {
+        paint::outlines::paint(brush, &stage, &motion, &presentation.confirmed);
     }
 }

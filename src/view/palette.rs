@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::replay::Kit;
+use crate::roster::Kit;
 
 pub(super) const NIGHT: Color = Color::srgb(0.07, 0.10, 0.16);
 pub(super) const GRASS: [Color; 2] = [Color::srgb(0.22, 0.56, 0.27), Color::srgb(0.26, 0.62, 0.30)];
@@ -14,7 +14,8 @@ pub(super) const HEALTH: Color = Color::srgb(1.0, 0.33, 0.35);
 pub(super) const STAMINA: Color = Color::srgb(0.4, 0.87, 1.0);
 pub(super) const POWER: Color = Color::srgb(1.0, 0.62, 0.15);
 pub(super) const SKILL: Color = Color::srgb(0.85, 0.62, 1.0);
-/// By [`Team::index`](crate::sim::Team::index): light for Home and dark for Away, as the kits are.
+/// The keepers' colours, by [`Team::index`](crate::sim::Team::index): light for Home and dark for
+/// Away.
 pub(super) const KEEPERS: [Color; 2] = [Color::srgb(1.0, 0.68, 0.8), Color::srgb(0.36, 0.16, 0.52)];
 pub(super) const SKINS: [Color; 4] = [
     Color::srgb(0.97, 0.79, 0.65),
@@ -28,7 +29,7 @@ pub(super) const HAIRS: [Color; 3] = [
     Color::srgb(0.30, 0.19, 0.11),
 ];
 
-/// The colour that marks a person at this machine, by the index of their card.
+/// The colour that marks a person at this machine, by their index in the lobby.
 pub fn person(index: usize) -> Color {
     const PEOPLE: [Color; 5] = [
         Color::WHITE,
@@ -47,7 +48,7 @@ pub struct Strip {
     pub shirt: Color,
     /// The shirt's pattern.
     pub trim: Color,
-    /// For words on the shirt's colour.
+    /// The colour of text that is drawn on the shirt's colour.
     pub ink: Color,
 }
 

@@ -4,16 +4,16 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::effects::Effects;
+use super::scene::effects::Effects;
 use super::sound::Sound;
-use super::{Stage, direction};
-use crate::drive::{Machine, Pilot, Shown, Wire, headless_app};
+use super::{Stage, scene_plugin};
+use crate::drive::{Machine, Pilot, Presentation, headless_app, start_connected};
 use crate::net::lab::{Conditions, Experiment, Lab, Rig};
-use crate::net::{Node, Terms};
+use crate::net::{Node, RoomSettings};
 use crate::sim::{Event, EventKind, Level, Options, Tick};
 
 /// A machine, and everything that it has presented.
-struct Viewer {
+struct Watcher {
     app: App,
     /// Each event that it acted on, with the tick on screen then.
     events: Vec<(Tick, Event)>,
@@ -25,27 +25,30 @@ struct Viewer {
     replays: Vec<f32>,
 }
 
-impl Rig for Viewer {
+impl Rig for Watcher {
     fn frame(&mut self, _: Duration) {
         self.app.update();
         let world = self.app.world_mut();
-        world.resource_mut::<Machine>().play_once();
+        world.resource_mut::<Machine>().play_unattended();
         self.sounds
             .extend(world.resource_mut::<Messages<Sound>>().drain());
         let bursts = world.resource::<Effects>().bursts.iter();
         self.bursts += bursts.filter(|(age, _)| *age == 0.0).count();
-        let (Some(shown), stage) = (world.get_resource::<Shown>(), world.resource::<Stage>())
-        else {
+        let (Some(presentation), stage) = (
+            world.get_resource::<Presentation>(),
+            world.resource::<Stage>(),
+        ) else {
             return;
         };
-        let tick = shown.state().tick;
-        let again = (1..=shown.rollback).filter_map(|back| shown.stepped(Tick(tick.0 - back)));
+        let tick = presentation.state().tick;
+        let again =
+            (1..=presentation.rollback).filter_map(|back| presentation.played(Tick(tick.0 - back)));
         let shots = again
-            .flat_map(|stepped| &stepped.events)
+            .flat_map(|played| &played.events)
             .filter(|e| e.kind() == EventKind::Shot);
         self.shots_played_again += shots.count();
         self.events
-            .extend(shown.events.iter().map(|&event| (tick, event)));
+            .extend(presentation.events.iter().map(|&event| (tick, event)));
         if stage.is_replay {
             self.replays.extend(stage.is_cut.then_some(0.0));
             let furthest = self.replays.last_mut().unwrap();
@@ -72,9 +75,9 @@ fn under_rollback_nothing_plays_twice_and_no_goal_is_taken_back() {
     let experiment = Experiment {
         machines: 4,
         // The least delay on a bad connection makes for the deepest rollbacks.
-        terms: Terms {
+        settings: RoomSettings {
             delay: "1".parse().ok(),
-            ..Terms::new(options, 2)
+            ..RoomSettings::new(options, 2)
         },
         conditions: Conditions {
             round_trip: Duration::from_millis(300),
@@ -87,11 +90,10 @@ fn under_rollback_nothing_plays_twice_and_no_goal_is_taken_back() {
     };
     let mut lab = Lab::new(experiment, |_, node, port| {
         let mut app = headless_app();
-        app.add_plugins(direction)
-            .insert_resource(Machine(node))
-            .insert_resource(Wire(Box::new(port)))
+        start_connected(app.world_mut(), node, port);
+        app.add_plugins(scene_plugin)
             .insert_resource(Pilot::autopilot(Level::Normal));
-        Viewer {
+        Watcher {
             app,
             events: Vec::new(),
             sounds: Vec::new(),
@@ -102,7 +104,7 @@ fn under_rollback_nothing_plays_twice_and_no_goal_is_taken_back() {
     });
     lab.run();
 
-    for viewer in lab.each().map(|(_, station)| &station.rig) {
+    for viewer in lab.each().map(|(_, machine)| &machine.rig) {
         assert!(
             viewer.shots_played_again > 10,
             "the test needs rollbacks over events"

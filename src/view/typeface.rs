@@ -63,7 +63,7 @@ pub fn legible(text: impl ToString, limit: usize) -> String {
     if fits(&text, "") {
         return text;
     }
-    // A number at the end is kept, for it tells apart the people at one machine.
+    // A number at the end is kept, because it tells apart the people at one machine.
     let number = text.rsplit_once(' ').map(|(_, last)| last);
     let number = number.filter(|last| last.len() <= 2 && last.parse::<u8>().is_ok());
     let end = number.map_or("…".into(), |number| format!("… {number}"));

@@ -1,4 +1,5 @@
-//! The game in a page: what `cli` is to a terminal. `assets/web/main.js` calls these functions.
+//! Starts and runs the game in a browser, as `cli` does in a terminal. `assets/web/main.js` calls
+//! these functions.
 
 use std::sync::Mutex;
 
@@ -7,22 +8,25 @@ use bevy_ggrs::RunGgrsSystems;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use crate::browser;
-use crate::drive::{DataDir, DriveSystems, Endings, Machine, Pads, Queue, Recording, Room, counts};
+use crate::drive::{
+    DataDir, DriveSystems, Endings, JoinedRoom, Pads, Recording, RoomKind, is_real_match,
+};
 use crate::net::{MAX_LOCAL_PLAYERS, ServerUrl, version};
 use crate::replay::{MAX_FILE_BYTES, Summary};
 use crate::sim::Input;
 use crate::ui::{self, Settings};
 
-/// Shaders compile in the first few frames, which are too slow to be in a room for.
+/// The frames to wait before joining a room. Shaders compile in them, which would stall the other
+/// players.
 const WARM_UP_FRAMES: u32 = 5;
 
 /// What the page has asked for since the last frame.
-static ERRANDS: Mutex<Vec<Errand>> = Mutex::new(Vec::new());
-type Errand = Box<dyn FnOnce(&mut World) + Send>;
+static REQUESTS: Mutex<Vec<Request>> = Mutex::new(Vec::new());
+type Request = Box<dyn FnOnce(&mut World) + Send>;
 
-fn next_frame(errand: impl FnOnce(&mut World) + Send + 'static) {
-    let mut errands = ERRANDS.lock().expect("a page has one thread");
-    errands.push(Box::new(errand));
+fn next_frame(request: impl FnOnce(&mut World) + Send + 'static) {
+    let mut requests = REQUESTS.lock().expect("a page has one thread");
+    requests.push(Box::new(request));
 }
 
 /// Starts the game on the page of `server`, in the room `code` unless that is empty.
@@ -37,12 +41,12 @@ pub fn play(server: &str, code: &str) -> Result<(), JsError> {
     std::panic::set_hook(Box::new(|panic| browser::fail(&panic.to_string())));
     let recording = Recording::new(None, Some(data.join("replays")), data.join("desyncs"));
     app.insert_resource(recording)
-        .add_systems(First, run_errands)
+        .add_systems(First, run_requests)
         .add_systems(
             PreUpdate,
             (stand_in_when_hidden.after(DriveSystems::Receive)).before(RunGgrsSystems),
         )
-        .add_systems(Last, (keep_page_up, log_result.run_if(counts)));
+        .add_systems(Last, (keep_page_up, log_result.run_if(is_real_match)));
 
     let world = app.world_mut();
     world.resource_mut::<Settings>().suggest_server(&server);
@@ -59,10 +63,10 @@ pub fn play(server: &str, code: &str) -> Result<(), JsError> {
     Ok(())
 }
 
-/// Says goodbye to the room, for the page is closing.
+/// Says goodbye to the room, because the page is closing.
 #[wasm_bindgen]
 pub fn leave() {
-    next_frame(|world| world.resource_mut::<Machine>().leave());
+    next_frame(ui::leave);
 }
 
 /// Opens the viewer on a file that the player dropped on the page, or picked.
@@ -87,23 +91,23 @@ pub fn read_limit() -> u32 {
     MAX_FILE_BYTES as u32 + 1
 }
 
-fn run_errands(world: &mut World, mut frames: Local<u32>) {
+fn run_requests(world: &mut World, mut frames: Local<u32>) {
     *frames = frames.saturating_add(1);
     if *frames > WARM_UP_FRAMES {
-        let errands = std::mem::take(&mut *ERRANDS.lock().expect("a page has one thread"));
-        errands.into_iter().for_each(|errand| errand(world));
+        let requests = std::mem::take(&mut *REQUESTS.lock().expect("a page has one thread"));
+        requests.into_iter().for_each(|request| request(world));
     }
 }
 
 /// A hidden tab stays in its match, with a bot in each seat and nothing drawn.
 fn stand_in_when_hidden(
     mut pads: ResMut<Pads>,
-    (room, cameras): (Option<Res<Room>>, Query<&mut Camera>),
+    (room, cameras): (Res<State<RoomKind>>, Query<&mut Camera>),
     mut was_hidden: Local<bool>,
 ) {
     let is_hidden = browser::is_hidden();
-    // Alone, the game stops, and a bot's press would spoil a time trial.
-    if is_hidden && room.is_some() {
+    // Offline, the game pauses instead, and a bot's input would disqualify a time trial.
+    if is_hidden && **room == RoomKind::Online {
         (0..MAX_LOCAL_PLAYERS).for_each(|person| pads.hold(person, Input::BOT));
     }
     if std::mem::replace(&mut *was_hidden, is_hidden) != is_hidden {
@@ -115,12 +119,11 @@ fn stand_in_when_hidden(
 
 fn keep_page_up(
     window: Single<&Window>,
-    (room, queue): (Option<Res<Room>>, Option<Res<Queue>>),
+    (room, kind): (Option<Res<JoinedRoom>>, Res<State<RoomKind>>),
     mut shown: Local<(String, Option<String>, bool)>,
 ) {
-    let is_online = room.is_some() || queue.is_some();
     let invite = room.map(|room| room.invite.to_string());
-    let now = (window.title.clone(), invite, is_online);
+    let now = (window.title.clone(), invite, kind.uses_network());
     if *shown != now {
         browser::show(&now.0, now.1.as_deref(), now.2);
         *shown = now;

@@ -4,19 +4,20 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use dragback::drive::{Machine, Pilot, Shown, headless_app};
-use dragback::net::{Card, Node, Terms};
+use dragback::drive::{Pilot, Presentation, headless_app};
+use dragback::net::{Node, PlayerChoice, RoomSettings};
 use dragback::sim::Level;
 
 use crate::support::Home;
 
 fn local_match() -> App {
     let mut app = headless_app();
-    app.insert_resource(Machine(Node::alone(
-        vec![Card::default()],
-        Terms::new(default(), 5),
-    )))
-    .insert_resource(Pilot::autopilot(Level::Normal));
+    let node = Node::alone(
+        vec![PlayerChoice::default()],
+        RoomSettings::new(default(), 5),
+    );
+    dragback::drive::start_alone(app.world_mut(), node);
+    app.insert_resource(Pilot::autopilot(Level::Normal));
     app
 }
 
@@ -28,7 +29,7 @@ fn a_match_runs_at_the_same_speed_at_any_frame_rate() {
         let frame = Duration::from_secs(1) / frames_a_second;
         app.insert_resource(TimeUpdateStrategy::ManualDuration(frame));
         (0..10 * frames_a_second).for_each(|_| app.update());
-        let tick = app.world().resource::<Shown>().state().tick;
+        let tick = app.world().resource::<Presentation>().state().tick;
         assert!(
             tick.0.abs_diff(600) <= 1,
             "tick {tick} at {frames_a_second}"

@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use dragback::drive::{Freeze, Health, Lag, Machine, Pilot, Shown, headless_app, start_alone};
+use dragback::drive::{
+    Freeze, Lag, Machine, Pilot, Presentation, SessionHealth, headless_app, start_alone,
+};
 use dragback::net::lab::Conditions;
-use dragback::net::{Card, Ending, Match, Node, Terms};
+use dragback::net::{Ending, Match, Node, PlayerChoice, RoomSettings};
 use dragback::replay::Replay;
 use dragback::sim::{Level, Options};
 
@@ -22,7 +24,7 @@ fn playing(conditions: Option<Conditions>) -> App {
     let (mut app, frame) = (headless_app(), Duration::from_millis(23));
     app.insert_resource(TimeUpdateStrategy::ManualDuration(frame))
         .insert_resource(Pilot::autopilot(Level::Normal));
-    let node = Node::alone(vec![Card::default()], Terms::new(options, 5));
+    let node = Node::alone(vec![PlayerChoice::default()], RoomSettings::new(options, 5));
     start_alone(app.world_mut(), node);
     Lag::restart(app.world_mut(), conditions);
     wait(&mut app, 90);
@@ -42,13 +44,13 @@ fn link(round_trip_ms: u64, loss: f64) -> Conditions {
 fn wait(app: &mut App, frames: u32) -> u32 {
     let frame = |_| {
         app.update();
-        app.world().resource::<Shown>().rollback
+        app.world().resource::<Presentation>().rollback
     };
     (0..frames).map(frame).max().unwrap()
 }
 
 fn tick(app: &App) -> u32 {
-    app.world().resource::<Shown>().state().tick.0
+    app.world().resource::<Presentation>().state().tick.0
 }
 
 fn game(app: &App) -> &Match {
@@ -96,7 +98,7 @@ fn added_lag_delays_inputs_rolls_back_and_stalls_as_it_is_turned_up() {
     assert_eq!(wait(&mut playing(None), 100), 0);
 
     let mut app = playing(Some(link(100, 0.02)));
-    let stalled = |app: &App| app.world().resource::<Health>().stalled;
+    let stalled = |app: &App| app.world().resource::<SessionHealth>().stalled;
     let (stalled_before, shallow) = (stalled(&app), wait(&mut app, 100));
     assert_eq!(game(&app).history().standing().delay.ticks(), 2);
     assert!((1..10).contains(&shallow), "{shallow}");

@@ -130,7 +130,7 @@ fn sent_to_a_room_that_has_gone_a_player_queues_again() {
         Want::Join(room())
     );
     let again = answer(Reply::Refused(Refusal::ServerFull));
-    assert!(matches!(again, Want::Quick(wish) if wish.avoid == Some(room())));
+    assert!(matches!(again, Want::Quick(request) if request.avoid == Some(room())));
     player.finish().assert_fails_with("the server is full");
 }
 

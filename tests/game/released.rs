@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use dragback::replay::Replay;
+use dragback::replay::{Replay, read_tuning};
 use dragback::sim::{Rules, Trial, Tuning};
 use dragback::store;
 use dragback::trial::{Ghost, Medal};
@@ -140,23 +140,23 @@ fn a_setup_is_written_back_as_the_same_bytes() {
 #[test]
 fn each_tuning_value_keeps_its_name_place_range_and_standard_value() {
     let file = fs::read_to_string(release().join("tuning.toml")).unwrap();
-    let (read, standard) = (
-        Tuning::from_toml(file.as_bytes()),
-        Tuning::standard(Rules::V1),
-    );
+    let (read, standard) = (read_tuning(file.as_bytes()), Tuning::standard(Rules::V1));
     let read = read.unwrap();
     let lines = Vec::from_iter(file.lines().filter(|line| line.contains(" = ")));
     assert_eq!(lines.len(), 137);
-    assert!(Tuning::dials().count() >= lines.len());
-    for (line, dial) in lines.into_iter().zip(Tuning::dials()) {
+    assert!(Tuning::parameters().count() >= lines.len());
+    for (line, parameter) in lines.into_iter().zip(Tuning::parameters()) {
         // Such as `run_mps = 6.5   # a number from 2 to 10`.
         let words = Vec::from_iter(line.split_whitespace());
         let [name, .., least, "to", most] = words[..] else {
             panic!("{line}");
         };
-        assert_eq!((dial.name(), dial.get(&standard)), (name, dial.get(&read)));
+        assert_eq!(
+            (parameter.name(), parameter.get(&standard)),
+            (name, parameter.get(&read))
+        );
         for end in [least, most] {
-            Tuning::from_toml(format!("{name} = {end}").as_bytes()).unwrap();
+            read_tuning(format!("{name} = {end}").as_bytes()).unwrap();
         }
     }
 }

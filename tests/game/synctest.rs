@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_ggrs::GgrsSchedule;
 use bevy_ggrs::prelude::SyncTestMismatch;
-use dragback::drive::{Bug, Live, Machine, Pilot, Point, StepSystems, SyncTest, headless_app};
-use dragback::net::{Card, Node, Terms};
+use dragback::drive::{Bug, Live, Pilot, Point, StepSystems, SyncTest, headless_app};
+use dragback::net::{Node, PlayerChoice, RoomSettings};
 use dragback::sim::{Fx, Level, Tick};
 use serde_json::{Value, json};
 
@@ -153,9 +153,12 @@ fn both_modes_and_every_size_pass() {
 
 fn under_test(check_distance: u8, bug: Option<Bug>) -> App {
     let mut app = headless_app();
-    let node = Node::alone(vec![Card::default()], Terms::new(default(), 5));
-    app.insert_resource(Machine(node))
-        .insert_resource(Pilot::autopilot(Level::Normal))
+    let node = Node::alone(
+        vec![PlayerChoice::default()],
+        RoomSettings::new(default(), 5),
+    );
+    dragback::drive::start_alone(app.world_mut(), node);
+    app.insert_resource(Pilot::autopilot(Level::Normal))
         .insert_resource(SyncTest::new(check_distance, bug));
     app
 }

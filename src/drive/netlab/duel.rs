@@ -34,11 +34,11 @@ const RUN_UP_M: Fx = Fx::from_int(2);
 pub struct Duels {
     /// How many were fought.
     pub fought: u32,
-    /// Those that were not exact ties.
+    /// The duels that were not exact ties.
     pub decided: u32,
-    /// Those that the room's creator won.
+    /// The duels that the room's creator won.
     pub creator_won: u32,
-    /// Those that the lower of the two seats won.
+    /// The duels that the lower of the two seats won.
     pub lower_seat_won: u32,
 }
 
@@ -57,9 +57,9 @@ impl fmt::Display for Duels {
 pub fn duels(experiment: &Experiment, count: u32) -> Duels {
     let series = |number: u32| {
         let mut experiment = experiment.clone();
-        experiment.terms.seed = experiment.terms.seed.wrapping_add(number.into());
+        experiment.settings.seed = experiment.settings.seed.wrapping_add(number.into());
         // A weak pass keeps the ball near for the next duel, and changes no rule of possession.
-        let tuning = &mut experiment.terms.tuning;
+        let tuning = &mut experiment.settings.tuning;
         (tuning.pass_mps, tuning.rolling_drag_mps2) = (Fx::from_int(8), Fx::from_int(20));
         let count = DUELS_A_MATCH.min(count - number * DUELS_A_MATCH);
         fight(experiment, Team::ALL[number as usize % 2], count)
@@ -75,12 +75,12 @@ pub fn duels(experiment: &Experiment, count: u32) -> Duels {
 
 /// One match, between the creator and machine 1. Everyone else keeps out of the way.
 fn fight(mut experiment: Experiment, creators_team: Team, count: u32) -> Duels {
-    let mut random = fastrand::Rng::with_seed(experiment.terms.seed);
+    let mut random = fastrand::Rng::with_seed(experiment.settings.seed);
     let has_heard: [Arc<AtomicBool>; 2] = Default::default();
     let teams = [creators_team, creators_team.other()];
-    experiment.terms.options.size = experiment.machines.div_ceil(2) as u8;
+    experiment.settings.options.size = experiment.machines.div_ceil(2) as u8;
     let mut lab = Lab::new(experiment, |number, mut node: Node, port| {
-        node.lobby_mut().cards_mut()[0].team = teams.get(number).copied();
+        node.lobby_mut().choices_mut()[0].team = teams.get(number).copied();
         let whistle = has_heard.get(number).cloned();
         let mut duellist = Duellist::default();
         let pilot = move |seat, state: &State, setup: &Setup| {
@@ -93,7 +93,7 @@ fn fight(mut experiment: Experiment, creators_team: Team, count: u32) -> Duels {
     let mut duels = Duels::default();
     let mut under_way: Option<(Tick, [Duration; 2])> = None;
     while duels.fought < count && lab.step().is_some() {
-        let nodes = [0, 1].map(|number| lab.stations[number].as_ref().map(|s| s.rig.node()));
+        let nodes = [0, 1].map(|number| lab.machines[number].as_ref().map(|s| s.rig.node()));
         let Some(history) = nodes[0].and_then(Node::current).map(|game| game.history()) else {
             continue;
         };

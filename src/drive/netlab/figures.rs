@@ -24,13 +24,13 @@ pub struct Figures {
     pub reach_to_ball_ticks: u32,
     /// Taking the ball.
     pub possessions: TakenAway,
-    /// Landing a strike or a shockwave.
+    /// Landing a punch or a shockwave.
     pub hits: TakenAway,
     /// Taking a pickup.
     pub pickups: TakenAway,
     /// Passes and shots with nobody else within 3 m.
     pub clear_kicks: u32,
-    /// Those that the log has later, or not at all.
+    /// The clear kicks that the log has later than they were shown, or not at all.
     pub clear_kicks_moved_back: u32,
     /// Balls that lay still on screen after a possession was taken away, though truly in play.
     pub dead_balls: u32,
@@ -38,7 +38,7 @@ pub struct Figures {
     pub results_taken_back: u32,
     /// The ticks that the clock asked for.
     pub ticks_due: u32,
-    /// Those that stalled, waiting for a peer's inputs.
+    /// The ticks that stalled, waiting for a peer's inputs.
     pub ticks_stalled: u32,
     /// The most ticks that one rollback played again.
     pub deepest_rollback_ticks: u32,
@@ -48,7 +48,7 @@ pub struct Figures {
     pub upload_bytes_per_second: u32,
     /// The ticks on which an autopilot gave an input.
     pub inputs: u32,
-    /// Those on which it differed from the one before.
+    /// The ticks on which an autopilot's input differed from the one before.
     pub input_changes: u32,
 }
 

@@ -1,11 +1,11 @@
-//! Watching one machine's screen, and comparing it afterwards with what the log says happened.
+//! Records what one machine showed, and compares it afterwards with the confirmed log.
 
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use super::Figures;
-use crate::drive::shown::{SAME_EVENT_TICKS, must_be_confirmed};
-use crate::drive::{Health, Shown};
+use crate::drive::presentation::{SAME_EVENT_TICKS, must_be_confirmed};
+use crate::drive::{Presentation, SessionHealth};
 use crate::net::{History, Match, PREDICTION_WINDOW, PlanId};
 use crate::sim::{
     Action, Actor, Event, EventKind, Fx, Input, Phase, Seat, Setup, State, Team, Tick, Ticks, Vec2,
@@ -56,8 +56,8 @@ impl Meter {
     }
 
     /// Looks at one frame.
-    pub fn observe(&mut self, shown: &Shown, game: &Match, elapsed: Duration) {
-        let state = shown.state();
+    pub fn observe(&mut self, presentation: &Presentation, game: &Match, elapsed: Duration) {
+        let state = presentation.state();
         let is_new = self.tick != state.tick;
         self.tick = state.tick;
         self.played += elapsed;
@@ -67,9 +67,16 @@ impl Meter {
         }
         let paused_ms = self.paused.as_millis() as u32;
         keep_max(&mut self.so_far.longest_pause_ms, paused_ms);
-        keep_max(&mut self.so_far.deepest_rollback_ticks, shown.rollback);
-        self.announced
-            .extend(shown.events.iter().filter(|event| must_be_confirmed(event)));
+        keep_max(
+            &mut self.so_far.deepest_rollback_ticks,
+            presentation.rollback,
+        );
+        self.announced.extend(
+            presentation
+                .events
+                .iter()
+                .filter(|event| must_be_confirmed(event)),
+        );
 
         // Presses that are still in the input delay when a session stops are never played.
         let session = game.session().map(|session| session.id());
@@ -77,25 +84,25 @@ impl Meter {
             self.session = session;
             self.pending_presses.clear();
         }
-        let (Some(&seat), Some(session)) = (shown.local.first(), game.session()) else {
+        let (Some(&seat), Some(session)) = (presentation.local.first(), game.session()) else {
             return;
         };
         let delay = session.plan().delay.ticks() as u32;
         keep_max(&mut self.so_far.input_delay_ticks, delay);
-        self.follow_presses(shown, seat);
+        self.follow_presses(presentation, seat);
         let is_own = |event: &&Event| event.actor() == Some(seat.into());
-        for &event in shown.events.iter().filter(is_own) {
+        for &event in presentation.events.iter().filter(is_own) {
             let ticks = (0..=state.tick.0).rev().map(Tick);
-            let mut recent = ticks.map_while(|tick| shown.stepped(tick));
+            let mut recent = ticks.map_while(|tick| presentation.played(tick));
             if let Some(played) = recent.find(|it| it.events.iter().any(|&e| e == event)) {
-                let is_clear = is_clear(&played.after.state, &shown.setup, seat);
+                let is_clear = is_clear(&played.after.state, &presentation.setup, seat);
                 self.predicted
                     .push((played.after.state.tick, event, is_clear));
             }
         }
         if is_new {
             self.in_reach_ticks += 1;
-            if !is_within_reach(state, &shown.setup, seat) {
+            if !is_within_reach(state, &presentation.setup, seat) {
                 self.in_reach_ticks = 0;
             }
             keep_max(&mut self.so_far.reach_to_ball_ticks, self.in_reach_ticks);
@@ -105,7 +112,7 @@ impl Meter {
         }
     }
 
-    fn follow_presses(&mut self, shown: &Shown, seat: Seat) {
+    fn follow_presses(&mut self, presentation: &Presentation, seat: Seat) {
         for (tick, input) in self.presses.try_iter() {
             self.so_far.inputs += 1;
             if input != self.last_press {
@@ -115,7 +122,7 @@ impl Meter {
             }
         }
         self.pending_presses.retain(|&(pressed, input)| {
-            let since = (pressed.0 + 1..).map_while(|tick| shown.stepped(Tick(tick)));
+            let since = (pressed.0 + 1..).map_while(|tick| presentation.played(Tick(tick)));
             let waited = since.clone().take_while(|s| s.row[seat] != input).count();
             keep_max(&mut self.so_far.press_to_effect_ticks, waited as u32);
             waited == since.count()
@@ -123,7 +130,13 @@ impl Meter {
     }
 
     /// Adds this machine's figures, now that its log is complete.
-    pub fn add_to(&self, total: &mut Figures, history: &History, health: &Health, uploaded: u64) {
+    pub fn add_to(
+        &self,
+        total: &mut Figures,
+        history: &History,
+        health: &SessionHealth,
+        uploaded: u64,
+    ) {
         let own = &self.so_far;
         keep_max(&mut total.input_delay_ticks, own.input_delay_ticks);
         keep_max(&mut total.press_to_effect_ticks, own.press_to_effect_ticks);

@@ -16,7 +16,10 @@ pub use duel::{Duels, duels};
 pub use figures::{Figures, TakenAway};
 use meter::Meter;
 
-use super::{Health, Live, Machine, Pilot, Recording, Shown, Trace, Wire, headless_app};
+use super::{
+    Live, Machine, Pilot, Presentation, Recording, SessionHealth, Trace, headless_app,
+    start_connected,
+};
 use crate::bot::Autopilot;
 use crate::net::lab::{Experiment, Lab, Port, Rig};
 use crate::net::{Ending, Node};
@@ -31,9 +34,8 @@ struct Driver {
 impl Driver {
     fn new(node: Node, port: Port, pilot: Pilot) -> Self {
         let mut app = headless_app();
-        app.insert_resource(Machine(node))
-            .insert_resource(Wire(Box::new(port)))
-            .insert_resource(pilot);
+        start_connected(app.world_mut(), node, port);
+        app.insert_resource(pilot);
         Self { app, meter: None }
     }
 
@@ -63,13 +65,13 @@ impl Rig for Driver {
         self.app
             .insert_resource(TimeUpdateStrategy::ManualDuration(elapsed));
         self.app.update();
-        self.machine_mut().play_once();
+        self.machine_mut().play_unattended();
         let world = self.app.world();
         let game = world.resource::<Machine>().current();
-        if let (Some(meter), Some(game), Some(shown)) =
-            (&mut self.meter, game, world.get_resource::<Shown>())
+        if let (Some(meter), Some(game), Some(presentation)) =
+            (&mut self.meter, game, world.get_resource::<Presentation>())
         {
-            meter.observe(shown, game, elapsed);
+            meter.observe(presentation, game, elapsed);
         }
     }
 
@@ -136,7 +138,7 @@ pub fn run(
 ) -> io::Result<Findings> {
     let failure = std::cell::Cell::new(None);
     let mut lab = Lab::new(experiment.clone(), |number, node, port| {
-        let mut driver = Driver::metered(node, port, experiment.terms.options.bots);
+        let mut driver = Driver::metered(node, port, experiment.settings.options.bots);
         match traces.map(|folder| Trace::create(&folder.join(format!("{number}.jsonl")))) {
             Some(Ok((trace, _))) => _ = driver.app.insert_resource(trace),
             Some(Err(error)) => failure.set(Some(error)),
@@ -154,8 +156,8 @@ pub fn run(
             before_kick_off = lab.uploaded();
         }
     }
-    for station in lab.stations.iter_mut().flatten() {
-        if let Some(mut trace) = station.rig.app.world_mut().get_resource_mut::<Trace>() {
+    for machine in lab.machines.iter_mut().flatten() {
+        if let Some(mut trace) = machine.rig.app.world_mut().get_resource_mut::<Trace>() {
             trace.finish()?;
         }
     }
@@ -163,8 +165,8 @@ pub fn run(
 
     let mut figures = Figures::default();
     let (mut finishes, uploaded) = (Vec::new(), lab.uploaded());
-    for (number, station) in lab.each() {
-        let game = station.rig.node().current();
+    for (number, machine) in lab.each() {
+        let game = machine.rig.node().current();
         let ending = game.and_then(|game| game.ending()).cloned();
         finishes.push(Finish {
             machine: number,
@@ -176,11 +178,11 @@ pub fn run(
             ending,
         });
         // Machines that a fault named are left out, because the figures are about everyone else.
-        if let (Some(game), Some(meter)) = (game, &station.rig.meter)
+        if let (Some(game), Some(meter)) = (game, &machine.rig.meter)
             && experiment.spares(number)
         {
             let bytes = uploaded[number] - before_kick_off.get(number).unwrap_or(&0);
-            let health = station.rig.app.world().resource::<Health>();
+            let health = machine.rig.app.world().resource::<SessionHealth>();
             meter.add_to(&mut figures, game.history(), health, bytes);
         }
     }

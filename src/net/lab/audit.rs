@@ -2,7 +2,7 @@
 
 use super::{FaultKind, Lab, Port, Rig};
 use crate::net::{Ending, Match, Node};
-use crate::replay::MachineId;
+use crate::roster::MachineId;
 
 impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
     /// The machines that reached the final whistle, with their numbers.
@@ -32,7 +32,7 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         if self.kicked_off_at.is_none() {
             return Err("the machines never managed to kick off".into());
         }
-        if let Some((number, _)) = self.each().find(|(_, station)| !station.is_down) {
+        if let Some((number, _)) = self.each().find(|(_, machine)| !machine.is_down) {
             return Err(format!("machine {number} never finished"));
         }
         let finishers = self.finishers();

@@ -10,8 +10,8 @@ use std::time::Duration;
 pub use fault::{Fault, FaultKind};
 pub use network::{Conditions, Port};
 
-use super::{Card, Failure, Identity, Node, TICK, Terms};
-use crate::replay::Name;
+use super::{Failure, Identity, Node, PlayerChoice, RoomSettings, TICK};
+use crate::roster::Name;
 use network::SharedNetwork;
 
 /// The time allowed for kicking off, and for finishing after the longest possible match.
@@ -35,7 +35,7 @@ pub struct Experiment {
     /// How many machines kick off, with one player on each.
     pub machines: usize,
     /// The room's settings. Their seed also drives the network, the clocks and the machines' keys.
-    pub terms: Terms,
+    pub settings: RoomSettings,
     /// The network.
     pub conditions: Conditions,
     /// How far a machine's clock may run fast or slow, as a fraction of true time.
@@ -52,8 +52,8 @@ impl Experiment {
 }
 
 /// One machine of the lab.
-pub struct Station<R> {
-    /// What runs on it, or last ran.
+pub struct LabMachine<R> {
+    /// The app or bare node that runs on this machine, or that ran last if it is down.
     pub rig: R,
     /// Whether its process has ended, by a fault or by itself.
     pub is_down: bool,
@@ -66,7 +66,7 @@ pub struct Station<R> {
 /// An experiment under way.
 pub struct Lab<R, B> {
     /// The machines, by number. A number is empty until a machine joins under it.
-    pub stations: Vec<Option<Station<R>>>,
+    pub machines: Vec<Option<LabMachine<R>>>,
     /// What ran on a machine before it was started again.
     earlier_runs: Vec<R>,
     experiment: Experiment,
@@ -86,7 +86,7 @@ enum Scheduled {
 impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
     /// Opens the room. `boot` starts the program for the machine with the given number.
     pub fn new(experiment: Experiment, boot: B) -> Self {
-        let (machines, seed) = (experiment.machines, experiment.terms.seed);
+        let (machines, seed) = (experiment.machines, experiment.settings.seed);
         let mut schedule = Vec::new();
         for fault in &experiment.faults {
             schedule.push((fault.at, Scheduled::Fault(fault.clone())));
@@ -97,7 +97,7 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         schedule.sort_by_key(|&(at, _)| at);
         schedule.reverse();
         let mut lab = Self {
-            stations: Vec::new(),
+            machines: Vec::new(),
             earlier_runs: Vec::new(),
             network: SharedNetwork::new(experiment.conditions, machines, seed),
             random: fastrand::Rng::with_seed(!seed),
@@ -106,12 +106,12 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
             kicked_off_at: None,
             schedule,
         };
-        let terms = Terms {
+        let settings = RoomSettings {
             machines: Some(machines as u8),
-            ..lab.experiment.terms.clone()
+            ..lab.experiment.settings.clone()
         };
         for number in 0..machines {
-            lab.start(number, true, (number == 0).then(|| terms.clone()));
+            lab.start(number, true, (number == 0).then(|| settings.clone()));
         }
         lab
     }
@@ -132,9 +132,9 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
     }
 
     /// The machines that have run, with their numbers.
-    pub fn each(&self) -> impl Iterator<Item = (usize, &Station<R>)> {
-        let stations = self.stations.iter().enumerate();
-        stations.filter_map(|(number, station)| Some((number, station.as_ref()?)))
+    pub fn each(&self) -> impl Iterator<Item = (usize, &LabMachine<R>)> {
+        let machines = self.machines.iter().enumerate();
+        machines.filter_map(|(number, machine)| Some((number, machine.as_ref()?)))
     }
 
     /// The node of each machine that has run, with its number.
@@ -145,8 +145,8 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
     /// Runs the next frame of whichever machine is due, and returns its number. Returns `None` when
     /// no machine will run again, or long after they should all have finished.
     pub fn step(&mut self) -> Option<usize> {
-        let due = self.each().filter(|(_, station)| !station.is_down);
-        let (at, number) = due.map(|(n, station)| (station.next_frame, n)).min()?;
+        let due = self.each().filter(|(_, machine)| !machine.is_down);
+        let (at, number) = due.map(|(n, machine)| (machine.next_frame, n)).min()?;
         if let Some(kick_off) = self.kicked_off_at
             && let Some((when, step)) = self.schedule.pop_if(|step| kick_off + step.0 <= at)
         {
@@ -161,11 +161,11 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         }
 
         self.network.lock().now = at;
-        let station = self.stations[number].as_mut()?;
-        station.next_frame += station.frame_time;
-        let elapsed = TICK + std::mem::take(&mut station.frozen_for);
-        station.rig.frame(elapsed);
-        let node = station.rig.node();
+        let machine = self.machines[number].as_mut()?;
+        machine.next_frame += machine.frame_time;
+        let elapsed = TICK + std::mem::take(&mut machine.frozen_for);
+        machine.rig.frame(elapsed);
+        let node = machine.rig.node();
         let plans = node.current().map(|game| game.history().plans().len());
         if plans > Some(1) {
             self.kicked_off_at.get_or_insert(at);
@@ -185,35 +185,35 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         while self.step().is_some() {}
     }
 
-    fn start(&mut self, number: usize, plays: bool, terms: Option<Terms>) {
+    fn start(&mut self, number: usize, plays: bool, settings: Option<RoomSettings>) {
         self.stop(number);
         let mut secret = [number as u8; 32];
-        secret[..8].copy_from_slice(&self.experiment.terms.seed.to_le_bytes());
-        let card = Card {
+        secret[..8].copy_from_slice(&self.experiment.settings.seed.to_le_bytes());
+        let choice = PlayerChoice {
             name: Name::default().numbered(number),
-            ..Card::default()
+            ..PlayerChoice::default()
         };
-        let cards = Vec::from_iter(plays.then_some(card));
-        let node = Node::new(Identity::from_secret(secret), cards, terms);
+        let choices = Vec::from_iter(plays.then_some(choice));
+        let node = Node::new(Identity::from_secret(secret), choices, settings);
         let speed = 1.0 + self.experiment.drift * (2.0 * self.random.f64() - 1.0);
-        let station = Station {
+        let machine = LabMachine {
             rig: (self.boot)(number, node, self.network.plug_in(number)),
             is_down: false,
             frame_time: TICK.div_f64(speed),
             next_frame: self.now() + TICK.mul_f64(self.random.f64()),
             frozen_for: Duration::ZERO,
         };
-        if self.stations.len() <= number {
-            self.stations.resize_with(number + 1, || None);
+        if self.machines.len() <= number {
+            self.machines.resize_with(number + 1, || None);
         }
-        let before = self.stations[number].replace(station);
-        self.earlier_runs.extend(before.map(|station| station.rig));
+        let before = self.machines[number].replace(machine);
+        self.earlier_runs.extend(before.map(|machine| machine.rig));
     }
 
     fn stop(&mut self, number: usize) {
         self.network.lock().unplug(number);
-        if let Some(Some(station)) = self.stations.get_mut(number) {
-            station.is_down = true;
+        if let Some(Some(machine)) = self.machines.get_mut(number) {
+            machine.is_down = true;
         }
     }
 
@@ -224,17 +224,17 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         };
         self.network.lock().broken.extend(broken_pairs(&fault));
         let number = fault.machines[0];
-        let station = self.stations.get_mut(number).and_then(Option::as_mut);
-        match (fault.kind, station.filter(|s| !s.is_down), fault.lasts) {
+        let machine = self.machines.get_mut(number).and_then(Option::as_mut);
+        match (fault.kind, machine.filter(|s| !s.is_down), fault.lasts) {
             (FaultKind::Rejoin, ..) => self.start(number, true, None),
             (FaultKind::Spectate, ..) => self.start(number, false, None),
             (FaultKind::Crash, ..) | (FaultKind::Freeze, _, None) => self.stop(number),
-            (FaultKind::Freeze, Some(station), Some(lasts)) => {
-                station.next_frame += lasts;
-                station.frozen_for += lasts;
+            (FaultKind::Freeze, Some(machine), Some(lasts)) => {
+                machine.next_frame += lasts;
+                machine.frozen_for += lasts;
             }
-            (FaultKind::Quit, Some(station), _) => station.rig.quit(),
-            (FaultKind::Corrupt, Some(station), _) => station.rig.corrupt(),
+            (FaultKind::Quit, Some(machine), _) => machine.rig.quit(),
+            (FaultKind::Corrupt, Some(machine), _) => machine.rig.corrupt(),
             _ => {}
         }
     }

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use super::peer::Peer;
 use super::{Failure, Node, Notice};
-use crate::net::identity::recognise;
-use crate::net::peer::Peer;
-use crate::net::transport::{Channel, Incoming, PeerId};
-use crate::net::wire::{Datagram, Letter, Offence, decode};
-use crate::replay::MachineId;
+use crate::net::wire::identity::recognise;
+use crate::net::wire::{Datagram, Offence, ReliableMessage, decode};
+use crate::net::{Channel, Incoming, PeerId};
+use crate::roster::MachineId;
 
 /// The most connections to remember. Past this, the one that has been silent longest is forgotten.
 const MAX_PEERS: usize = 64;
@@ -33,11 +33,11 @@ impl Node {
                     }
                 }
                 Incoming::Failed(error) => self.fail(Failure::Transport(error)),
-                Incoming::Hindered(hindrance) => {
-                    self.hindrance = hindrance;
+                Incoming::CannotConnect(connect_failure) => {
+                    self.connect_failure = connect_failure;
                     // A newcomer gets no notice, because its `Failure` will name the cause.
-                    if self.lobby.terms().is_some() {
-                        self.notices.push(Notice::Hindered(hindrance));
+                    if self.lobby.settings().is_some() {
+                        self.notices.push(Notice::CannotConnect(connect_failure));
                     }
                 }
                 // With no server, nobody else can join, so a machine that is still alone gives up.
@@ -104,9 +104,9 @@ impl Node {
     }
 
     fn receive_greeting(&mut self, id: PeerId, bytes: &[u8]) -> Result<(), Offence> {
-        let machine = recognise(bytes, id, self.own_peer.ok_or(Offence::Rubbish)?)?;
+        let machine = recognise(bytes, id, self.own_peer.ok_or(Offence::Malformed)?)?;
         if machine == self.me {
-            return Err(Offence::Rubbish);
+            return Err(Offence::Malformed);
         }
         // If the machine has restarted, ignore its old connection.
         let peers = self.peers.values_mut();
@@ -120,23 +120,29 @@ impl Node {
         Ok(())
     }
 
-    fn receive_reliable(&mut self, from: MachineId, message: Letter) -> Result<(), Offence> {
+    fn receive_reliable(
+        &mut self,
+        from: MachineId,
+        message: ReliableMessage,
+    ) -> Result<(), Offence> {
         let tuning = match &message {
-            Letter::Profile(profile) => profile.tuning(),
-            Letter::Fixture(fixture) => Some(&fixture.setup.tuning),
+            ReliableMessage::Profile(profile) => profile.tuning(),
+            ReliableMessage::Fixture(fixture) => Some(&fixture.setup.tuning),
             _ => None,
         };
         if self.refuses_tuning && tuning.is_some_and(|tuning| !tuning.is_standard()) {
             return Err(Offence::Tuned);
         }
         match (message, &mut self.current) {
-            (Letter::Profile(profile), _) => self.lobby.receive(from, *profile)?,
-            (Letter::Fixture(fixture), _) if !fixture.is_valid() => return Err(Offence::Rubbish),
-            (Letter::Fixture(fixture), _) => _ = self.fixtures.insert(from, *fixture),
-            (Letter::Subscribe(ticket), Some(game)) => game.subscribe(from, ticket),
-            (Letter::Feed(ticket, feed), Some(game)) => game.take_feed(from, ticket, feed),
-            (Letter::Subscribe(_) | Letter::Feed(..), None) => {}
-            (Letter::Say(seat, phrase), _) => _ = self.receive_chat(from, seat, phrase),
+            (ReliableMessage::Profile(profile), _) => self.lobby.receive(from, *profile)?,
+            (ReliableMessage::Fixture(fixture), _) if !fixture.is_valid() => {
+                return Err(Offence::Malformed);
+            }
+            (ReliableMessage::Fixture(fixture), _) => _ = self.fixtures.insert(from, *fixture),
+            (ReliableMessage::Subscribe(ticket), Some(game)) => game.subscribe(from, ticket),
+            (ReliableMessage::Feed(ticket, feed), Some(game)) => game.take_feed(from, ticket, feed),
+            (ReliableMessage::Subscribe(_) | ReliableMessage::Feed(..), None) => {}
+            (ReliableMessage::Say(seat, phrase), _) => _ = self.receive_chat(from, seat, phrase),
         }
         Ok(())
     }

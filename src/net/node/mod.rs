@@ -1,25 +1,23 @@
 //! One machine in a room: its connections, its view of the lobby, and its part in the match.
 
+pub(super) mod chat;
 mod entry;
 mod inbox;
-mod news;
+mod notice;
 mod outbox;
+mod peer;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use super::Allowance;
-use super::chat::{CHAT_RATE, Phrase};
-use super::fixture::Fixture;
-use super::identity::Identity;
-use super::lobby::{Card, Lobby, Member, Profile, Terms};
-use super::matchplay::{Ending, Match};
-use super::peer::Peer;
-use super::transport::{Hindrance, PeerId};
-use super::wire::Letter;
-use crate::replay::MachineId;
+use super::lobby::{Lobby, Member, PlayerChoice, Profile, RoomSettings};
+use super::wire::ReliableMessage;
+use super::{ConnectFailure, Ending, Fixture, Identity, Match, PeerId, RateLimiter};
+use crate::roster::MachineId;
 use crate::sim::{MAX_SEATS, Seat, Tuning};
-pub use news::{Failure, Notice};
+use chat::{CHAT_RATE, Phrase};
+pub use notice::{Failure, Notice};
+use peer::Peer;
 
 /// A machine that has been silent this long is left out of the lobby.
 const LOBBY_SILENCE: Duration = Duration::from_secs(3);
@@ -57,7 +55,7 @@ pub struct Node {
     /// The tuning in the last [`Notice::Tuned`].
     announced_tuning: Tuning,
     /// Why the most recent failed connection failed.
-    hindrance: Hindrance,
+    connect_failure: ConnectFailure,
     /// When another player was last in the lobby, or `MAX` before the first look. It is `None` on
     /// the machine that opened the room, which waits for ever.
     other_player_seen_at: Option<Duration>,
@@ -65,13 +63,17 @@ pub struct Node {
     leaving_since: Option<Duration>,
     failure: Option<Failure>,
     notices: Vec<Notice>,
-    chat_limits: [Allowance; MAX_SEATS],
+    chat_limits: [RateLimiter; MAX_SEATS],
 }
 
 impl Node {
     /// A machine with these people at it, or none for a spectator. Only the machine that opens a
     /// room passes its settings, and it has no special power after that.
-    pub fn new(identity: Identity, cards: Vec<Card>, terms: Option<Terms>) -> Self {
+    pub fn new(
+        identity: Identity,
+        choices: Vec<PlayerChoice>,
+        settings: Option<RoomSettings>,
+    ) -> Self {
         let me = identity.machine();
         Self {
             identity,
@@ -80,8 +82,8 @@ impl Node {
             peers: BTreeMap::new(),
             to_greet: Vec::new(),
             banned: BTreeSet::new(),
-            other_player_seen_at: terms.is_none().then_some(Duration::MAX),
-            lobby: Lobby::new(me, cards, terms),
+            other_player_seen_at: settings.is_none().then_some(Duration::MAX),
+            lobby: Lobby::new(me, choices, settings),
             published: Default::default(),
             fixtures: BTreeMap::new(),
             current: None,
@@ -91,7 +93,7 @@ impl Node {
             has_start_deadline: false,
             refuses_tuning: false,
             announced_tuning: Tuning::default(),
-            hindrance: Hindrance::default(),
+            connect_failure: ConnectFailure::default(),
             seatless_since: None,
             leaving_since: None,
             failure: None,
@@ -101,19 +103,19 @@ impl Node {
     }
 
     /// A room of one machine, whose first match kicks off at once.
-    pub fn alone(cards: Vec<Card>, mut terms: Terms) -> Self {
-        terms.machines = Some(1);
-        Self::local(cards, terms)
+    pub fn alone(choices: Vec<PlayerChoice>, mut settings: RoomSettings) -> Self {
+        settings.machines = Some(1);
+        Self::local(choices, settings)
     }
 
     /// A room of one machine that waits in its lobby.
-    pub fn local(cards: Vec<Card>, terms: Terms) -> Self {
-        Self::new(Identity::from_secret([0; 32]), cards, Some(terms))
+    pub fn local(choices: Vec<PlayerChoice>, settings: RoomSettings) -> Self {
+        Self::new(Identity::from_secret([0; 32]), choices, Some(settings))
     }
 
     /// For a quick match: kicks off after a few seconds, even if some machines have not connected.
     #[must_use]
-    pub fn in_a_hurry(self) -> Self {
+    pub fn with_start_deadline(self) -> Self {
         Self {
             has_start_deadline: true,
             ..self
@@ -122,7 +124,7 @@ impl Node {
 
     /// For a quick match: drops any machine that offers settings or a match with changed tuning.
     #[must_use]
-    pub fn untuned(self) -> Self {
+    pub fn refusing_tuning(self) -> Self {
         Self {
             refuses_tuning: true,
             ..self
@@ -175,8 +177,8 @@ impl Node {
         if self.receive_chat(self.me, seat, phrase)
             && let Some(game) = &mut self.current
         {
-            let message = |machine| (machine, Letter::Say(seat, phrase));
-            game.letters.extend(peers.into_iter().map(message));
+            let message = |machine| (machine, ReliableMessage::Say(seat, phrase));
+            game.outbox.extend(peers.into_iter().map(message));
         }
     }
 
@@ -194,13 +196,13 @@ impl Node {
 
     /// Call this each frame on an unattended machine. It gets ready for one match, and leaves after
     /// it, or when there is nobody to play with.
-    pub fn play_once(&mut self) {
+    pub fn play_unattended(&mut self) {
         match self.current.as_ref().map(Match::ending) {
             Some(Some(_)) => self.leave(),
             Some(None) => {}
-            None if self.lobby.terms().is_none() => {}
+            None if self.lobby.settings().is_none() => {}
             None => {
-                let is_other_player = |m: &Member| m.machine != self.me && !m.cards.is_empty();
+                let is_other_player = |m: &Member| m.machine != self.me && !m.choices.is_empty();
                 let has_others = self.lobby.members().iter().any(is_other_player);
                 self.lobby.set_ready(has_others);
                 if let Some(seen_at) = &mut self.other_player_seen_at {

@@ -1,9 +1,8 @@
 //! Sending: what each peer gets, and when.
 
 use super::Node;
-use crate::net::matchplay::Match;
-use crate::net::transport::{Channel, Transport};
-use crate::net::wire::{Datagram, Letter, encode};
+use crate::net::wire::{Datagram, ReliableMessage, encode};
+use crate::net::{Channel, Match, Transport};
 
 impl Node {
     /// Sends whatever is due. Call it after ggrs has taken the frame's inputs.
@@ -26,22 +25,22 @@ impl Node {
 
     fn send_reliable(&mut self, transport: &mut dyn Transport) {
         let game = self.current.as_mut();
-        let queued = game.map_or_else(Vec::new, |game| std::mem::take(&mut game.letters));
+        let queued = game.map_or_else(Vec::new, |game| std::mem::take(&mut game.outbox));
         let (profile, revision) = &self.published;
         for (&id, peer) in self.peers.iter_mut().filter(|(_, p)| p.greeted && !p.left) {
             let mut send =
-                |message: &Letter| transport.send(id, Channel::Reliable, encode(message));
+                |message: &ReliableMessage| transport.send(id, Channel::Reliable, encode(message));
             // Even a machine that we ignore gets our profile, so it learns that it was voted out.
             if peer.machine.is_some() && peer.profile_sent != Some(*revision) {
                 peer.profile_sent = Some(*revision);
-                send(&Letter::Profile(Box::new(profile.clone())));
+                send(&ReliableMessage::Profile(Box::new(profile.clone())));
             }
             let (Some(game), false) = (&self.current, peer.ignored) else {
                 continue;
             };
             if peer.fixture_sent != Some(self.matches) {
                 peer.fixture_sent = Some(self.matches);
-                send(&Letter::Fixture(Box::new(game.fixture().clone())));
+                send(&ReliableMessage::Fixture(Box::new(game.fixture().clone())));
             }
             for (_, message) in queued.iter().filter(|(to, _)| Some(*to) == peer.machine) {
                 send(message);
@@ -51,7 +50,7 @@ impl Node {
 
     fn send_datagrams(&mut self, transport: &mut dyn Transport) {
         let (now, game) = (self.now, self.current.as_ref());
-        let (place, inputs) = (game.map(Match::place), game.map_or(0, Match::inputs_sent));
+        let (status, inputs) = (game.map(Match::status), game.map_or(0, Match::inputs_sent));
         let goodbye = self.leaving_since.is_some();
         for (&id, peer) in &mut self.peers {
             let Some(machine) = peer.machine else {
@@ -65,7 +64,7 @@ impl Node {
                 game.datagram(machine, is_beacon_due)
             });
             if is_beacon_due || datagram.report.is_some() {
-                datagram.beacon = Some(peer.beacon(now, place, goodbye));
+                datagram.beacon = Some(peer.beacon(now, status, goodbye));
             }
             if datagram.beacon.is_some() || datagram.inputs.is_some() {
                 transport.send(id, Channel::Datagram, encode(&datagram));

@@ -2,6 +2,7 @@
 //! describes them. None is about a match, because the server only introduces machines.
 
 mod ice;
+pub(super) mod invite;
 mod signal;
 
 use std::time::Duration;
@@ -12,7 +13,7 @@ pub use ice::{Ice, IceUrl, IceUrlError};
 pub use signal::{Candidate, CandidateKind, Description, Host, Signal};
 
 use super::{PeerId, RoomCode};
-use crate::replay::Name;
+use crate::roster::Name;
 use crate::sim::MAX_SEATS;
 
 /// How often a machine sends [`Request::Alive`], which the server answers.
@@ -52,7 +53,7 @@ impl Hello {
     /// Whether an unmodified client could have sent this.
     pub fn is_valid(&self) -> bool {
         let (least, seats) = match &self.want {
-            Want::Quick(wish) => (1, usize::from(wish.seats)),
+            Want::Quick(request) => (1, usize::from(request.seats)),
             Want::Open { .. } | Want::Join(_) | Want::List => (0, MAX_SEATS),
         };
         self.version.len() <= MAX_VERSION_BYTES
@@ -76,14 +77,14 @@ pub enum Want {
     /// To enter a room that is open.
     Join(RoomCode),
     /// To queue for a quick match.
-    Quick(Wish),
+    Quick(QueueRequest),
     /// To see the public rooms.
     List,
 }
 
 /// The match that someone in the queue is waiting for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Wish {
+pub struct QueueRequest {
     /// The seats of both teams together.
     pub seats: u8,
     /// The length of normal time.

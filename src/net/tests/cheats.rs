@@ -1,10 +1,10 @@
 //! What a modified client can send, and that the honest machines finish together regardless.
 
 use super::*;
-use crate::net::agreement::{Claim, MemberClaim, TAIL_ROWS};
-use crate::net::fixture::Round;
-use crate::net::link::Inputs;
-use crate::net::wire::{Datagram, Feed, Letter, decode, encode};
+use crate::net::inputs::Inputs;
+use crate::net::membership::agreement::{Claim, MemberClaim, TAIL_ROWS};
+use crate::net::membership::fixture::Round;
+use crate::net::wire::{Datagram, Feed, ReliableMessage, decode, encode};
 use crate::net::{Channel, Incoming, Notice, Offence, PeerId, Transport};
 use crate::replay::{Lane, PackedRows};
 use crate::sim::{Button, Input, Row, Seat};
@@ -105,7 +105,7 @@ fn rubbish_gets_its_sender_dropped() {
         sent += 1;
         port.send(to, channel, if sent > 400 { vec![0xff; 40] } else { bytes });
     });
-    assert_dropped(&lab, Offence::Rubbish);
+    assert_dropped(&lab, Offence::Malformed);
 }
 
 /// Runs with a byte changed in an eighth of the cheat's messages, from a point that `seed` picks.
@@ -121,7 +121,8 @@ fn run_damaging(seed: u64, may_send: fn(&[u8], &[u8]) -> bool) -> TestLab {
         let honest = bytes.clone();
         bytes[at] = random.u8(..);
         // Only damage that still decodes gets past the first check.
-        let decodes = decode::<Datagram>(&bytes).is_ok() || decode::<Letter>(&bytes).is_ok();
+        let decodes =
+            decode::<Datagram>(&bytes).is_ok() || decode::<ReliableMessage>(&bytes).is_ok();
         let is_due = sent > from && decodes && random.u8(..8) == 0;
         let is_damaged = is_due && may_send(&honest, &bytes);
         port.send(to, channel, if is_damaged { bytes } else { honest });
@@ -194,10 +195,10 @@ fn stopping_play_again_and_again_gets_its_sender_dropped() {
     let mut sent = 0;
     let lab = run_editing(experiment(4, 6, &[]), move |_, datagram| {
         sent += 1;
-        let standing = datagram.beacon.and_then(|beacon| beacon.place);
-        datagram.report = standing.map(|place| crate::net::agreement::Report {
+        let standing = datagram.beacon.and_then(|beacon| beacon.status);
+        datagram.report = standing.map(|status| crate::net::membership::agreement::Report {
             round: Round(100 + sent / 3 * 10),
-            standing: place.standing,
+            standing: status.standing,
             hears: Vec::new(),
             ping_ms: 0,
             claim: Claim::Member(Box::new(MemberClaim {
@@ -263,14 +264,14 @@ fn a_spectator_fed_a_false_log_turns_to_another_player() {
     let mut misled = 0;
     for seed in 0..6 {
         let mut watched = experiment(3, 8, &["spectate:3@1"]);
-        watched.terms.seed = seed;
+        watched.settings.seed = seed;
         let lab = run_with(watched, |port, to, channel, mut bytes| {
-            if let (Channel::Reliable, Ok(Letter::Feed(ticket, Feed::Rows(rows)))) =
+            if let (Channel::Reliable, Ok(ReliableMessage::Feed(ticket, Feed::Rows(rows)))) =
                 (channel, decode(&bytes))
             {
                 let blank = vec![Row::default(); rows.unpack(usize::MAX).unwrap().len()];
                 let feed = Feed::Rows(Box::new(PackedRows::new(&blank)));
-                bytes = encode(&Letter::Feed(ticket, feed));
+                bytes = encode(&ReliableMessage::Feed(ticket, feed));
             }
             port.send(to, channel, bytes);
         });

@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use super::*;
 use crate::net::lab::Fault;
 use crate::net::{Notice, TICK};
-use crate::replay::{Divergence, Note, Occupant, Replay, Witness};
+use crate::replay::{Divergence, Note, RecordedStates, Replay};
+use crate::roster::Occupant;
 
 #[test]
 fn ten_machines_finish_with_one_log_that_replays() {
@@ -79,7 +80,7 @@ fn a_player_who_returns_gets_their_seat_and_a_newcomer_gets_a_bots() {
 #[test]
 fn a_seat_is_kept_from_newcomers_for_the_player_who_left_it() {
     let mut full = experiment(4, 8, &["crash:1@1", "rejoin:4@3"]);
-    full.terms.options.size = 2;
+    full.settings.options.size = 2;
     assert_eq!(game(&run(full), 4).ending(), Some(&Ending::NoSeat));
 }
 
@@ -144,7 +145,7 @@ fn an_outage_that_ends_as_it_is_noticed_costs_no_bystander_its_seat() {
     for ms in (900..1200).step_by(10) {
         let outage = format!("partition:1@1+{}", f64::from(ms) / 1000.0);
         let mut lossy = experiment(3, 4, &[&outage]);
-        (lossy.terms.seed, lossy.conditions.loss) = (ms as u64, 0.2);
+        (lossy.settings.seed, lossy.conditions.loss) = (ms as u64, 0.2);
         let mut line_ups = line_ups(&run(lossy), 0).into_iter();
         assert!(line_ups.all(|playing| playing.contains(&0) && playing.contains(&2)));
     }
@@ -176,7 +177,7 @@ fn the_majoritys_log_stands_and_everyone_writes_a_desync_report() {
         assert_eq!(reports[0].verify().is_ok(), number != 1);
     }
     let [sound, slipped] =
-        [0, 1].map(|number| Witness::new(desync_reports(&lab, number)[0]).unwrap());
+        [0, 1].map(|number| RecordedStates::new(desync_reports(&lab, number)[0]).unwrap());
     let Divergence::Simulation {
         agreed_at,
         tick,
@@ -251,8 +252,8 @@ fn failing_schedules(seeds: std::ops::Range<u64>) -> Vec<String> {
             n => [2, 3, 3, 4, 4, 5, 5][n as usize % 7],
         };
         let mut experiment = experiment(machines, 3, &[]);
-        experiment.terms.seed = seed;
-        experiment.terms.options.size = machines.div_ceil(2) as u8;
+        experiment.settings.seed = seed;
+        experiment.settings.options.size = machines.div_ceil(2) as u8;
         experiment.conditions.loss = [0.0, 0.02, 0.05, 0.2][seed as usize % 4];
         experiment.conditions.round_trip = Duration::from_millis([30, 100, 300][seed as usize % 3]);
         experiment.faults = Fault::schedule(seed, machines, Duration::from_secs(3));

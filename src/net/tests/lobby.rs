@@ -1,17 +1,17 @@
 //! The room between matches.
 
 use super::*;
-use crate::net::{Card, Failure, Identity, Lobby};
-use crate::replay::{Kit, Name};
+use crate::net::{Failure, Identity, Lobby, PlayerChoice};
+use crate::roster::{Kit, Name};
 use crate::sim::{Character, Team};
 
 /// A room of `machines` that waits for everyone to be ready.
 fn room(machines: usize) -> TestLab {
     let mut lab = lab(experiment(machines, 2, &[]));
-    for station in lab.stations.iter_mut().flatten() {
-        station.rig.stays = true;
+    for machine in lab.machines.iter_mut().flatten() {
+        machine.rig.stays = true;
     }
-    change_terms(&mut lab, 0, |terms| terms.machines = None);
+    change_settings(&mut lab, 0, |settings| settings.machines = None);
     settle(&mut lab);
     lab
 }
@@ -22,13 +22,13 @@ fn settle(lab: &mut TestLab) {
 }
 
 fn lobby(lab: &mut TestLab, number: usize) -> &mut Lobby {
-    lab.stations[number].as_mut().unwrap().rig.node.lobby_mut()
+    lab.machines[number].as_mut().unwrap().rig.node.lobby_mut()
 }
 
-fn change_terms(lab: &mut TestLab, number: usize, change: impl FnOnce(&mut Terms)) {
-    let mut terms = lobby(lab, number).terms().unwrap().clone();
-    change(&mut terms);
-    lobby(lab, number).set_terms(terms);
+fn change_settings(lab: &mut TestLab, number: usize, change: impl FnOnce(&mut RoomSettings)) {
+    let mut settings = lobby(lab, number).settings().unwrap().clone();
+    change(&mut settings);
+    lobby(lab, number).set_settings(settings);
 }
 
 fn get_ready(lab: &mut TestLab, numbers: impl IntoIterator<Item = usize>) {
@@ -50,15 +50,15 @@ fn nothing_kicks_off_until_everyone_is_ready() {
 #[test]
 fn the_lobby_goes_on_without_its_creator_and_keeps_everyones_choices() {
     let mut lab = room(3);
-    lab.stations[0].as_mut().unwrap().is_down = true;
-    change_terms(&mut lab, 2, |terms| {
-        terms.options.size = 3;
-        terms.kits[1] = Kit::Claret;
-        terms.delay = "5".parse().ok();
+    lab.machines[0].as_mut().unwrap().is_down = true;
+    change_settings(&mut lab, 2, |settings| {
+        settings.options.size = 3;
+        settings.kits[1] = Kit::Claret;
+        settings.delay = "5".parse().ok();
     });
     for number in [1, 2] {
-        let card = &mut lobby(&mut lab, number).cards_mut()[0];
-        (card.team, card.character) = (Some(Team::Away), Some(Character::Bruiser));
+        let choice = &mut lobby(&mut lab, number).choices_mut()[0];
+        (choice.team, choice.character) = (Some(Team::Away), Some(Character::Bruiser));
     }
     settle(&mut lab);
     get_ready(&mut lab, [1, 2]);
@@ -80,16 +80,16 @@ fn the_lobby_goes_on_without_its_creator_and_keeps_everyones_choices() {
 fn someone_ready_is_not_sent_out_alone_when_the_others_go() {
     let mut lab = room(2);
     get_ready(&mut lab, [1]);
-    lab.stations[0].as_mut().unwrap().is_down = true;
+    lab.machines[0].as_mut().unwrap().is_down = true;
     settle(&mut lab);
     assert!(rig(&lab, 1).node.current().is_none());
 }
 
 #[test]
-fn a_change_of_terms_asks_everyone_again() {
+fn a_change_of_settings_asks_everyone_again() {
     let mut lab = room(2);
     get_ready(&mut lab, [0]);
-    change_terms(&mut lab, 1, |terms| terms.options.seconds = 600);
+    change_settings(&mut lab, 1, |settings| settings.options.seconds = 600);
     settle(&mut lab);
     assert!(!lobby(&mut lab, 0).is_ready());
 }
@@ -97,8 +97,8 @@ fn a_change_of_terms_asks_everyone_again() {
 #[test]
 fn the_teams_cannot_be_made_too_small_for_those_present() {
     let mut lab = room(3);
-    change_terms(&mut lab, 1, |terms| terms.options.size = 1);
-    assert_eq!(lobby(&mut lab, 1).terms().unwrap().options.size, 2);
+    change_settings(&mut lab, 1, |settings| settings.options.size = 1);
+    assert_eq!(lobby(&mut lab, 1).settings().unwrap().options.size, 2);
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn it_takes_most_of_the_players_to_remove_one() {
 #[test]
 fn the_last_to_come_to_a_full_room_is_told_so() {
     let mut crowded = experiment(3, 6, &[]);
-    crowded.terms.options.size = 1;
+    crowded.settings.options.size = 1;
     let mut lab = lab(crowded);
     lab.run();
     assert_eq!(lab.finishers().len(), 2);
@@ -147,17 +147,17 @@ fn the_last_to_come_to_a_full_room_is_told_so() {
 
 #[test]
 fn several_people_share_a_machine_online() {
-    let card = |number| Card {
+    let choice = |number| PlayerChoice {
         name: Name::default().numbered(number),
-        ..Card::default()
+        ..PlayerChoice::default()
     };
     let mut couches = experiment(2, 3, &[]);
-    couches.terms.options.size = 3;
+    couches.settings.options.size = 3;
     let boot = move |number: usize, node: Node, port| {
         let identity = Identity::from_secret([number as u8; 32]);
-        let cards = (0..2 + number).map(card).collect();
+        let choices = (0..2 + number).map(choice).collect();
         TestApp::new(
-            Node::new(identity, cards, node.lobby().terms().cloned()),
+            Node::new(identity, choices, node.lobby().settings().cloned()),
             port,
         )
     };
@@ -177,7 +177,7 @@ fn chat_is_limited_in_rate_and_to_the_speakers_own_seat() {
     let roster = &game(&lab, 0).history().standing().roster;
     let machines = [0, 1].map(|number| rig(&lab, number).node.machine());
     let [own, other] = machines.map(|machine| roster.seats_of(machine).next().unwrap());
-    let node = &mut lab.stations[0].as_mut().unwrap().rig.node;
+    let node = &mut lab.machines[0].as_mut().unwrap().rig.node;
     node.say(other, Phrase::Sorry);
     (0..10).for_each(|_| node.say(own, Phrase::GoodGame));
     settle(&mut lab);

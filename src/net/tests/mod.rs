@@ -1,6 +1,6 @@
 //! The protocol's tests, on lab machines that have no Bevy and no prediction.
 
-mod bare;
+mod app;
 mod cheats;
 mod faults;
 mod invites;
@@ -12,9 +12,9 @@ mod waiting;
 use std::time::Duration;
 
 use super::lab::{Conditions, Experiment, Lab, Port};
-use super::{Ending, Match, Node, Terms};
+use super::{Ending, Match, Node, RoomSettings};
 use crate::sim::Options;
-use bare::TestApp;
+use app::TestApp;
 
 type TestLab = Lab<TestApp, Box<dyn FnMut(usize, Node, Port) -> TestApp>>;
 
@@ -28,7 +28,7 @@ fn experiment(machines: usize, seconds: u16, faults: &[&str]) -> Experiment {
     };
     Experiment {
         machines,
-        terms: Terms::new(options, 1),
+        settings: RoomSettings::new(options, 1),
         conditions: Conditions {
             round_trip: Duration::from_millis(100),
             last_round_trip: None,
@@ -58,7 +58,7 @@ fn run(experiment: Experiment) -> TestLab {
 }
 
 fn rig(lab: &TestLab, number: usize) -> &TestApp {
-    &lab.stations[number].as_ref().unwrap().rig
+    &lab.machines[number].as_ref().unwrap().rig
 }
 
 fn game(lab: &TestLab, number: usize) -> &Match {

@@ -1,15 +1,15 @@
-//! Checks [`LinkSocket`]'s copy of ggrs's private packet format against real ggrs sessions.
+//! Checks [`GgrsSocket`]'s copy of ggrs's private packet format against real ggrs sessions.
 
 use ggrs::{DesyncDetection, GgrsEvent, GgrsRequest, P2PSession, PlayerType, SessionBuilder};
 
 use super::*;
-use crate::net::{Fixture, History, InputDelay, LinkSocket, PREDICTION_WINDOW, Plan, Session};
-use crate::replay::{MachineId, Occupant, Person, Roster};
+use crate::net::{Fixture, GgrsSocket, History, InputDelay, PREDICTION_WINDOW, Plan, Session};
+use crate::roster::{MachineId, Occupant, Person, Roster};
 use crate::sim::{Input, Setup};
 
-struct Config;
+struct SessionConfig;
 
-impl ggrs::Config for Config {
+impl ggrs::Config for SessionConfig {
     type Input = Input;
     type InputPredictor = ggrs::PredictRepeatLast;
     type State = ();
@@ -19,7 +19,7 @@ impl ggrs::Config for Config {
 /// The machine of each seat that is held. The first has two.
 const HOLDERS: [MachineId; 3] = [MachineId(0), MachineId(1), MachineId(0)];
 
-fn start(me: MachineId) -> (Session, P2PSession<Config>) {
+fn start(me: MachineId) -> (Session, P2PSession<SessionConfig>) {
     let mut fixture = Fixture {
         number: 0,
         setup: Setup::new(Options::default(), 0).unwrap(),
@@ -47,7 +47,7 @@ fn start(me: MachineId) -> (Session, P2PSession<Config>) {
     };
     let session = Session::new(plan, me, &History::new(&fixture), Vec::new());
     let mut ggrs = builder.start_p2p_session(session.socket()).unwrap();
-    (0..LinkSocket::HANDSHAKE_POLLS).for_each(|_| ggrs.poll_remote_clients());
+    (0..GgrsSocket::HANDSHAKE_POLLS).for_each(|_| ggrs.poll_remote_clients());
     (session, ggrs)
 }
 
@@ -57,7 +57,7 @@ fn pressed(frame: i32, handle: usize) -> Input {
 }
 
 /// Plays a frame, and writes each frame that it simulates into `log`.
-fn advance(ggrs: &mut P2PSession<Config>, log: &mut Vec<Vec<Input>>, checksum: u128) {
+fn advance(ggrs: &mut P2PSession<SessionConfig>, log: &mut Vec<Vec<Input>>, checksum: u128) {
     for handle in ggrs.local_player_handles() {
         let input = pressed(ggrs.current_frame(), handle);
         ggrs.add_local_input(handle, input).unwrap();
@@ -85,9 +85,11 @@ fn inputs_checksums_and_time_sync_cross_between_real_sessions() {
             continue;
         }
         for (from, to) in [(0, 1), (1, 0)] {
-            let link = |number: usize| machines[number].0.0.link.lock();
-            let inputs = link(from).outgoing(MachineId(to as u64), true).unwrap();
-            link(to).receive(MachineId(from as u64), &inputs).unwrap();
+            let exchange = |number: usize| machines[number].0.0.exchange.lock();
+            let inputs = exchange(from).outgoing(MachineId(to as u64), true).unwrap();
+            exchange(to)
+                .receive(MachineId(from as u64), &inputs)
+                .unwrap();
         }
     }
 

@@ -4,13 +4,18 @@ use std::time::Duration;
 
 use crate::net::signalling::Refusal;
 use crate::net::{
-    Card, Failure, Hindrance, Identity, Incoming, Node, PeerId, Terms, TransportError,
+    ConnectFailure, Failure, Identity, Incoming, Node, PeerId, PlayerChoice, RoomSettings,
+    TransportError,
 };
 use crate::sim::Options;
 
 /// A machine that the server let in after a minute.
-fn admitted(terms: Option<Terms>) -> Node {
-    let mut node = Node::new(Identity::from_secret([1; 32]), vec![Card::default()], terms);
+fn admitted(settings: Option<RoomSettings>) -> Node {
+    let mut node = Node::new(
+        Identity::from_secret([1; 32]),
+        vec![PlayerChoice::default()],
+        settings,
+    );
     node.receive([], Duration::ZERO);
     node.receive([Incoming::Admitted(PeerId(1))], at(0));
     node
@@ -20,16 +25,19 @@ fn at(seconds: u64) -> Duration {
     Duration::from_secs(60 + seconds)
 }
 
-fn for_two() -> Option<Terms> {
-    Some(Terms {
+fn for_two() -> Option<RoomSettings> {
+    Some(RoomSettings {
         machines: Some(2),
-        ..Terms::new(Options::default(), 0)
+        ..RoomSettings::new(Options::default(), 0)
     })
 }
 
 #[test]
 fn a_quick_match_kicks_off_without_a_machine_that_never_comes_and_a_room_waits() {
-    let mut nodes = [admitted(for_two()).in_a_hurry(), admitted(for_two())];
+    let mut nodes = [
+        admitted(for_two()).with_start_deadline(),
+        admitted(for_two()),
+    ];
     let mut have_begun = |seconds| {
         nodes.each_mut().map(|node| {
             node.receive([], at(seconds));
@@ -43,19 +51,22 @@ fn a_quick_match_kicks_off_without_a_machine_that_never_comes_and_a_room_waits()
 #[test]
 fn a_newcomer_gives_up_with_the_step_that_failed() {
     let mut node = admitted(None);
-    node.receive([Incoming::Hindered(Hindrance::OwnRelay)], at(10));
+    node.receive([Incoming::CannotConnect(ConnectFailure::OwnRelay)], at(10));
     assert_eq!(node.failure(), None);
     node.receive([], at(13));
     assert_eq!(
         node.failure(),
-        Some(&Failure::NobodyAnswers(Hindrance::OwnRelay))
+        Some(&Failure::NobodyAnswers(ConnectFailure::OwnRelay))
     );
 }
 
 #[test]
 fn losing_the_server_ends_a_lonely_wait_but_not_a_match() {
     let error = TransportError::Refused(Refusal::ShuttingDown);
-    let (mut waiting, mut playing) = (admitted(for_two()), admitted(for_two()).in_a_hurry());
+    let (mut waiting, mut playing) = (
+        admitted(for_two()),
+        admitted(for_two()).with_start_deadline(),
+    );
     playing.receive([], at(9));
     for node in [&mut waiting, &mut playing] {
         node.receive([Incoming::ServerLost(error.clone())], at(9));

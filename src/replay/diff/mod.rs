@@ -1,11 +1,12 @@
-//! Where two replays or desync reports part, and whether the inputs or the simulation did it.
+//! Finds where two replays or desync reports first differ, and whether the inputs or the simulation
+//! are to blame.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
 
-use super::text::Words;
+use super::text::InputWords;
 use super::{Difference, Note, Replay};
 use crate::sim::{Input, Setup, State, Tick, Tuning, step};
 
@@ -38,9 +39,9 @@ pub enum Divergence {
         agreed_at: Tick,
         /// The first at which they are known to differ.
         tick: Tick,
-        /// What differs then. A file that holds only checksums cannot say.
+        /// The fields that differ on that tick. It is empty if a file holds only checksums.
         fields: Vec<Difference>,
-        /// Whether each had then what this build makes of the same rows.
+        /// For each log, whether its state on that tick is the one that this build computes.
         as_this_build: [bool; 2],
     },
     /// They agree for as long as the shorter lasts.
@@ -57,16 +58,16 @@ pub enum Divergence {
 #[error("the states in this desync report are damaged, or from another version")]
 pub struct UnreadableStates;
 
-/// What a file says of the states that its machine had.
-pub struct Witness<'a> {
+/// The checksums and states that a file holds from the machine that recorded it.
+pub struct RecordedStates<'a> {
     replay: &'a Replay,
     states: BTreeMap<Tick, State>,
     checksums: BTreeMap<Tick, u64>,
-    /// Up to here, all of that is what this build makes of the rows.
+    /// Up to this tick, they all match what this build computes from the rows.
     sound_until: Tick,
 }
 
-impl<'a> Witness<'a> {
+impl<'a> RecordedStates<'a> {
     /// Reads the evidence in `replay`, and plays it once to check that.
     ///
     /// # Errors
@@ -78,7 +79,8 @@ impl<'a> Witness<'a> {
             _ => None,
         });
         if let Some((at, packed)) = reported {
-            // By their place in the list, for a state's own tick may be what went wrong.
+            // Number the states by their position in the list, because a state's own tick may be
+            // the corrupt field.
             let newest_first = packed.unpack().ok_or(UnreadableStates)?.into_iter().rev();
             states.extend((0..=at.0).rev().map(Tick).zip(newest_first));
         }
@@ -114,8 +116,8 @@ impl<'a> Witness<'a> {
 
 impl Divergence {
     /// Compares the two, tick by tick.
-    pub fn between(both: [&Witness; 2]) -> Self {
-        let [first, second] = both.map(|witness| witness.replay);
+    pub fn between(both: [&RecordedStates; 2]) -> Self {
+        let [first, second] = both.map(|recorded| recorded.replay);
         let setup = &first.setup;
         if *setup != second.setup {
             let fields = setup_differences([setup, &second.setup]);
@@ -138,10 +140,10 @@ impl Divergence {
             }
             step(&mut state, setup, rows.0);
             let ours = state.checksum();
-            match both.map(|witness| witness.checksum(tick, ours)) {
+            match both.map(|recorded| recorded.checksum(tick, ours)) {
                 [Some(a), Some(b)] if a == b => agreed_at = tick,
                 [Some(a), Some(b)] => {
-                    let [first, second] = both.map(|witness| witness.state(tick, &state));
+                    let [first, second] = both.map(|recorded| recorded.state(tick, &state));
                     let fields = first.zip(second).map(|(a, b)| Difference::between(a, b));
                     return Self::Simulation {
                         agreed_at,
@@ -162,16 +164,16 @@ impl Divergence {
 }
 
 fn setup_differences(setups: [&Setup; 2]) -> Vec<Difference> {
-    // The tuning is stored as a bare list, so it is compared apart, by name.
+    // The tuning serializes as a list with no names, so it is compared separately.
     let [a, b] = setups.map(|setup| {
         let mut rest = setup.clone();
         rest.tuning = Tuning::default();
         rest
     });
-    let tuned = Tuning::dials().filter_map(|dial| {
-        let values = setups.map(|setup| dial.get(&setup.tuning));
+    let tuned = Tuning::parameters().filter_map(|parameter| {
+        let values = setups.map(|setup| parameter.get(&setup.tuning));
         (values[0] != values[1]).then(|| Difference {
-            field: format!("tuning.{}", dial.name()),
+            field: format!("tuning.{}", parameter.name()),
             values: values.map(|value| value.to_string()),
         })
     });
@@ -182,7 +184,7 @@ fn setup_differences(setups: [&Setup; 2]) -> Vec<Difference> {
 }
 
 fn input_difference((seat, (a, b)): (u8, (Input, Input))) -> Option<Difference> {
-    let words = [a, b].map(|input| match Words(input).to_string().trim() {
+    let words = [a, b].map(|input| match InputWords(input).to_string().trim() {
         "" => "nothing".into(),
         words => words.to_string(),
     });
@@ -244,5 +246,7 @@ impl fmt::Display for Divergence {
     }
 }
 
+pub(super) mod fields;
+pub(super) mod recent;
 #[cfg(test)]
 mod tests;

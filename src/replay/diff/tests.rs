@@ -32,7 +32,11 @@ fn recorded(slip: Option<u32>, end: usize, is_report: bool) -> Replay {
 }
 
 fn diff(a: &Replay, b: &Replay) -> String {
-    Divergence::between([&Witness::new(a).unwrap(), &Witness::new(b).unwrap()]).to_string()
+    Divergence::between([
+        &RecordedStates::new(a).unwrap(),
+        &RecordedStates::new(b).unwrap(),
+    ])
+    .to_string()
 }
 
 #[test]
@@ -132,5 +136,5 @@ fn too_many_states_are_refused_and_not_inflated() {
         with: Vec::new(),
         states,
     });
-    assert_eq!(Witness::new(&report).err(), Some(UnreadableStates));
+    assert_eq!(RecordedStates::new(&report).err(), Some(UnreadableStates));
 }

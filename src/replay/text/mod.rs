@@ -10,5 +10,5 @@ mod words;
 mod write;
 
 pub use read::{Imported, TextError};
-pub use tuning::{MAX_TUNING_BYTES, TuningError};
-pub(super) use words::Words;
+pub use tuning::{MAX_TUNING_BYTES, TuningError, read_tuning, tuning_to_toml};
+pub(super) use words::InputWords;

@@ -5,9 +5,10 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::reading::{Mistake, decode, expected, find_dial, set_dial, without_marks};
+use super::reading::{Mistake, decode, expected, find_parameter, set_parameter, without_marks};
 use super::words;
-use crate::replay::{Kit, MAX_FILE_BYTES, MachineId, Name, Note, Occupant, Person, Replay, Roster};
+use crate::replay::{MAX_FILE_BYTES, Note, Replay};
+use crate::roster::{Kit, MachineId, Name, Occupant, Person, Roster};
 use crate::sim::{
     Character, Input, Level, MAX_TICKS, Mode, Options, Row, Rules, Seat, Setup, State, Team, Trial,
     Tuning,
@@ -58,9 +59,9 @@ fn at(line: usize) -> impl Fn(Mistake) -> TextError {
 }
 
 /// The words of a line that have yet to be read.
-struct Line<'a>(std::iter::Peekable<std::str::SplitWhitespace<'a>>);
+struct Tokens<'a>(std::iter::Peekable<std::str::SplitWhitespace<'a>>);
 
-impl Line<'_> {
+impl Tokens<'_> {
     fn number<T: FromStr + PartialOrd + Display>(
         &mut self,
         range: RangeInclusive<T>,
@@ -104,7 +105,7 @@ impl Line<'_> {
 }
 
 /// One `seat` line, and the runs under it.
-struct Lane {
+struct SeatScript {
     line: usize,
     seat: Seat,
     team: Option<Team>,
@@ -124,7 +125,7 @@ struct Script {
     kick_off: Option<Team>,
     tuning: Tuning,
     roster: Roster,
-    lanes: Vec<Lane>,
+    lanes: Vec<SeatScript>,
 }
 
 impl Replay {
@@ -153,9 +154,9 @@ impl Replay {
 }
 
 /// Splits a line into its words and the name in quotes after them, and drops its comment.
-fn split(line: &str) -> Result<(Line<'_>, Option<Name>), Mistake> {
+fn split(line: &str) -> Result<(Tokens<'_>, Option<Name>), Mistake> {
     let (words, rest) = line.split_at(line.find(['#', '"']).unwrap_or(line.len()));
-    let words = Line(words.split_whitespace().peekable());
+    let words = Tokens(words.split_whitespace().peekable());
     if !rest.starts_with('"') {
         return Ok((words, None));
     }
@@ -216,7 +217,7 @@ impl Script {
         }
     }
 
-    fn read_setting(&mut self, number: usize, word: &str, mut line: Line) -> Result<(), Mistake> {
+    fn read_setting(&mut self, number: usize, word: &str, mut line: Tokens) -> Result<(), Mistake> {
         let (mut key, options) = (word.to_ascii_lowercase(), &mut self.options);
         match key.as_str() {
             "rules" => _ = line.choice(Rules::ALL)?,
@@ -246,23 +247,23 @@ impl Script {
         self.give(key, number)
     }
 
-    fn read_tuning(&mut self, line: &mut Line) -> Result<&'static str, Mistake> {
+    fn read_tuning(&mut self, line: &mut Tokens) -> Result<&'static str, Mistake> {
         let word = line.0.next();
-        let dial = find_dial(word)?;
-        set_dial(dial, line.0.next(), &mut self.tuning)?;
-        Ok(dial.name())
+        let parameter = find_parameter(word)?;
+        set_parameter(parameter, line.0.next(), &mut self.tuning)?;
+        Ok(parameter.name())
     }
 
     fn read_seat(
         &mut self,
         number: usize,
-        mut line: Line,
+        mut line: Tokens,
         name: Option<Name>,
     ) -> Result<(), Mistake> {
         let seat = Seat::try_from(line.number(0..=9)?).map_err(|error| error.to_string())?;
         let team = line.take(&Team::ALL);
         let place = line.take(&["place"]).map(|_| line.number(0..=4));
-        self.lanes.push(Lane {
+        self.lanes.push(SeatScript {
             line: number,
             seat,
             team,
@@ -275,7 +276,7 @@ impl Script {
         self.give(format!("seat {seat}"), number)
     }
 
-    fn read_run(&mut self, mut line: Line) -> Result<(), Mistake> {
+    fn read_run(&mut self, mut line: Tokens) -> Result<(), Mistake> {
         let lane = self.lanes.last_mut();
         let lane = lane.ok_or("expected a line such as `seat 0` before the first run")?;
         let ticks = lane.inputs.len() + line.number(0..=MAX_TICKS as usize)?;

@@ -1,16 +1,17 @@
-//! What scripts and tuning files read alike: their encoding, and a tuning value's name and number.
+//! Parsing that scripts and tuning files share: the text's encoding, and a tuning value's name and
+//! number.
 
 use std::borrow::Cow;
 use std::fmt::Display;
 
 use fixed::types::I16F16;
 
-use crate::sim::{Dial, Fx, Tuning};
+use crate::sim::{Fx, Parameter, Tuning};
 use crate::store;
 
 /// The most of a wrong word that an error repeats.
 const QUOTED_CHARS: usize = 40;
-/// How like a name a wrong word must be, from 0 to 1, for the name to be suggested.
+/// How similar a misspelt word must be to a name, from 0 to 1, for that name to be suggested.
 const LIKENESS: f64 = 0.8;
 
 /// What is wrong with a line.
@@ -47,8 +48,8 @@ pub(super) fn without_marks(text: &str) -> &str {
     text.trim_start_matches('\u{feff}')
 }
 
-pub(super) fn find_dial(word: Option<&str>) -> Result<Dial, Mistake> {
-    word.and_then(Tuning::dial).ok_or_else(|| {
+pub(super) fn find_parameter(word: Option<&str>) -> Result<Parameter, Mistake> {
+    word.and_then(Tuning::parameter).ok_or_else(|| {
         let mistake = expected("a tuning value's name", word);
         match word.and_then(nearest_name) {
             Some(name) => format!("{mistake}: did you mean {name}?"),
@@ -59,15 +60,24 @@ pub(super) fn find_dial(word: Option<&str>) -> Result<Dial, Mistake> {
 
 fn nearest_name(word: &str) -> Option<&'static str> {
     let word = start_of(word).to_ascii_lowercase();
-    let rate = |dial: Dial| (strsim::jaro_winkler(&word, dial.name()), dial.name());
-    let (likeness, name) = (Tuning::dials().map(rate)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let rate = |parameter: Parameter| {
+        (
+            strsim::jaro_winkler(&word, parameter.name()),
+            parameter.name(),
+        )
+    };
+    let (likeness, name) = (Tuning::parameters().map(rate)).max_by(|a, b| a.0.total_cmp(&b.0))?;
     (likeness >= LIKENESS).then_some(name)
 }
 
-/// Sets `dial` to the decimal `word`, which never passes through a float.
-pub(super) fn set_dial(dial: Dial, word: Option<&str>, tuning: &mut Tuning) -> Result<(), Mistake> {
+/// Sets `parameter` to the decimal `word`, which never passes through a float.
+pub(super) fn set_parameter(
+    parameter: Parameter,
+    word: Option<&str>,
+    tuning: &mut Tuning,
+) -> Result<(), Mistake> {
     let value = word.and_then(|word| word.parse::<I16F16>().ok());
     value
-        .and_then(|value| dial.set(tuning, Fx::from_bits(value.to_bits())))
-        .ok_or_else(|| expected(dial, word))
+        .and_then(|value| parameter.set(tuning, Fx::from_bits(value.to_bits())))
+        .ok_or_else(|| expected(parameter, word))
 }

@@ -5,7 +5,9 @@ use std::fmt::Write;
 
 use toml::de::{DeTable, DeValue};
 
-use super::reading::{Mistake, decode, expected, find_dial, line_at, set_dial, without_marks};
+use super::reading::{
+    Mistake, decode, expected, find_parameter, line_at, set_parameter, without_marks,
+};
 use crate::sim::Tuning;
 
 /// The largest tuning file that is read. The whole table, with its comments, takes a quarter of it,
@@ -26,56 +28,54 @@ fn at(line: usize) -> impl Fn(Mistake) -> TuningError {
     move |mistake| TuningError::Line { line, mistake }
 }
 
-impl Tuning {
-    /// The standard tuning of the current rules, with the changes in a tuning file.
-    ///
-    /// # Errors
-    /// At a line that is not TOML, or else at the first with a wrong name or value.
-    pub fn from_toml(bytes: &[u8]) -> Result<Self, TuningError> {
-        if bytes.len() as u64 > MAX_TUNING_BYTES {
-            return Err(TuningError::TooLarge);
-        }
-        let text = decode(bytes).map_err(|(line, mistake)| at(line)(mistake))?;
-        // Text that is pasted from a web page has non-breaking spaces, which TOML does not allow.
-        let text = &without_marks(&text).replace('\u{a0}', " ");
-        let table = DeTable::parse(text).map_err(|error| not_toml(text, &error))?;
-        let mut entries = Vec::from_iter(table.get_ref());
-        entries.sort_by_key(|(name, _)| name.span().start);
-
-        let (mut tuning, mut given) = (Self::default(), BTreeMap::new());
-        for (name, value) in entries {
-            let line = line_at(text.as_bytes(), name.span().start);
-            let dial = find_dial(Some(name.get_ref())).map_err(at(line))?;
-            if let Some(first) = given.insert(dial.name(), line) {
-                let name = dial.name();
-                let mistake = format!("expected `{name}` once, but line {first} has it too");
-                return Err(at(line)(mistake));
-            }
-            let word = match value.get_ref() {
-                DeValue::Integer(number) => number.to_string(),
-                DeValue::Float(number) => number.to_string(),
-                DeValue::Table(_) => "a table".into(),
-                _ => text[value.span()].into(),
-            };
-            set_dial(dial, Some(&word), &mut tuning).map_err(at(line))?;
-        }
-        Ok(tuning)
+/// The standard tuning of the current rules, with the changes in a tuning file.
+///
+/// # Errors
+/// At a line that is not TOML, or else at the first with a wrong name or value.
+pub fn read_tuning(bytes: &[u8]) -> Result<Tuning, TuningError> {
+    if bytes.len() as u64 > MAX_TUNING_BYTES {
+        return Err(TuningError::TooLarge);
     }
+    let text = decode(bytes).map_err(|(line, mistake)| at(line)(mistake))?;
+    // Text that is pasted from a web page has non-breaking spaces, which TOML does not allow.
+    let text = &without_marks(&text).replace('\u{a0}', " ");
+    let table = DeTable::parse(text).map_err(|error| not_toml(text, &error))?;
+    let mut entries = Vec::from_iter(table.get_ref());
+    entries.sort_by_key(|(name, _)| name.span().start);
 
-    /// The whole table as a tuning file, with each value's meaning and range. It must be valid.
-    pub fn to_toml(&self) -> String {
-        let mut text = String::from(
-            "# Dragback's tuning, for --tuning FILE. A value that is left out is the standard one.\n\
-             # A name ends in its unit: _m metres, _mps metres a second, _mps2 metres a second squared,\n\
-             # _cos the cosine of an angle, _ticks sixtieths of a second.\n",
-        );
-        for dial in Self::dials() {
-            let (meaning, setting) = (dial.meaning(), dial.get(self));
-            let setting = format!("{} = {setting}", dial.name());
-            writeln!(text, "\n# {meaning}\n{setting:35} # {dial}").expect("a string has room");
+    let (mut tuning, mut given) = (Tuning::default(), BTreeMap::new());
+    for (name, value) in entries {
+        let line = line_at(text.as_bytes(), name.span().start);
+        let parameter = find_parameter(Some(name.get_ref())).map_err(at(line))?;
+        if let Some(first) = given.insert(parameter.name(), line) {
+            let name = parameter.name();
+            let mistake = format!("expected `{name}` once, but line {first} has it too");
+            return Err(at(line)(mistake));
         }
-        text
+        let word = match value.get_ref() {
+            DeValue::Integer(number) => number.to_string(),
+            DeValue::Float(number) => number.to_string(),
+            DeValue::Table(_) => "a table".into(),
+            _ => text[value.span()].into(),
+        };
+        set_parameter(parameter, Some(&word), &mut tuning).map_err(at(line))?;
     }
+    Ok(tuning)
+}
+
+/// The whole table as a tuning file, with each value's meaning and range. It must be valid.
+pub fn tuning_to_toml(tuning: &Tuning) -> String {
+    let mut text = String::from(
+        "# Dragback's tuning, for --tuning FILE. A value that is left out is the standard one.\n\
+         # A name ends in its unit: _m metres, _mps metres a second, _mps2 metres a second squared,\n\
+         # _cos the cosine of an angle, _ticks sixtieths of a second.\n",
+    );
+    for parameter in Tuning::parameters() {
+        let (meaning, setting) = (parameter.meaning(), parameter.get(tuning));
+        let setting = format!("{} = {setting}", parameter.name());
+        writeln!(text, "\n# {meaning}\n{setting:35} # {parameter}").expect("a string has room");
+    }
+    text
 }
 
 fn not_toml(text: &str, error: &toml::de::Error) -> TuningError {
@@ -91,18 +91,20 @@ mod tests {
     use crate::sim::{Ticks, fx};
 
     fn read(text: &str) -> Result<Tuning, String> {
-        Tuning::from_toml(text.as_bytes()).map_err(|error| error.to_string())
+        read_tuning(text.as_bytes()).map_err(|error| error.to_string())
     }
 
     #[test]
     fn the_printed_table_reads_back_exactly_and_so_does_each_end_of_each_range() {
         let [standard, mut least, mut most] = [(); 3].map(|()| Tuning::default());
-        for dial in Tuning::dials() {
-            dial.set(&mut least, *dial.range().start()).unwrap();
-            dial.set(&mut most, *dial.range().end()).unwrap();
+        for parameter in Tuning::parameters() {
+            parameter
+                .set(&mut least, *parameter.range().start())
+                .unwrap();
+            parameter.set(&mut most, *parameter.range().end()).unwrap();
         }
         for tuning in [standard, least, most] {
-            assert_eq!(read(&tuning.to_toml()), Ok(tuning));
+            assert_eq!(read(&tuning_to_toml(&tuning)), Ok(tuning));
         }
     }
 
@@ -131,10 +133,10 @@ mod tests {
             run_mps: fx!(7.1),
             ..Tuning::default()
         };
-        let text = format!("\u{feff}{}", tuning.to_toml().replace('\n', "\r\n"));
+        let text = format!("\u{feff}{}", tuning_to_toml(&tuning).replace('\n', "\r\n"));
         let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
-        assert_eq!(Tuning::from_toml(&bytes), Ok(tuning));
-        let error = Tuning::from_toml(&bytes[..101]).unwrap_err().to_string();
+        assert_eq!(read_tuning(&bytes), Ok(tuning));
+        let error = read_tuning(&bytes[..101]).unwrap_err().to_string();
         assert!(error.starts_with("line 1: expected UTF-8"), "{error}");
     }
 
@@ -164,7 +166,7 @@ mod tests {
             assert!(error.starts_with("line 3: "), "{error}");
             assert!(error.contains(cause), "{error}");
         }
-        let error = Tuning::from_toml(b"\n# caf\xe9").unwrap_err().to_string();
+        let error = read_tuning(b"\n# caf\xe9").unwrap_err().to_string();
         assert!(error.starts_with("line 2: expected UTF-8"), "{error}");
     }
 

@@ -50,9 +50,9 @@ pub(super) fn add(input: Input, word: &str) -> Result<Input, &'static str> {
 }
 
 /// Writes an input, with a space before each word.
-pub(in crate::replay) struct Words(pub Input);
+pub(in crate::replay) struct InputWords(pub Input);
 
-impl fmt::Display for Words {
+impl fmt::Display for InputWords {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.direction().map(Direction::index) {
             Some(index) if index % BETWEEN == 0 => {

@@ -2,12 +2,13 @@
 
 use std::fmt::{self, Write};
 
-use super::words::Words;
-use crate::replay::{Audit, PlayError, Replay, Roster, Summary};
+use super::words::InputWords;
+use crate::replay::{Audit, PlayError, Replay, Summary};
+use crate::roster::Roster;
 use crate::sim::{Cue, Event, MAX_SEATS, Seat, Tick, Trial};
 
 /// What each seat did, in order, for the comments.
-type Deeds = [Vec<(Tick, &'static str)>; MAX_SEATS];
+type Commentary = [Vec<(Tick, &'static str)>; MAX_SEATS];
 
 impl Replay {
     /// The match as a script.
@@ -15,7 +16,7 @@ impl Replay {
     /// # Errors
     /// As [`Replay::play`].
     pub fn to_text(&self) -> Result<String, PlayError> {
-        let mut deeds = Deeds::default();
+        let mut deeds = Commentary::default();
         let end = self.play(|state, events| {
             for event in events {
                 let seat = event.actor().and_then(|actor| actor.seat());
@@ -86,7 +87,7 @@ impl Replay {
         }
         let mut tick = 0;
         for run in self.rows.chunk_by(|a, b| a[seat] == b[seat]) {
-            let words = Words(run[0][seat]).to_string();
+            let words = InputWords(run[0][seat]).to_string();
             write!(out, "\n{:5}{words:28} # {tick}", run.len())?;
             tick += run.len() as u32;
             let (done, rest) = deeds.split_at(deeds.partition_point(|(at, _)| at.0 <= tick));

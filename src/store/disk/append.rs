@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Claim, make_folder_of};
+use super::{FileClaim, make_folder_of};
 
 /// A file that is being added to. It is closed between writes, because Windows refuses to replace
 /// a file that is open.
@@ -13,7 +13,7 @@ pub struct AppendFile {
     path: PathBuf,
     /// Set for a pipe or a device, and by [`AppendFile::keep_open`].
     handle: Option<File>,
-    _claim: Option<Claim>,
+    _claim: Option<FileClaim>,
 }
 
 impl AppendFile {
@@ -42,7 +42,7 @@ impl AppendFile {
         (is_stream.then(|| Self::closed(path).keep_open())).transpose()
     }
 
-    pub(in crate::store) fn holding(mut self, claim: Claim) -> Self {
+    pub(in crate::store) fn holding(mut self, claim: FileClaim) -> Self {
         self._claim = Some(claim);
         self
     }

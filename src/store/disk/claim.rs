@@ -11,9 +11,9 @@ use xxhash_rust::xxh3::xxh3_64;
 /// It is a lock on a hidden file beside that one. A lock on the file itself would be lost when the
 /// file is replaced, and on Windows would stop others from reading it.
 #[derive(Debug)]
-pub struct Claim(Option<(PathBuf, Handle)>);
+pub struct FileClaim(Option<(PathBuf, Handle)>);
 
-impl Claim {
+impl FileClaim {
     /// Claims `path`, unless another game has.
     pub fn take(path: &Path) -> Option<Self> {
         // In lower case, because many disks take two such spellings for one name.
@@ -21,7 +21,8 @@ impl Claim {
         let name = format!(".dragback-{:016x}.lock", xxh3_64(name.as_encoded_bytes()));
         let lock_path = path.with_file_name(name);
         loop {
-            // Where no lock can be made, nothing can be moved either, and the write will say why.
+            // If the folder refuses a lock file, go on without one. The write that follows will
+            // report the cause.
             let mut options = File::options();
             let Ok(lock) = options.write(true).create(true).open(&lock_path) else {
                 return Some(Self(None));
@@ -40,7 +41,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for FileClaim {
     fn drop(&mut self) {
         if let Some((lock_path, _)) = &self.0 {
             _ = fs::remove_file(lock_path);

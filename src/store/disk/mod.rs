@@ -9,7 +9,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 pub use append::AppendFile;
-pub use claim::Claim;
+pub use claim::FileClaim;
 pub use seat_key::SeatKey;
 
 /// The file at `path`, or its first `max_bytes`.
@@ -89,7 +89,8 @@ pub(super) fn follow_link(path: &Path) -> PathBuf {
     }
 }
 
-/// What to end a new file's name with. A disk itself refuses a name that is taken, so nothing.
+/// The suffix that makes a new file's name unique. None is needed, because a disk refuses a name
+/// that is taken.
 pub fn name_suffix() -> String {
     String::new()
 }

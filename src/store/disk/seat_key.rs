@@ -33,7 +33,8 @@ impl SeatKey {
         options.read(true).write(true).create(true);
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        // The room's code lets anyone in, so it is not written out.
+        // The file is named after a hash of the room's code, because the code itself lets anyone
+        // in.
         let room = xxh3_64(room.as_bytes()) as u32;
         for number in 1..u32::MAX {
             let mut file = options.open(folder.join(format!("{room:08x}-{number}.key")))?;

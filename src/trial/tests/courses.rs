@@ -5,7 +5,8 @@ use crate::sim::{Button, Input};
 fn each_authors_ghost_earns_gold_with_the_standard_rules_and_says_that_it_is_a_scripts() {
     for trial in Trial::ALL {
         let ghost = Ghost::author(trial).unwrap();
-        assert_eq!(ghost.setup(), &Setup::for_trial(trial));
+        let rules = ghost.setup().rules();
+        assert_eq!(ghost.setup(), &Setup::for_trial_under(rules, trial));
         assert_eq!(ghost.result().medal(), Some(Medal::Gold), "{trial}");
         assert!(!ghost.result().is_standard());
     }

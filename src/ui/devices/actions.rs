@@ -7,7 +7,7 @@ use leafwing_input_manager::prelude::*;
 use leafwing_input_manager::user_input::updating::CentralInputStore;
 
 use super::{Device, Devices};
-use crate::drive::{Machine, Pads, Shown};
+use crate::drive::{Machine, Pads, Presentation};
 use crate::net::Phrase;
 use crate::sim::{Button, Direction, Input};
 use crate::ui::flow::{Flow, Screen};
@@ -17,14 +17,14 @@ use crate::ui::settings::{Bindings, Control, Settings};
 pub(super) const DEAD_ZONE: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
-pub enum Action {
+pub enum InputAction {
     Stick,
     Press(Control),
     /// The phrase with this index.
     Say(usize),
 }
 
-impl Actionlike for Action {
+impl Actionlike for InputAction {
     fn input_control_kind(&self) -> InputControlKind {
         match self {
             Self::Stick => InputControlKind::DualAxis,
@@ -60,11 +60,11 @@ pub(super) fn bind(
     }
 }
 
-fn input_map(bindings: &Bindings, device: Device) -> InputMap<Action> {
-    let (map, phrases) = (InputMap::default(), (0..).map(Action::Say));
+fn input_map(bindings: &Bindings, device: Device) -> InputMap<InputAction> {
+    let (map, phrases) = (InputMap::default(), (0..).map(InputAction::Say));
     match device {
         Device::Keys(half) => map
-            .with_multiple(Control::all().map(|c| (Action::Press(c), bindings.key(half, c))))
+            .with_multiple(Control::all().map(|c| (InputAction::Press(c), bindings.key(half, c))))
             .with_multiple(
                 phrases
                     .zip(Bindings::CHAT_KEYS)
@@ -78,9 +78,9 @@ fn input_map(bindings: &Bindings, device: Device) -> InputMap<Action> {
                 Flick::RIGHT_DOWN,
                 Flick::RIGHT_LEFT,
             ];
-            map.with_multiple(Control::all().map(|c| (Action::Press(c), bindings.button(c))))
+            map.with_multiple(Control::all().map(|c| (InputAction::Press(c), bindings.button(c))))
                 .with_multiple(phrases.zip(flicks.map(|flick| flick.threshold(0.8))))
-                .with_dual_axis(Action::Stick, GamepadStick::LEFT)
+                .with_dual_axis(InputAction::Stick, GamepadStick::LEFT)
                 .with_gamepad(gamepad)
         }
     }
@@ -93,17 +93,17 @@ pub(super) fn keep_taps(keys: Res<ButtonInput<KeyCode>>, mut store: ResMut<Centr
     }
 }
 
-pub(super) fn steering(state: &ActionState<Action>) -> Vec2 {
-    let held = |control| f32::from(state.pressed(&Action::Press(control)));
+pub(super) fn steering(state: &ActionState<InputAction>) -> Vec2 {
+    let held = |control| f32::from(state.pressed(&InputAction::Press(control)));
     let keys = vec2(
         held(Control::Right) - held(Control::Left),
         held(Control::Up) - held(Control::Down),
     );
-    keys + state.axis_pair(&Action::Stick)
+    keys + state.axis_pair(&InputAction::Stick)
 }
 
 pub(super) fn hold(
-    states: Query<(&Device, &ActionState<Action>)>,
+    states: Query<(&Device, &ActionState<InputAction>)>,
     devices: Res<Devices>,
     flow: Res<Flow>,
     mut pads: ResMut<Pads>,
@@ -113,7 +113,7 @@ pub(super) fn hold(
             flow.screen == Screen::Match && devices.owner(**device) == person
         };
         let theirs = || states.iter().filter(is_theirs).map(|(_, state)| state);
-        let holds = |control| theirs().any(|state| state.pressed(&Action::Press(control)));
+        let holds = |control| theirs().any(|state| state.pressed(&InputAction::Press(control)));
         let controls = [
             Control::Pass,
             Control::Shoot,
@@ -132,19 +132,20 @@ pub(super) fn hold(
 }
 
 pub(super) fn chat(
-    states: Query<(&Device, &ActionState<Action>)>,
-    (devices, flow, shown): (Res<Devices>, Res<Flow>, If<Res<Shown>>),
+    states: Query<(&Device, &ActionState<InputAction>)>,
+    (devices, flow, presentation): (Res<Devices>, Res<Flow>, If<Res<Presentation>>),
     mut machine: ResMut<Machine>,
 ) {
     for (&device, state) in states.iter().filter(|_| flow.screen == Screen::Match) {
-        let said = (0..Phrase::ALL.len()).find(|&index| state.just_pressed(&Action::Say(index)));
-        if let (Some(index), Some(&seat)) = (said, shown.local.get(devices.owner(device))) {
+        let said =
+            (0..Phrase::ALL.len()).find(|&index| state.just_pressed(&InputAction::Say(index)));
+        if let (Some(index), Some(&seat)) = (said, presentation.local.get(devices.owner(device))) {
             machine.say(seat, Phrase::ALL[index]);
         }
     }
 }
 
-/// The nearest of the directions that can be sent. This is where floats end.
+/// Rounds a stick to one of the 32 directions that can be sent. No float goes further than this.
 fn direction(stick: Vec2) -> Option<Direction> {
     let steps = stick.to_angle() / std::f32::consts::TAU * f32::from(Direction::COUNT);
     let index = steps.round().rem_euclid(Direction::COUNT.into()) as u8;

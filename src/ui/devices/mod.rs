@@ -1,6 +1,6 @@
-//! The two halves of the keyboard and the gamepads, and whose each is.
+//! Which person has which half of the keyboard or which gamepad.
 //!
-//! The first person here has every device that nobody else has claimed.
+//! The first person has every device that nobody else has claimed.
 
 mod actions;
 
@@ -15,9 +15,9 @@ use leafwing_input_manager::prelude::*;
 
 use super::flow::{Flow, Screen};
 use super::settings::{Bindings, Control};
-use crate::drive::{Announcement, DriveSystems, Machine};
-use crate::net::{Card, Lobby};
-pub use actions::Action;
+use crate::drive::{Announcement, AppMode, DriveSystems, Machine};
+use crate::net::{Lobby, PlayerChoice};
+pub use actions::InputAction;
 use actions::{DEAD_ZONE, bind, chat, hold, keep_taps, steering};
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,14 +65,14 @@ impl Devices {
     pub fn toggle(&mut self, device: Device, lobby: &mut Lobby) -> bool {
         if let Some(person) = NonZeroUsize::new(self.owner(device)) {
             self.claims.remove(person.get() - 1);
-            lobby.remove_card(person);
+            lobby.remove_choice(person);
             return true;
         }
-        let names = (2..).map(|number| lobby.cards()[0].name.numbered(number));
+        let names = (2..).map(|number| lobby.choices()[0].name.numbered(number));
         let name = names
             .into_iter()
-            .find(|name| lobby.cards().iter().all(|card| card.name != *name));
-        let fits = lobby.add_card(Card {
+            .find(|name| lobby.choices().iter().all(|choice| choice.name != *name));
+        let fits = lobby.add_choice(PlayerChoice {
             name: name.unwrap_or_default(),
             ..default()
         });
@@ -81,9 +81,9 @@ impl Devices {
         fits
     }
 
-    /// The device on which to teach `control` to the person who plays with `device`. Someone with
-    /// the whole keyboard steers with one half and presses the other half's buttons, but a key that
-    /// they chose comes before one that they did not.
+    /// The device whose key for `control` a hint should show to the person using `device`. Someone
+    /// alone at the keyboard moves with one half and presses buttons on the other, but a key that
+    /// they have rebound is shown first.
     pub fn taught(&self, bindings: &Bindings, device: Device, control: Control) -> Device {
         let (Device::Keys(steering), 0) = (device, self.owner(Device::Keys(1))) else {
             return device;
@@ -143,10 +143,15 @@ pub fn plugin(app: &mut App) {
         .after(InputSystems)
         .after(InputManagerSystem::Unify))
     .before(InputManagerSystem::Update);
-    let read = (share_out, note_use, hold, chat)
+    let read = (
+        assign_devices,
+        note_use,
+        hold,
+        chat.run_if(in_state(AppMode::Match)),
+    )
         .chain()
         .after(InputManagerSystem::Update);
-    app.add_plugins(InputManagerPlugin::<Action>::default())
+    app.add_plugins(InputManagerPlugin::<InputAction>::default())
         .insert_resource(ClashStrategy::PressAll)
         .insert_resource(Devices {
             claims: Vec::new(),
@@ -158,12 +163,15 @@ pub fn plugin(app: &mut App) {
 }
 
 /// Keeps a claim for each person, as people and gamepads come and go.
-fn share_out(
+fn assign_devices(
     mut devices: ResMut<Devices>,
-    (machine, gamepads): (Res<Machine>, Query<Entity, With<Gamepad>>),
+    (machine, gamepads): (Option<Res<Machine>>, Query<Entity, With<Gamepad>>),
     mut announcements: MessageWriter<Announcement>,
 ) {
-    let others = machine.lobby().cards().get(1..).unwrap_or_default();
+    let others = machine
+        .as_ref()
+        .and_then(|it| it.lobby().choices().get(1..));
+    let others = others.unwrap_or_default();
     if devices.claims.is_empty() && !others.is_empty() {
         devices.claims.push(Some(Device::Keys(1)));
     }
@@ -173,17 +181,17 @@ fn share_out(
     if is_gone(&devices.latest) {
         devices.latest = Device::Keys(0);
     }
-    for (index, card) in others.iter().enumerate() {
+    for (index, choice) in others.iter().enumerate() {
         if devices.claims[index]
             .take_if(|device| is_gone(device))
             .is_some()
         {
-            let name = &card.name;
+            let name = &choice.name;
             announcements.write(Announcement(format!(
                 "{name}'s gamepad is gone: a bot plays until one is plugged in"
             )));
         }
-        // Never the one that the first person is holding.
+        // Never give away the gamepad that the first person is using.
         let is_spare = |&pad: &Device| devices.owner(pad) == 0 && pad != devices.latest;
         let spare = gamepads.iter().map(Device::Gamepad).find(is_spare);
         devices.claims[index] = devices.claims[index].or(spare);
@@ -193,7 +201,7 @@ fn share_out(
 fn note_use(
     flow: Res<Flow>,
     mut devices: ResMut<Devices>,
-    states: Query<(&Device, &ActionState<Action>)>,
+    states: Query<(&Device, &ActionState<InputAction>)>,
     mut keys: MessageReader<KeyboardInput>,
 ) {
     for key in keys.read().filter(|key| key.state.is_pressed()) {

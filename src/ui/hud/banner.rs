@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::player_name;
-use crate::drive::Shown;
+use crate::drive::Presentation;
 use crate::sim::{Actor, Event, Team};
 use crate::ui::theme::{ACCENT, PANEL, capitalised};
 use crate::ui::tree::El;
@@ -18,19 +18,19 @@ pub(super) struct Banner {
     pub seconds_left: f32,
 }
 
-pub(super) fn announce(event: &Event, shown: &Shown) -> Option<Banner> {
+pub(super) fn announce(event: &Event, presentation: &Presentation) -> Option<Banner> {
     let (words, detail, team) = match *event {
         Event::Goal { seat, team, .. } => {
             let scorer = match seat {
-                Some(actor) if shown.setup.team_of(actor) != team => "Own goal".into(),
-                Some(Actor::Seat(seat)) => player_name(shown, seat, 32),
+                Some(actor) if presentation.setup.team_of(actor) != team => "Own goal".into(),
+                Some(Actor::Seat(seat)) => player_name(presentation, seat, 32),
                 _ => "The keeper".into(),
             };
             ("Goal!", scorer, Some(team))
         }
         Event::GoldenGoal => ("Golden goal", "The next goal wins".into(), None),
         Event::FinalWhistle => {
-            let winners = shown.confirmed.leader();
+            let winners = presentation.confirmed.leader();
             (
                 "Full time",
                 winners.map_or("A draw".into(), |t| format!("{} win", capitalised(t))),
@@ -48,10 +48,10 @@ pub(super) fn announce(event: &Event, shown: &Shown) -> Option<Banner> {
 }
 
 impl Banner {
-    pub fn describe(&self, shown: &Shown) -> El {
+    pub fn describe(&self, presentation: &Presentation) -> El {
         let strip = self
             .team
-            .map(|team| palette::strip(shown.roster.kits[team.index()]));
+            .map(|team| palette::strip(presentation.roster.kits[team.index()]));
         let (ground, ink) = strip.map_or((PANEL, ACCENT), |strip| (strip.shirt, strip.ink));
         // It sweeps in from the left and out to the right.
         let [arriving, leaving] = [BANNER_SECONDS - self.seconds_left, self.seconds_left]

@@ -10,7 +10,7 @@ use super::flow::{Screen, showing};
 use super::menu::Target;
 use super::theme::{ACCENT, DARK, DIM, PANEL, TEXT, capitalised, clock};
 use super::tree::{El, Layers};
-use crate::drive::{Machine, Queue, Shown};
+use crate::drive::{Machine, Presentation, Queue};
 use crate::net::{Activity, Match};
 use crate::sim::{Phase, Seat, TICKS_PER_SECOND, Team};
 use crate::view::typeface::legible;
@@ -28,39 +28,41 @@ pub fn plugin(app: &mut App) {
 }
 
 fn describe(
-    (machine, shown, stage): (Res<Machine>, Option<Res<Shown>>, Res<Stage>),
+    (machine, presentation, stage): (Option<Res<Machine>>, Option<Res<Presentation>>, Res<Stage>),
     (time, queue): (Res<Time>, Option<Res<Queue>>),
     solo: Option<Res<crate::drive::Solo>>,
     mut layers: ResMut<Layers>,
     mut banner: Local<Option<Banner>>,
 ) {
-    if shown.as_ref().is_some_and(|it| it.setup.trial().is_some()) {
+    if presentation
+        .as_ref()
+        .is_some_and(|it| it.setup.trial().is_some())
+    {
         return;
     }
     let mut hud = El::screen().gap(8.0).pad(12.0, 12.0);
-    let mut status = machine
-        .current()
-        .and_then(|game| status(game, shown.as_deref()));
+    let game = machine.as_ref().and_then(|it| it.current());
+    let mut status = game.and_then(|game| status(game, presentation.as_deref()));
     status = status.or(solo.filter(|it| !it.has_begun()).map(|_| READY.into()));
-    if let Some(shown) = &shown {
+    if let Some(presentation) = &presentation {
         banner.take_if(|banner| {
             banner.seconds_left -= time.delta_secs();
-            banner.seconds_left < 0.0 || shown.is_added()
+            banner.seconds_left < 0.0 || presentation.is_added()
         });
-        *banner = shown
+        *banner = presentation
             .events
             .iter()
             .rev()
-            .find_map(|event| announce(event, shown))
+            .find_map(|event| announce(event, presentation))
             .or(banner.take());
-        hud = hud.child(scoreboard(shown));
+        hud = hud.child(scoreboard(presentation));
         status = status.or(stage.is_replay.then(|| "Replay".into()));
     }
     let waiting = queue.as_deref().map(super::screens::queue_progress);
     let banner = banner
         .as_ref()
-        .zip(shown.as_deref())
-        .map(|(banner, shown)| banner.describe(shown));
+        .zip(presentation.as_deref())
+        .map(|(banner, presentation)| banner.describe(presentation));
     let menu = menu_button().with(|node| {
         (node.position_type, node.left, node.top) = (PositionType::Absolute, px(12), px(12))
     });
@@ -83,7 +85,7 @@ pub fn menu_button() -> El {
 }
 
 /// The teams' colours and the score, as the results screen shows them too.
-pub fn score(shown: &Shown) -> El {
+pub fn score(presentation: &Presentation) -> El {
     let block = |words: &str, ground, ink| {
         El::row()
             .height(40.0)
@@ -92,11 +94,11 @@ pub fn score(shown: &Shown) -> El {
             .child(El::heading(words, 26.0, ink))
     };
     let side = |team: Team, corners: fn(Val) -> BorderRadius| {
-        let strip = palette::strip(shown.roster.kits[team.index()]);
+        let strip = palette::strip(presentation.roster.kits[team.index()]);
         block(&team.to_string(), strip.shirt, strip.ink)
             .with(|node| node.border_radius = corners(px(9)))
     };
-    let [home, away] = shown.confirmed.score;
+    let [home, away] = presentation.confirmed.score;
     El::row().children([
         side(Team::Home, BorderRadius::left),
         block(&format!("{home} - {away}"), TEXT, DARK),
@@ -104,12 +106,12 @@ pub fn score(shown: &Shown) -> El {
     ])
 }
 
-pub fn scoreboard(shown: &Shown) -> El {
-    let seconds = shown
+pub fn scoreboard(presentation: &Presentation) -> El {
+    let seconds = presentation
         .state()
-        .clock_ticks(&shown.setup)
+        .clock_ticks(&presentation.setup)
         .div_ceil(TICKS_PER_SECOND);
-    let (sign, is_tense) = match shown.confirmed.is_golden_goal() {
+    let (sign, is_tense) = match presentation.confirmed.is_golden_goal() {
         true => ("+", true),
         false => ("", seconds <= 10),
     };
@@ -123,29 +125,35 @@ pub fn scoreboard(shown: &Shown) -> El {
         .height(40.0)
         .justify(JustifyContent::Center)
         .child(time);
-    // The frame keeps it apart from the boards behind, and the shift keeps the score in the middle.
+    // The dark frame separates it from the hoardings. It is shifted so that the score is centred.
     (El::row().pad(5.0, 5.0).round(13.0).ground(DARK))
         .with(|node| node.left = px(46))
-        .children([score(shown), time])
+        .children([score(presentation), time])
 }
 
 /// What to call whoever plays `seat`.
-pub fn player_name(shown: &Shown, seat: Seat, limit: usize) -> String {
-    match shown.roster.occupant(seat).person() {
+pub fn player_name(presentation: &Presentation, seat: Seat, limit: usize) -> String {
+    match presentation.roster.occupant(seat).person() {
         Some(person) => legible(&person.name, limit),
-        None => format!("{} bot", capitalised(shown.setup.character(seat))),
+        None => format!("{} bot", capitalised(presentation.setup.character(seat))),
     }
 }
 
-fn status(game: &Match, shown: Option<&Shown>) -> Option<String> {
-    let is_here = |check: fn(&Shown, Seat) -> bool| {
-        shown.is_some_and(|shown| shown.local.iter().any(|&seat| check(shown, seat)))
+fn status(game: &Match, presentation: Option<&Presentation>) -> Option<String> {
+    let is_here = |check: fn(&Presentation, Seat) -> bool| {
+        presentation.is_some_and(|presentation| {
+            presentation
+                .local
+                .iter()
+                .any(|&seat| check(presentation, seat))
+        })
     };
-    let kicks_off =
-        |shown: &Shown, seat| shown.phase() == Phase::KickOff && shown.state().is_carrier(seat);
-    let is_idle = |shown: &Shown, seat| {
-        let newest = shown.stepped(shown.state().tick);
-        shown.local.len() == 1 && newest.is_some_and(|stepped| stepped.row[seat].is_bot())
+    let kicks_off = |presentation: &Presentation, seat| {
+        presentation.phase() == Phase::KickOff && presentation.state().is_carrier(seat)
+    };
+    let is_idle = |presentation: &Presentation, seat| {
+        let newest = presentation.played(presentation.state().tick);
+        presentation.local.len() == 1 && newest.is_some_and(|played| played.row[seat].is_bot())
     };
     let waiting = match game.activity() {
         Activity::Playing if is_here(is_idle) => {

@@ -15,7 +15,7 @@ use super::devices::Devices;
 use super::flow::{Flow, Screen};
 use super::page::{Item, Page};
 use super::tree::{El, Layers};
-use super::viewer::Order;
+use super::viewer::ViewerCommand;
 use crate::view::sound::Sound;
 use pointers::{follow_drag, read_clicks, read_hover_and_wheel};
 pub use presses::{KEYS, is_shortcut, press_of};
@@ -41,7 +41,7 @@ pub enum Press {
     /// A click on a time trial's button.
     Restart,
     /// A click on one of the replay viewer's.
-    Viewer(Order),
+    Viewer(ViewerCommand),
 }
 
 /// What a click on a node means.
@@ -54,17 +54,17 @@ pub enum Target {
     ScrollDown,
     Pause,
     Restart,
-    Viewer(Order),
+    Viewer(ViewerCommand),
     Timeline,
-    Overlay(super::overlay::Order),
-    /// It only keeps a click from reaching the pitch.
+    Overlay(super::overlay::OverlayCommand),
+    /// The background of a panel. A click on it does nothing, and does not reach the pitch.
     Backing,
 }
 
 #[derive(Resource, Default)]
 pub struct Menu {
-    /// One is taken each frame, so that quick presses are all seen in order, each by the screen
-    /// that the one before led to.
+    /// Presses are queued and taken one per frame, so that each reaches the screen that the one
+    /// before led to.
     waiting: VecDeque<Press>,
     /// The same for pointers. These are dropped when the screen changes, because they were aimed
     /// at the old one.

@@ -35,7 +35,8 @@ pub(super) fn read_clicks(
     {
         let target = *targets.get(press.entity).unwrap_or(&Target::Backing);
         let (this, position) = ((menu.screen, target), press.pointer_location.position);
-        // The click may have waited since the last frame, and a slow one must not split a series.
+        // Allow for the length of the last frame, so that a slow frame does not split a double
+        // click.
         let earliest = time.elapsed().saturating_sub(time.delta());
         let continued = series.take().filter(|series| {
             earliest < series.ends_at && series.position.distance(position) < DOUBLE_CLICK_REACH
@@ -46,8 +47,9 @@ pub(super) fn read_clicks(
             position,
             ends_at: time.elapsed() + picking.multi_click_interval,
         });
-        // The rest of a series may only repeat its first click, because that one may have put
-        // something else under the pointer. So may any item but a key of the keyboard on screen.
+        // Later clicks of a series are ignored unless they hit the same repeatable control, such as
+        // an arrow or a key on screen. Otherwise a double click would also choose whatever the
+        // first click put under the pointer.
         let can_repeat = !matches!(target, Target::Item(_)) || menu.screen == Screen::Typing;
         if first.is_some_and(|first| first != this || !can_repeat) {
             menu.held = None;
@@ -62,9 +64,9 @@ pub(super) fn read_clicks(
             Target::ScrollDown => Press::Point(menu.first_visible + Page::VISIBLE_ITEMS),
             Target::Pause => Press::Escape,
             Target::Restart => Press::Restart,
-            Target::Viewer(order) => Press::Viewer(order),
-            Target::Overlay(order) => {
-                commands.queue(order);
+            Target::Viewer(command) => Press::Viewer(command),
+            Target::Overlay(command) => {
+                commands.queue(command);
                 continue;
             }
             Target::Timeline | Target::Backing => continue,
@@ -101,8 +103,8 @@ pub(super) fn read_hover_and_wheel(
     if let Some(scroll) = scrolls.read().filter(|it| it.y != 0.0).last() {
         let is_up = scroll.y > 0.0;
         match targets.get(scroll.entity) {
-            Ok(Target::Overlay(overlay::Order::Fold(_))) => {
-                commands.queue(overlay::Order::Scroll(if is_up { -1 } else { 1 }));
+            Ok(Target::Overlay(overlay::OverlayCommand::Fold(_))) => {
+                commands.queue(overlay::OverlayCommand::Scroll(if is_up { -1 } else { 1 }));
             }
             // In the viewer the wheel zooms.
             _ if menu.screen == Screen::Viewer => {}

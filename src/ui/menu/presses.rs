@@ -58,7 +58,8 @@ pub(super) fn read_keys(
             Key::Enter => (!key.repeat).then_some(Press::Choose),
             Key::Escape => (!key.repeat).then_some(Press::Escape),
             _ if is_shortcut(&held) => (key.key_code == KeyCode::KeyV).then_some(Press::Paste),
-            // The viewer's keys are Latin letters, so a key that types no such thing goes by position.
+            // The viewer's shortcuts are Latin letters, so on other layouts they go by the key's
+            // position.
             Key::Character(typed) if menu.screen == Screen::Viewer && !typed.is_ascii() => {
                 us_letter(key.key_code).map(Press::Type)
             }

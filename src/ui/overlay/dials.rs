@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::Order;
-use crate::drive::Lag;
+use super::OverlayCommand;
+use crate::drive::{Lag, RoomKind};
 use crate::net::lab::Conditions;
 use crate::ui::menu::Target;
 use crate::ui::theme::{DIM, RAISED, TEXT};
@@ -21,7 +21,7 @@ pub enum Dial {
 impl Dial {
     pub const ALL: [Self; 3] = [Self::RoundTrip, Self::Jitter, Self::Loss];
 
-    /// Its name, its unit, one notch of it, and as far as it turns.
+    /// The dial's name, its unit, the size of one step, and its maximum.
     fn scale(self) -> (&'static str, &'static str, f64, f64) {
         match self {
             Self::RoundTrip => ("Round trip", " ms", 20.0, 1000.0),
@@ -62,7 +62,8 @@ impl Default for Dials {
 }
 
 impl Dials {
-    /// While there is lag they follow it, for it may have come from the command line.
+    /// The dials' values. While lag is on they copy its settings, which may have come from the
+    /// command line.
     pub fn conditions(&mut self, world: &World) -> &mut Conditions {
         self.0 = (world.get_resource::<Lag>()).map_or(self.0, |lag| lag.conditions);
         &mut self.0
@@ -81,7 +82,7 @@ impl Dials {
     pub fn describe(&mut self, index: usize, world: &World) -> El {
         let dial = Dial::ALL[index];
         let (name, unit, ..) = dial.scale();
-        let is_on = world.contains_resource::<Lag>();
+        let is_on = RoomKind::of(world) == RoomKind::Lagged;
         let value = format!("{:.0}{unit}", dial.read(self.conditions(world)));
         let centred = |width, words: El| {
             let cell = El::row().width(width).justify(JustifyContent::Center);
@@ -89,7 +90,8 @@ impl Dials {
         };
         let button = |sign, way| {
             let button = centred(26.0, El::text(sign, 13.0, TEXT)).round(4.0);
-            (button.ground(RAISED.lighter(0.02))).target(Target::Overlay(Order::Turn(index, way)))
+            (button.ground(RAISED.lighter(0.02)))
+                .target(Target::Overlay(OverlayCommand::Turn(index, way)))
         };
         El::row().pad(4.0, 0.0).children([
             El::text(name, 13.0, DIM),

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use crate::drive::{Health, Shown};
+use crate::drive::{Presentation, SessionHealth};
 use crate::net::{PREDICTION_WINDOW, TICK};
 use crate::ui::theme::{ACCENT, BAD, DARK, DIM, RAISED};
 use crate::ui::tree::El;
 
-/// In the game's time, so the graph stands still when play does.
+/// How much time the graph covers. It is game time, so the graph stands still when play does.
 const SPAN: Duration = Duration::from_secs(4);
 const PLOT_HEIGHT: f32 = 48.0;
 /// The ticks between two lines of the grid.
@@ -20,7 +20,7 @@ const GRID_TICKS: usize = 4;
 pub struct Graph {
     /// The oldest first. A frame with nothing to show has none.
     bars: VecDeque<Bar>,
-    /// [`Health::stalled`] on the last frame.
+    /// [`SessionHealth::stalled`] on the last frame.
     stalled: Option<u32>,
 }
 
@@ -35,15 +35,20 @@ impl Graph {
     pub const HEIGHT: f32 = PLOT_HEIGHT + 20.0;
 
     /// Takes in this frame.
-    pub fn record(&mut self, shown: &Shown, health: &Health, time: &Time<Virtual>) {
+    pub fn record(
+        &mut self,
+        presentation: &Presentation,
+        health: &SessionHealth,
+        time: &Time<Virtual>,
+    ) {
         let before = self.stalled.replace(health.stalled);
         let stalled = before.map_or(0, |before| health.stalled.saturating_sub(before));
         self.bars.retain(|bar| time.elapsed() - bar.ended < SPAN);
         self.bars
-            .extend((shown.rollback + stalled > 0).then_some(Bar {
+            .extend((presentation.rollback + stalled > 0).then_some(Bar {
                 ended: time.elapsed(),
                 lasted: time.delta().max(TICK),
-                rollback: shown.rollback,
+                rollback: presentation.rollback,
                 stalled,
             }));
     }

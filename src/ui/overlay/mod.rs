@@ -1,14 +1,14 @@
 //! The developer overlay: pause and step, a graph of rollbacks, added lag, and the state as a tree.
 
+mod commands;
 mod dials;
 mod graph;
-mod orders;
 mod panel;
 mod state_tree;
 
 use bevy::prelude::*;
 
-pub use orders::{KEY, Order};
+pub use commands::{KEY, OverlayCommand};
 
 use super::UiSystems;
 use super::flow::{Flow, Screen};
@@ -17,7 +17,7 @@ use dials::{Dial, Dials};
 use graph::Graph;
 use state_tree::StateTree;
 
-/// It is kept while the overlay is closed, so that it opens as it was left.
+/// The overlay's state. It is kept while the overlay is closed, so that it reopens as it was left.
 #[derive(Resource, Default)]
 struct Overlay {
     is_open: bool,
@@ -29,18 +29,18 @@ struct Overlay {
 }
 
 pub fn plugin(app: &mut App) {
-    let is_up = |overlay: Res<Overlay>, flow: Res<Flow>| overlay.is_open && has_room(&flow);
+    let is_up = |overlay: Res<Overlay>, flow: Res<Flow>| overlay.is_open && can_be_shown(&flow);
     app.init_resource::<Overlay>().add_systems(
         Update,
         (
-            orders::read_keys.in_set(UiSystems::Screens),
+            commands::read_keys.in_set(UiSystems::Screens),
             panel::describe.run_if(is_up).in_set(UiSystems::Describe),
         ),
     );
 }
 
-/// It gives way to any menu.
-fn has_room(flow: &Flow) -> bool {
+/// Whether the overlay can be shown. Any menu hides it.
+fn can_be_shown(flow: &Flow) -> bool {
     matches!(flow.screen, Screen::Match | Screen::Viewer)
 }
 

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::graph::Graph;
 use super::state_tree::StateTree;
-use super::{Order, Overlay, dials};
-use crate::drive::{Freeze, Lag, Machine, Room, Shown, Sideshow, Solo, Viewer};
+use super::{Overlay, OverlayCommand, dials};
+use crate::drive::{AppMode, Freeze, Machine, Presentation, RoomKind, Viewer};
 use crate::sim::{State, TICKS_PER_SECOND, Tick};
 use crate::ui::menu::Target;
 use crate::ui::theme::{ACCENT, DARK, DIM, PANEL, RAISED, TEXT};
@@ -25,7 +25,7 @@ const NOTE_HEIGHT: f32 = 15.0;
 const FEWEST_LINES: usize = 3;
 
 /// A part of the panel, and its height. The tree gets what the others leave.
-type Part = (f32, El);
+type PanelSection = (f32, El);
 
 pub(super) fn describe(world: &mut World, window: &mut QueryState<&Window>) {
     let scale = world.resource::<UiScale>().0;
@@ -34,19 +34,20 @@ pub(super) fn describe(world: &mut World, window: &mut QueryState<&Window>) {
         .resource_mut::<Framing>()
         .avoid((LEFT + WIDTH) * scale);
     world.resource_scope(|world, mut overlay: Mut<Overlay>| {
-        let shown = world.get_resource::<Shown>();
-        let panel = shown.map(|shown| overlay.describe(world, shown, height - ABOVE - BELOW));
+        let presentation = world.get_resource::<Presentation>();
+        let panel = presentation
+            .map(|presentation| overlay.describe(world, presentation, height - ABOVE - BELOW));
         world.resource_mut::<Layers>().overlay = panel;
     });
 }
 
 impl Overlay {
-    fn describe(&mut self, world: &World, shown: &Shown, height: f32) -> El {
-        let mut parts = vec![heading(shown)];
-        parts.extend(time_controls(world, shown));
-        if !world.contains_resource::<Sideshow>() {
+    fn describe(&mut self, world: &World, presentation: &Presentation, height: f32) -> El {
+        let mut parts = vec![heading(presentation)];
+        parts.extend(time_controls(world, presentation));
+        if AppMode::of(world) == AppMode::Match {
             let time = world.resource();
-            self.graph.record(shown, world.resource(), time);
+            self.graph.record(presentation, world.resource(), time);
             parts.push((Graph::HEIGHT, self.graph.describe(time.elapsed())));
         }
         let dials = dials(world).len();
@@ -61,9 +62,12 @@ impl Overlay {
         let keys = note("PgUp, PgDn: choose.  Home, End: change.");
         let taken: f32 = parts.iter().chain([&keys]).map(|it| it.0 + GAP).sum();
         let room = (height - taken - 2.0 * PADDING) / StateTree::LINE_HEIGHT;
-        (self.tree).update(states(world, shown), (room as usize).max(FEWEST_LINES));
+        (self.tree).update(
+            states(world, presentation),
+            (room as usize).max(FEWEST_LINES),
+        );
         self.cursor = self.cursor.min(dials + self.tree.len() - 1);
-        let sized = |(height, el): Part| el.height(height);
+        let sized = |(height, el): PanelSection| el.height(height);
         (El::column().width(WIDTH).gap(GAP).pad(PADDING, PADDING))
             .with(|node| {
                 (node.position_type, node.left, node.top) =
@@ -79,25 +83,26 @@ impl Overlay {
 }
 
 /// Whether the people here are playing against people elsewhere.
-fn has_rivals(world: &World, shown: &Shown) -> bool {
-    world.contains_resource::<Room>()
-        && !world.contains_resource::<Sideshow>()
-        && !shown.local.is_empty()
+fn has_rivals(world: &World, presentation: &Presentation) -> bool {
+    RoomKind::of(world) == RoomKind::Online
+        && AppMode::of(world) == AppMode::Match
+        && !presentation.local.is_empty()
 }
 
-/// What the tree shows, and what it compares that with. It must not tell anyone what a rival is
-/// doing now.
-fn states<'a>(world: &World, shown: &'a Shown) -> [&'a State; 2] {
-    if !has_rivals(world, shown) {
-        return [shown.state(), &shown.confirmed];
+/// The state that the tree shows, and the one that it is compared with. Against real opponents both
+/// are a second old, so that the tree cannot be used to cheat.
+fn states<'a>(world: &World, presentation: &'a Presentation) -> [&'a State; 2] {
+    if !has_rivals(world, presentation) {
+        return [presentation.state(), &presentation.confirmed];
     }
-    let now = shown.state().tick.0;
-    let oldest = (now.saturating_sub(TICKS_PER_SECOND)..now).find_map(|it| shown.stepped(Tick(it)));
-    [oldest.map_or(&shown.confirmed, |it| &it.after.state); 2]
+    let now = presentation.state().tick.0;
+    let oldest =
+        (now.saturating_sub(TICKS_PER_SECOND)..now).find_map(|it| presentation.played(Tick(it)));
+    [oldest.map_or(&presentation.confirmed, |it| &it.after.state); 2]
 }
 
-fn heading(shown: &Shown) -> Part {
-    let (tick, confirmed) = (shown.state().tick.0, shown.confirmed.tick.0);
+fn heading(presentation: &Presentation) -> PanelSection {
+    let (tick, confirmed) = (presentation.state().tick.0, presentation.confirmed.tick.0);
     let predicted = match tick.saturating_sub(confirmed) {
         0 => String::new(),
         ticks => format!("{ticks} predicted"),
@@ -106,33 +111,33 @@ fn heading(shown: &Shown) -> Part {
         El::text(format!("Tick {tick}"), 15.0, TEXT).width(84.0),
         El::text(predicted, 12.0, DIM),
         El::spring(),
-        chip(Order::Toggle, "Close", false),
+        chip(OverlayCommand::Toggle, "Close", false),
     ]);
     (CHIP_HEIGHT, row)
 }
 
-fn time_controls(world: &World, shown: &Shown) -> Vec<Part> {
-    let is_paused = match world.get_resource::<Viewer>() {
-        Some(viewer) => !viewer.is_playing(),
-        None if has_rivals(world, shown) => {
+fn time_controls(world: &World, presentation: &Presentation) -> Vec<PanelSection> {
+    let is_paused = match AppMode::of(world) {
+        AppMode::Replay => !world.resource::<Viewer>().is_playing(),
+        _ if has_rivals(world, presentation) => {
             return vec![note("Online: no pausing, and the state is 1 s old.")];
         }
-        None if !Freeze::is_possible(world) => return Vec::new(),
-        None => world.contains_resource::<Freeze>(),
+        _ if !Freeze::is_possible(world) => return Vec::new(),
+        _ => world.contains_resource::<Freeze>(),
     };
     let chips = El::row().gap(6.0).children([
-        chip(Order::Pause, "Pause", is_paused),
-        chip(Order::Step, "Step one tick", false),
+        chip(OverlayCommand::Pause, "Pause", is_paused),
+        chip(OverlayCommand::Step, "Step one tick", false),
     ]);
-    let is_run = world.contains_resource::<Solo>() && shown.setup.trial().is_some();
+    let is_run = AppMode::of(world).is_practice() && presentation.setup.trial().is_some();
     let warning = is_run.then(|| note("A run that is paused here is no record."));
     [(CHIP_HEIGHT, chips)].into_iter().chain(warning).collect()
 }
 
-fn lag_switch(world: &World) -> Vec<Part> {
-    let is_on = world.contains_resource::<Lag>();
+fn lag_switch(world: &World) -> Vec<PanelSection> {
+    let is_on = RoomKind::of(world) == RoomKind::Lagged;
     let switch = El::row().gap(8.0).children([
-        chip(Order::Lag, "Add lag", is_on),
+        chip(OverlayCommand::Lag, "Add lag", is_on),
         El::text("This restarts the match.", 12.0, DIM),
     ]);
     let game = world.resource::<Machine>().current().filter(|_| is_on);
@@ -145,12 +150,12 @@ fn lag_switch(world: &World) -> Vec<Part> {
     [(CHIP_HEIGHT, switch)].into_iter().chain(delay).collect()
 }
 
-fn note(words: impl Into<String>) -> Part {
+fn note(words: impl Into<String>) -> PanelSection {
     (NOTE_HEIGHT, El::text(words, 11.5, DIM))
 }
 
 /// A button, with its key.
-fn chip(order: Order, words: &str, is_on: bool) -> El {
+fn chip(command: OverlayCommand, words: &str, is_on: bool) -> El {
     let (ground, ink) = if is_on {
         (ACCENT, DARK)
     } else {
@@ -160,7 +165,7 @@ fn chip(order: Order, words: &str, is_on: bool) -> El {
     (El::row().height(CHIP_HEIGHT).gap(5.0).pad(6.0, 0.0))
         .round(6.0)
         .ground(ground)
-        .target(Target::Overlay(order))
-        .children(order.cap().map(|it| cap(it).ground(TEXT)))
+        .target(Target::Overlay(command))
+        .children(command.cap().map(|it| cap(it).ground(TEXT)))
         .child(El::text(words, 13.0, ink))
 }

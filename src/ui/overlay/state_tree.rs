@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-use super::Order;
+use super::OverlayCommand;
 use crate::replay::Fields;
 use crate::sim::State;
 use crate::ui::menu::Target;
@@ -21,13 +21,13 @@ const VALUE_WIDTH: f32 = 66.0;
 pub struct StateTree {
     /// The paths of the branches that are open.
     opened: BTreeSet<String>,
-    lines: Vec<Line>,
+    lines: Vec<TreeRow>,
     /// The first line in view, and how many fit.
     first: usize,
     room: usize,
 }
 
-struct Line {
+struct TreeRow {
     path: String,
     label: String,
     depth: usize,
@@ -79,7 +79,7 @@ impl StateTree {
             0 => fields.to_string(),
             _ => String::new(),
         };
-        self.lines.push(Line {
+        self.lines.push(TreeRow {
             path: path.clone(),
             label,
             depth,
@@ -96,7 +96,7 @@ impl StateTree {
         }
     }
 
-    fn is_open(&self, line: &Line) -> bool {
+    fn is_open(&self, line: &TreeRow) -> bool {
         self.opened.contains(&line.path)
     }
 
@@ -142,7 +142,7 @@ impl StateTree {
             let is_chosen = cursor == Some(index);
             (self.describe_line(line))
                 .ground(if is_chosen { RAISED } else { Color::NONE })
-                .target(Target::Overlay(Order::Fold(index)))
+                .target(Target::Overlay(OverlayCommand::Fold(index)))
         });
         let share = |lines: usize| percent(100.0 * lines as f32 / self.len() as f32);
         let bar = (self.len() > self.room).then(|| {
@@ -156,7 +156,7 @@ impl StateTree {
         El::default().gap(3.0).child(lines).children(bar)
     }
 
-    fn describe_line(&self, line: &Line) -> El {
+    fn describe_line(&self, line: &TreeRow) -> El {
         let sign = match (line.is_branch, self.is_open(line)) {
             (false, _) => "",
             (true, false) => "►",

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::drive::{Machine, Room};
+use crate::drive::{JoinedRoom, Machine};
 use crate::ui::flow;
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
@@ -12,7 +12,7 @@ pub fn run(
     mut commands: Commands,
     mut menu: ResMut<Menu>,
     machine: Res<Machine>,
-    room: If<Res<Room>>,
+    room: If<Res<JoinedRoom>>,
 ) {
     menu.open(Page::new(
         "Connecting",

@@ -11,7 +11,7 @@ use crate::ui::menu::Menu;
 use crate::ui::page::Page;
 use crate::ui::settings::Control;
 
-/// Someone with only a gamepad or a mouse may have no key to press.
+/// How long to wait for a key to bind. There is a limit because the player may have no keyboard.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Which keys or buttons are listed.

@@ -67,7 +67,7 @@ const TOPICS: [(&str, &[(Lead, &str)]); 4] = {
                 ),
                 (
                     Key(Some(Shoot)),
-                    "Strike an opponent, who spills the ball. A few strikes knock them out.",
+                    "Punch an opponent, who spills the ball. A few punches knock them out.",
                 ),
                 (Key(Some(Skill)), "Use your character's ability."),
                 (Key(Some(Call)), "Call for the ball. Bots listen too."),

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 
 use super::typing::{Field, Typing, server_item};
-use super::{first_card, usual_terms};
-use crate::drive::{self, Entry};
+use super::{first_choice, usual_room_settings};
+use crate::drive::{self, RoomEntry};
 use crate::net::ServerUrl;
-use crate::replay::Name;
+use crate::roster::Name;
 use crate::ui::Settings;
 use crate::ui::flow::Flow;
 use crate::ui::menu::Menu;
@@ -60,8 +60,8 @@ pub fn open_on_own_server(world: &mut World) {
     match bind(DEFAULT_PORT).or_else(|_| bind(0)).map(Server::spawn) {
         Ok(server) => {
             let address = server.address.into();
-            world.insert_resource(OwnServer(server));
             open(world, address, None);
+            world.insert_resource(OwnServer(server));
         }
         Err(error) => {
             let advice = "Let Dragback through the firewall, or host on a server.";
@@ -73,7 +73,7 @@ pub fn open_on_own_server(world: &mut World) {
 
 fn open(world: &mut World, server: ServerUrl, title: Option<Name>) {
     let settings = world.resource::<Settings>();
-    let (cards, terms) = (first_card(settings), usual_terms(settings));
-    let (invite, entry) = Entry::new_room(server, terms, title);
-    drive::start_in_room(world, invite, cards, entry);
+    let (choices, room_settings) = (first_choice(settings), usual_room_settings(settings));
+    let (invite, entry) = RoomEntry::new_room(server, room_settings, title);
+    drive::start_in_room(world, invite, choices, entry);
 }

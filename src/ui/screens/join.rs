@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::first_card;
+use super::first_choice;
 use super::typing::{Field, Typing};
-use crate::drive::{self, Entry};
+use crate::drive::{self, RoomEntry};
 use crate::net::{Invite, ServerUrl};
 use crate::ui::Settings;
 use crate::ui::clipboard::paste;
@@ -24,8 +24,8 @@ pub fn follow_invite(world: &mut World, server: &ServerUrl, code: &str) {
     let link = format!("{server}/join/{code}");
     match link.parse() {
         Ok(invite) => {
-            let cards = first_card(world.resource());
-            drive::start_in_room(world, invite, cards, Entry::Join);
+            let choices = first_choice(world.resource());
+            drive::start_in_room(world, invite, choices, RoomEntry::Join);
         }
         Err(_) => world.resource_mut::<Flow>().open(Screen::Join),
     }
@@ -53,13 +53,13 @@ pub fn run(
         },
     ));
     if let Some(Ok(invite)) = invite {
-        let choices = [
-            (menu.button("Join"), first_card(&settings)),
+        let buttons = [
+            (menu.button("Join"), first_choice(&settings)),
             (menu.button("Watch"), Vec::new()),
         ];
-        if let Some((_, cards)) = choices.into_iter().find(|choice| choice.0) {
+        if let Some((_, choices)) = buttons.into_iter().find(|choice| choice.0) {
             commands.queue(move |world: &mut World| {
-                drive::start_in_room(world, invite, cards, Entry::Join);
+                drive::start_in_room(world, invite, choices, RoomEntry::Join);
             });
         }
     }

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
 
 use super::typing::{Field, Typing};
-use crate::drive::{Announcement, Machine, Room};
-use crate::net::{Fixture, Lobby, Member, Terms};
+use crate::drive::{Announcement, JoinedRoom, Machine};
+use crate::net::{Fixture, Lobby, Member, RoomSettings};
 use crate::sim::{Character, Seat, Team};
-use crate::ui::devices::{Action, Device, Devices};
+use crate::ui::devices::{Device, Devices, InputAction};
 use crate::ui::flow::{self, Flow, Screen};
 use crate::ui::menu::{self, Menu};
 use crate::ui::page::{ASIDE_WIDTH, Page};
@@ -18,23 +18,23 @@ use crate::ui::{Settings, clipboard};
 use crate::view::palette;
 use crate::view::typeface::legible;
 
-type Presses<'w, 's> = Query<'w, 's, (&'static Device, &'static ActionState<Action>)>;
+type Presses<'w, 's> = Query<'w, 's, (&'static Device, &'static ActionState<InputAction>)>;
 
 pub fn run(
     mut commands: Commands,
     (mut menu, mut flow, mut machine): (ResMut<Menu>, ResMut<Flow>, ResMut<Machine>),
     (room, settings, mut devices, presses): (
-        Option<Res<Room>>,
+        Option<Res<JoinedRoom>>,
         Res<Settings>,
         ResMut<Devices>,
         Presses,
     ),
 ) {
     let lobby = machine.lobby_mut();
-    let (Some(terms), Some(line_up)) = (lobby.terms().cloned(), lobby.line_up()) else {
+    let (Some(room_settings), Some(line_up)) = (lobby.settings().cloned(), lobby.line_up()) else {
         return;
     };
-    let wanted = terms.machines.filter(|_| line_up.number == 0);
+    let wanted = room_settings.machines.filter(|_| line_up.number == 0);
     menu.open(match (&room, wanted) {
         (None, _) => Page::new("Local match", ""),
         (Some(_), Some(wanted)) => Page::new(
@@ -44,7 +44,7 @@ pub fn run(
         (Some(_), None) => Page::new("Lobby", waiting_for(lobby)),
     });
 
-    let plays = !lobby.cards().is_empty();
+    let plays = !lobby.choices().is_empty();
     if plays && wanted.is_none() {
         let label = if room.is_some() {
             "I'm ready"
@@ -56,22 +56,22 @@ pub fn run(
     if room.is_some() && menu.button("Copy the invite") {
         commands.queue(copy_invite);
     }
-    let people = lobby.cards().len();
-    for (person, card) in lobby.cards_mut().iter_mut().enumerate() {
+    let people = lobby.choices().len();
+    for (person, choice) in lobby.choices_mut().iter_mut().enumerate() {
         let label = if people > 1 {
             format!("Player {}", person + 1)
         } else {
             "Name".into()
         };
-        if menu.entry(label, legible(&card.name, 18)) {
-            commands.queue(Typing::begin(Field::Name(person), card.name.to_string()));
+        if menu.entry(label, legible(&choice.name, 18)) {
+            commands.queue(Typing::begin(Field::Name(person), choice.name.to_string()));
         }
         let teams = [None, Some(Team::Home), Some(Team::Away)];
-        menu.choice("Team", &mut card.team, &teams, |team| {
+        menu.choice("Team", &mut choice.team, &teams, |team| {
             team.map_or("Either".into(), capitalised)
         });
         let characters = Vec::from_iter([None].into_iter().chain(Character::ALL.map(Some)));
-        menu.choice("Character", &mut card.character, &characters, |c| {
+        menu.choice("Character", &mut choice.character, &characters, |c| {
             c.map_or("Any".into(), capitalised)
         });
     }
@@ -81,7 +81,7 @@ pub fn run(
     if lobby.members().len() > 1 && menu.button("Mute or remove a player") {
         flow.open(Screen::Players);
     }
-    // Escape is too easily pressed to walk out on other people with.
+    // Escape does not leave an online room, because it is easily pressed by accident.
     let leaves = if room.is_some() {
         menu.button("Leave the room")
     } else {
@@ -95,7 +95,7 @@ pub fn run(
         .iter()
         .filter(|(device, _)| plays && **device != Device::Keys(0))
     {
-        let join = Action::Press(join_control(&settings.controls, device));
+        let join = InputAction::Press(join_control(&settings.controls, device));
         if state.just_pressed(&join) && !devices.toggle(device, lobby) {
             commands.write_message(Announcement(
                 "Every seat is taken. Match options can add more.".into(),
@@ -113,7 +113,12 @@ pub fn run(
         El::column()
             .gap(8.0)
             .children(Team::ALL.map(|team| team_sheet(&line_up, &members, team)))
-            .child(El::paragraph(summary(&terms), 15.0, TEXT, ASIDE_WIDTH))
+            .child(El::paragraph(
+                summary(&room_settings),
+                15.0,
+                TEXT,
+                ASIDE_WIDTH,
+            ))
             .children(plays.then(|| El::paragraph(couch, 14.0, DIM, ASIDE_WIDTH)))
             .children(invite),
     );
@@ -130,8 +135,8 @@ fn join_control(bindings: &Bindings, device: Device) -> Control {
 }
 
 /// Every option that the team sheets do not show.
-fn summary(terms: &Terms) -> String {
-    let options = terms.options;
+fn summary(room_settings: &RoomSettings) -> String {
+    let options = room_settings.options;
     let overtime = options.overtime_seconds.map(|seconds| match seconds {
         0 => "no golden goal".into(),
         _ => format!("golden goal up to {}", clock(seconds.into())),
@@ -140,7 +145,7 @@ fn summary(terms: &Terms) -> String {
     parts.extend(options.goal_limit.map(|goals| format!("first to {goals}")));
     parts.extend(overtime);
     parts.push(format!("{} bots", options.bots));
-    parts.extend((!terms.tuning.is_standard()).then(|| "changed tuning".into()));
+    parts.extend((!room_settings.tuning.is_standard()).then(|| "changed tuning".into()));
     parts.join(", ")
 }
 
@@ -155,23 +160,28 @@ pub fn ready_item(menu: &mut Menu, lobby: &mut Lobby, label: &str) {
     }
 }
 
-/// What stands between an online room and its next kick-off.
+/// A line that says what an online room is waiting for before it can kick off.
 pub fn waiting_for(lobby: &Lobby) -> String {
-    let players = Vec::from_iter(lobby.members().into_iter().filter(|m| !m.cards.is_empty()));
+    let players = Vec::from_iter(
+        lobby
+            .members()
+            .into_iter()
+            .filter(|m| !m.choices.is_empty()),
+    );
     let unready = Vec::from_iter(players.iter().filter(|member| !member.ready));
     let watching = match lobby.members().len() - players.len() {
         0 => String::new(),
         count => format!(" {count} watching."),
     };
     let waiting = match unready.as_slice() {
-        _ if players.len() == 1 && !lobby.cards().is_empty() => {
+        _ if players.len() == 1 && !lobby.choices().is_empty() => {
             "Waiting for friends: send them the invite.".into()
         }
         [] => "Waiting for every machine to connect to every other…".into(),
-        [_] if !lobby.is_ready() && !lobby.cards().is_empty() => "Everyone else is ready.".into(),
+        [_] if !lobby.is_ready() && !lobby.choices().is_empty() => "Everyone else is ready.".into(),
         [member] => format!(
             "Waiting for {} to be ready.",
-            legible(&member.cards[0].name, 32)
+            legible(&member.choices[0].name, 32)
         ),
         several => format!("Waiting for {} players to be ready.", several.len()),
     };
@@ -179,7 +189,7 @@ pub fn waiting_for(lobby: &Lobby) -> String {
 }
 
 pub fn copy_invite(world: &mut World) {
-    let room = world.get_resource::<Room>();
+    let room = world.get_resource::<JoinedRoom>();
     let invite = room.map(|room| room.invite.to_string()).unwrap_or_default();
     let is_copied = clipboard::copy(world, &invite);
     world.write_message(Announcement(match is_copied {

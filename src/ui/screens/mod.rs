@@ -20,17 +20,18 @@ mod typing;
 
 use bevy::prelude::*;
 
-#[cfg(feature = "server")]
-pub use host::OwnServer;
 pub use join::follow_invite;
 pub use quick::progress as queue_progress;
 pub use trouble::Trouble;
 
 use super::flow::{Screen, showing};
 use super::{Settings, UiSystems};
-use crate::net::{Card, Node, Terms};
+use crate::drive::AppMode;
+use crate::net::{Node, PlayerChoice, RoomSettings};
 
 pub fn plugin(app: &mut App) {
+    #[cfg(feature = "server")]
+    crate::drive::RemoveOnExit::remove_on_exit::<crate::drive::RoomKind, host::OwnServer>(app);
     let browser = (
         replays::forget,
         replays::list.run_if(showing(Screen::Replays)),
@@ -49,8 +50,7 @@ pub fn plugin(app: &mut App) {
         lobby::run.run_if(showing(Screen::Lobby)),
         options::run.run_if(showing(Screen::Options)),
         players::run.run_if(showing(Screen::Players)),
-        pause::run
-            .run_if(showing(Screen::Pause).and_then(not(resource_exists::<crate::drive::Solo>))),
+        pause::run.run_if(showing(Screen::Pause).and_then(in_state(AppMode::Match))),
         results::run.run_if(showing(Screen::Results)),
         settings::run.run_if(showing(Screen::Settings)),
         controls::run.run_if(showing(Screen::Controls)),
@@ -69,8 +69,8 @@ pub fn plugin(app: &mut App) {
 }
 
 /// The person who is working the menus.
-fn first_card(settings: &Settings) -> Vec<Card> {
-    vec![Card {
+fn first_choice(settings: &Settings) -> Vec<PlayerChoice> {
+    vec![PlayerChoice {
         name: settings.name.clone(),
         ..default()
     }]
@@ -79,11 +79,11 @@ fn first_card(settings: &Settings) -> Vec<Card> {
 /// Opens the lobby of a local match.
 fn play_the_bots(world: &mut World) {
     let settings = world.resource::<Settings>();
-    let node = Node::local(first_card(settings), usual_terms(settings));
+    let node = Node::local(first_choice(settings), usual_room_settings(settings));
     crate::drive::start_alone(world, node);
 }
 
 /// A new room with the options last played.
-fn usual_terms(settings: &Settings) -> Terms {
-    Terms::new(settings.options(), fastrand::u32(..).into())
+fn usual_room_settings(settings: &Settings) -> RoomSettings {
+    RoomSettings::new(settings.options(), fastrand::u32(..).into())
 }

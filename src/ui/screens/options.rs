@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use crate::drive::{Machine, Room};
+use crate::drive::{Machine, RoomKind};
 use crate::net::InputDelay;
-use crate::replay::Kit;
+use crate::roster::Kit;
 use crate::sim::{Level, Mode, Team};
 use crate::ui::Settings;
 use crate::ui::flow::Flow;
@@ -14,20 +14,21 @@ use crate::ui::theme::{capitalised, clock};
 
 pub fn run(
     (mut menu, mut flow): (ResMut<Menu>, ResMut<Flow>),
-    (mut machine, room, mut settings): (ResMut<Machine>, Option<Res<Room>>, ResMut<Settings>),
+    (mut machine, room, mut settings): (ResMut<Machine>, Res<State<RoomKind>>, ResMut<Settings>),
 ) {
     let lobby = machine.lobby_mut();
-    let (Some(mut terms), Some(line_up)) = (lobby.terms().cloned(), lobby.line_up()) else {
+    let (Some(mut room_settings), Some(line_up)) = (lobby.settings().cloned(), lobby.line_up())
+    else {
         return;
     };
     menu.open(Page::new(
         "Match options",
-        match terms.options.mode {
-            Mode::Brawl => "Brawl has strikes, skills and pickups.",
-            Mode::Classic => "Classic has no strikes, skills or pickups.",
+        match room_settings.options.mode {
+            Mode::Brawl => "Brawl has punches, skills and pickups.",
+            Mode::Classic => "Classic has no punches, skills or pickups.",
         },
     ));
-    let options = &mut terms.options;
+    let options = &mut room_settings.options;
     let least = line_up.roster.present().count().div_ceil(2).max(1) as u8;
     menu.amount(
         "Players a side",
@@ -50,11 +51,11 @@ pub fn run(
     for team in Team::ALL {
         let (label, kit) = (
             format!("{} kit", capitalised(team)),
-            &mut terms.kits[team.index()],
+            &mut room_settings.kits[team.index()],
         );
         menu.choice(&label, kit, &Kit::choices(team), |kit| format!("{kit:?}"));
     }
-    if room.is_some() {
+    if **room == RoomKind::Online {
         let fixed = (1..).map_while(|ticks| InputDelay::try_from(ticks).ok());
         let delays = Vec::from_iter([None].into_iter().chain(fixed.map(Some)));
         let describe = |delay: InputDelay| {
@@ -63,13 +64,13 @@ pub fn run(
                 (crate::net::TICK * delay.ticks() as u32).as_millis()
             )
         };
-        menu.amount("Input delay", &mut terms.delay, &delays, |delay| {
+        menu.amount("Input delay", &mut room_settings.delay, &delays, |delay| {
             delay.map_or("By ping".into(), describe)
         });
     }
-    if Some(&terms) != lobby.terms() {
-        settings.remember(terms.options);
-        lobby.set_terms(terms);
+    if Some(&room_settings) != lobby.settings() {
+        settings.remember(room_settings.options);
+        lobby.set_settings(room_settings);
     }
     if menu.exit("Back") {
         flow.back();

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::lobby::copy_invite;
-use crate::drive::Room;
+use crate::drive::RoomKind;
 use crate::ui::flow::{self, Flow, Screen};
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
@@ -18,22 +18,23 @@ pub fn run(
     mut commands: Commands,
     mut menu: ResMut<Menu>,
     mut flow: ResMut<Flow>,
-    room: Option<Res<Room>>,
+    room: Res<State<RoomKind>>,
 ) {
-    menu.open(match room {
-        Some(_) => Page::new(
+    let is_online = **room == RoomKind::Online;
+    menu.open(match is_online {
+        true => Page::new(
             "Menu",
             "The match goes on. If you leave, a bot keeps your seat.",
         ),
-        None => Page::new("Paused", ""),
+        false => Page::new("Paused", ""),
     });
     if menu.exit("Back to the match") {
         flow.back();
     }
-    if room.is_some() && menu.button("Copy the invite") {
+    if is_online && menu.button("Copy the invite") {
         commands.queue(copy_invite);
     }
-    let players = room.map(|_| ("Mute or remove a player", Screen::Players));
+    let players = is_online.then_some(("Mute or remove a player", Screen::Players));
     for (label, screen) in players.into_iter().chain([
         ("How to play", Screen::Help),
         ("Settings", Screen::Settings),
@@ -46,6 +47,6 @@ pub fn run(
         commands.queue(flow::leave);
     }
     if flow::CAN_QUIT && menu.button("Quit Dragback") {
-        commands.queue(flow::quit);
+        commands.queue(crate::drive::quit);
     }
 }

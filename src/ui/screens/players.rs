@@ -19,7 +19,7 @@ pub fn run(
     let members = lobby.members();
     let needed = members
         .iter()
-        .filter(|member| !member.cards.is_empty())
+        .filter(|member| !member.choices.is_empty())
         .count()
         / 2
         + 1;
@@ -27,12 +27,15 @@ pub fn run(
         "Players",
         "Removing someone takes the votes of more than half the players.",
     ));
-    // First, so that a stray press does nothing.
+    // "Back" comes first, so that a stray press changes nothing.
     if menu.exit("Back") {
         flow.back();
     }
     for member in members.iter().filter(|member| member.machine != me) {
-        let name = member.cards.first().map(|card| legible(&card.name, 17));
+        let name = member
+            .choices
+            .first()
+            .map(|choice| legible(&choice.name, 17));
         let is_muted = preferences.muted.contains(&member.machine);
         if let Some(name) = &name
             && menu.button(format!(
@@ -52,7 +55,8 @@ pub fn run(
             "Vote to remove"
         };
         let label = format!("{verb} {}", name.as_deref().unwrap_or("a spectator"));
-        if !lobby.cards().is_empty() && menu.entry(label, format!("{} of {needed}", member.votes)) {
+        if !lobby.choices().is_empty() && menu.entry(label, format!("{} of {needed}", member.votes))
+        {
             lobby.vote(member.machine, !has_voted);
         }
     }

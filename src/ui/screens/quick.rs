@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::typing::server_item;
-use super::{first_card, play_the_bots};
-use crate::drive::{Queue, Room};
+use super::{first_choice, play_the_bots};
+use crate::drive::{JoinedRoom, Queue};
 use crate::net::QuickMatch;
 use crate::sim::{Mode, Options};
 use crate::ui::Settings;
@@ -30,10 +30,10 @@ pub fn run(
                 mode: usual.mode,
                 ..default()
             };
-            let (seed, cards) = (None, first_card(&settings));
+            let (seed, choices) = (None, first_choice(&settings));
             let wanted = QuickMatch { options, seed };
             commands
-                .queue(move |world: &mut World| Queue::join(world, server, wanted, cards, None));
+                .queue(move |world: &mut World| Queue::join(world, server, wanted, choices, None));
         }
         menu.amount(
             "Players a side",
@@ -48,7 +48,7 @@ pub fn run(
         let note = "Finding other people takes a server, and there is no public one. Enter the \
                     address of one that you know, and it will be remembered.";
         menu.open(Page::new("Quick match", note));
-        // In the place of "Find a match", which is then the next press.
+        // This item is where "Find a match" will be, so that one more press finds a match.
         server_item(&mut commands, &mut menu, &settings);
         if menu.button("Play the bots") {
             commands.queue(play_the_bots);
@@ -64,10 +64,10 @@ pub fn run(
 }
 
 /// The item that leaves a quick match's room for the queue.
-pub fn again_item(commands: &mut Commands, menu: &mut Menu, room: Option<&Room>) {
+pub fn again_item(commands: &mut Commands, menu: &mut Menu, room: Option<&JoinedRoom>) {
     if room.is_some_and(|room| room.quick.is_some()) && menu.button("Find another match") {
         commands.queue(|world: &mut World| {
-            world.resource_mut::<Room>().leads_to_queue = true;
+            world.resource_mut::<JoinedRoom>().leads_to_queue = true;
             flow::leave(world);
         });
     }
@@ -87,7 +87,7 @@ pub fn progress(queue: &Queue) -> String {
     )
 }
 
-/// What playing strangers on a server gives away.
+/// A line that says whether strangers on this server can see the player's address.
 pub fn privacy(relayed: bool) -> &'static str {
     match relayed {
         true => "This server hides your address from other players.",

@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 
 use super::lobby::{ready_item, waiting_for};
-use crate::drive::{Machine, Room, Shown};
-use crate::net::{Ending, Mark, Match};
+use crate::drive::{JoinedRoom, Machine, Presentation};
+use crate::net::{Ending, Match};
 use crate::replay::Stats;
+use crate::snapshot::LogPosition;
 use crate::ui::flow::{self, Flow};
 use crate::ui::hud::{player_name, score};
 use crate::ui::menu::Menu;
@@ -21,8 +22,8 @@ const BEST: usize = 3;
 pub fn run(
     mut commands: Commands,
     (mut menu, mut flow, mut machine): (ResMut<Menu>, ResMut<Flow>, ResMut<Machine>),
-    (shown, room): (Option<Res<Shown>>, Option<Res<Room>>),
-    mut counted: Local<(Mark, Stats)>,
+    (presentation, room): (Option<Res<Presentation>>, Option<Res<JoinedRoom>>),
+    mut counted: Local<(LogPosition, Stats)>,
 ) {
     let Some(game) = machine.current() else {
         return;
@@ -30,7 +31,8 @@ pub fn run(
     if counted.0 != game.history().end() {
         let history = game.history();
         let mut stats = Stats::for_replay(history.replay());
-        // The log of a void match may stop playing partway, and that much is counted.
+        // A void match's log may fail to verify partway. The statistics up to that point are still
+        // shown.
         _ = history
             .replay()
             .play(|state, events| stats.record(history.setup(), state, events));
@@ -44,7 +46,7 @@ pub fn run(
 
     super::quick::again_item(&mut commands, &mut menu, room.as_deref());
     let lobby = machine.lobby_mut();
-    if !lobby.cards().is_empty() {
+    if !lobby.choices().is_empty() {
         ready_item(&mut menu, lobby, "Rematch");
     }
     if menu.button("Watch the replay") {
@@ -58,12 +60,12 @@ pub fn run(
     }) {
         commands.queue(flow::leave);
     }
-    if let Some(shown) = shown {
-        let score = score(&shown).justify(JustifyContent::Center);
+    if let Some(presentation) = presentation {
+        let score = score(&presentation).justify(JustifyContent::Center);
         menu.aside(El::column().gap(12.0).children([
             score,
-            teams(&shown, &counted.1),
-            players(&shown, &counted.1, BEST, player_name),
+            teams(&presentation, &counted.1),
+            players(&presentation, &counted.1, BEST, player_name),
         ]));
     }
 }

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::first_card;
+use super::first_choice;
 use super::quick::privacy;
 use super::typing::server_item;
-use crate::drive::{self, Entry, Line};
+use crate::drive::{self, RoomEntry, SignallingClient};
 use crate::net::signalling::{Reply, RoomList, Want};
 use crate::net::{Invite, ServerUrl, Shard, TransportError};
 use crate::ui::Settings;
@@ -17,13 +17,14 @@ use crate::ui::page::Page;
 use crate::ui::theme::capitalised;
 use crate::view::typeface::legible;
 
-/// A list is not changed under the player's hand, but one this old is not shown to them again.
+/// The list is fetched again if the player comes back to it after this long. It never changes while
+/// they look at it.
 const STALE: Duration = Duration::from_secs(2);
 
 /// A request for the list, and its answer.
 pub struct Lookup {
     server: ServerUrl,
-    line: Option<Line>,
+    line: Option<SignallingClient>,
     answer: Option<Result<RoomList, TransportError>>,
     shown_at: Duration,
 }
@@ -31,7 +32,12 @@ pub struct Lookup {
 impl Lookup {
     fn begin(server: ServerUrl) -> Self {
         Self {
-            line: Some(Line::open(&server, Shard::PUBLIC, 0, Want::List)),
+            line: Some(SignallingClient::open(
+                &server,
+                Shard::PUBLIC,
+                0,
+                Want::List,
+            )),
             server,
             answer: None,
             shown_at: Duration::ZERO,
@@ -39,7 +45,7 @@ impl Lookup {
     }
 
     fn poll(&mut self) {
-        self.answer = match self.line.as_mut().and_then(Line::poll) {
+        self.answer = match self.line.as_mut().and_then(SignallingClient::poll) {
             Some(Ok(Reply::Rooms(list))) => Some(Ok(list)),
             Some(Err(error)) => Some(Err(error)),
             _ => return,
@@ -80,9 +86,9 @@ pub fn run(
                 format!("{} playing", listing.players),
             ) {
                 let (server, room) = (server.clone(), listing.room.clone());
-                let cards = first_card(&settings);
+                let choices = first_choice(&settings);
                 commands.queue(|world: &mut World| {
-                    drive::start_in_room(world, Invite { server, room }, cards, Entry::Join);
+                    drive::start_in_room(world, Invite { server, room }, choices, RoomEntry::Join);
                 });
             }
         }

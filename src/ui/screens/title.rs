@@ -28,6 +28,6 @@ pub fn run(mut commands: Commands, mut menu: ResMut<Menu>, mut flow: ResMut<Flow
         }
     }
     if flow::CAN_QUIT && menu.button("Quit") {
-        commands.queue(flow::quit);
+        commands.queue(crate::drive::quit);
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::net::signalling::Refusal;
-use crate::net::{Failure, Hindrance, TransportError};
+use crate::net::{ConnectFailure, Failure, TransportError};
 use crate::ui::flow::{Flow, Screen};
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
@@ -42,8 +42,10 @@ impl From<Failure> for Trouble {
                     "Try again in a minute. You can play the bots in the meantime."
                 }
             },
-            Failure::NobodyAnswers(Hindrance::NoAnswer) | Failure::Disjointed => "Try again.",
-            Failure::NobodyAnswers(Hindrance::NoDirectPath) => {
+            Failure::NobodyAnswers(ConnectFailure::NoAnswer) | Failure::PartlyConnected => {
+                "Try again."
+            }
+            Failure::NobodyAnswers(ConnectFailure::NoDirectPath) => {
                 "Let Dragback through both firewalls, get onto one network, or use another server."
             }
             Failure::NobodyAnswers(_) => {

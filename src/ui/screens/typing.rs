@@ -6,7 +6,7 @@ use super::host::RoomTitle;
 use super::join::Entered;
 use crate::drive::Machine;
 use crate::net::Invite;
-use crate::replay::Name;
+use crate::roster::Name;
 use crate::ui::Settings;
 use crate::ui::clipboard::paste;
 use crate::ui::flow::{Flow, Screen};
@@ -18,7 +18,7 @@ use crate::view::typeface::legible;
 
 /// Longer than any address.
 const MAX_CHARS: usize = 300;
-/// They follow the seven named keys, and fill the rows.
+/// The character keys on screen. They come after the seven named keys.
 const KEYS: &str = ".:/-_abcdefghijklmnopqrstuvwxyz0123456789";
 const _: () = assert!((7 + KEYS.len()).is_multiple_of(KEYS_IN_A_ROW));
 
@@ -65,14 +65,16 @@ impl Typing {
     fn accept(
         &self,
         settings: &mut Settings,
-        machine: &mut Machine,
+        machine: Option<&mut Machine>,
         (entered, title): (&mut Entered, &mut RoomTitle),
     ) -> anyhow::Result<()> {
         match self.field {
             Field::Name(person) => {
                 let name: Name = self.text.parse()?;
-                if let Some(card) = machine.lobby_mut().cards_mut().get_mut(person) {
-                    card.name = name.clone();
+                if let Some(machine) = machine
+                    && let Some(choice) = machine.lobby_mut().choices_mut().get_mut(person)
+                {
+                    choice.name = name.clone();
                 }
                 if person == 0 {
                     settings.name = name;
@@ -102,7 +104,11 @@ pub fn server_item(commands: &mut Commands, menu: &mut Menu, settings: &Settings
 
 pub fn run(
     (mut menu, mut flow, mut typing): (ResMut<Menu>, ResMut<Flow>, If<ResMut<Typing>>),
-    (mut settings, mut machine, mut entered): (ResMut<Settings>, ResMut<Machine>, ResMut<Entered>),
+    (mut settings, mut machine, mut entered): (
+        ResMut<Settings>,
+        Option<ResMut<Machine>>,
+        ResMut<Entered>,
+    ),
     (mut commands, mut room_title): (Commands, ResMut<RoomTitle>),
 ) {
     let title = match typing.field {
@@ -130,7 +136,11 @@ pub fn run(
         menu.select(0);
     }
     if menu.button("Done") {
-        match typing.accept(&mut settings, &mut machine, (&mut entered, &mut room_title)) {
+        match typing.accept(
+            &mut settings,
+            machine.as_deref_mut(),
+            (&mut entered, &mut room_title),
+        ) {
             Ok(()) => flow.back(),
             Err(error) => typing.complaint = Some(capitalised(error)),
         }
@@ -150,7 +160,7 @@ pub fn run(
             let text = paste(world);
             let mut typing = world.resource_mut::<Typing>();
             match (typing.field, Invite::read(&text, None)) {
-                // The message around it might not fit.
+                // Keep only the invite, because the whole pasted message might not fit.
                 (Field::Invite, Ok(invite)) => typing.add(&invite.to_string()),
                 _ => typing.add(&text),
             }

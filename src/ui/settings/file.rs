@@ -1,7 +1,7 @@
 //! Reading and writing `settings.toml`.
 //!
-//! Each setting is read by itself, and only those that the player changes are written. So one that
-//! this version does not understand costs no other, and neither does a second window.
+//! Each setting is read separately, so one that this version does not understand does not reset the
+//! others. Only changed settings are written, so two windows do not undo each other's changes.
 
 use std::fmt::Display;
 use std::io;
@@ -15,7 +15,7 @@ use toml::{Table, Value};
 
 use super::Settings;
 use crate::drive::{Announcement, DataDir, RETRY_INTERVAL};
-use crate::store::{self, Claim};
+use crate::store::{self, FileClaim};
 
 const NAME: &str = "settings.toml";
 const MAX_BYTES: u64 = 64 << 10;
@@ -98,7 +98,12 @@ fn parse(bytes: &[u8]) -> Result<Table, String> {
         return Err(format!("it is over {} KiB", MAX_BYTES >> 10));
     }
     let text = store::decode_text(bytes).ok_or("it is not UTF-8 or UTF-16 text")?;
-    let table = toml::from_str(&text).map_err(|error: toml::de::Error| {
+    // Text that is pasted from a web page has non-breaking spaces, which TOML does not allow. They
+    // are replaced only if they are in the way, because a name may hold one.
+    let table = toml::from_str(&text).or_else(|error: toml::de::Error| {
+        toml::from_str(&text.replace('\u{a0}', " ")).map_err(|_| error)
+    });
+    let table = table.map_err(|error| {
         let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
         let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
         format!("line {line}: {}", error.message())
@@ -151,7 +156,7 @@ fn set(table: &mut Table, key: &[&str], value: Option<Value>) {
 /// Makes the changes from `before` to `after` in the file as it is now, in one step.
 fn save(folder: &Path, before: &Settings, after: &Settings) -> io::Result<()> {
     let path = folder.join(NAME);
-    let _claim = Claim::take(&path).ok_or(io::ErrorKind::WouldBlock)?;
+    let _claim = FileClaim::take(&path).ok_or(io::ErrorKind::WouldBlock)?;
     let as_table = |settings| Table::try_from(settings).map_err(io::Error::other);
     let (before, after) = (as_table(before)?, as_table(after)?);
     let mut stored = match read_table(&path) {

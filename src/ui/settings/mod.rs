@@ -15,7 +15,7 @@ pub use file::Spelled;
 use super::UiSystems;
 use crate::drive::{Announcement, DataDir};
 use crate::net::ServerUrl;
-use crate::replay::Name;
+use crate::roster::Name;
 use crate::sim::{Level, Mode, Options};
 use crate::view::Preferences;
 use crate::view::sound::Volumes;
@@ -206,7 +206,7 @@ fn apply(
         .max(0.1);
     scale.map_unchanged(|scale| &mut scale.0).set_if_neq(fitted);
 
-    // The ear hears equal steps in the square of the level as about equal.
+    // Square the level, so that each step sounds about equally louder.
     let loudness = |level: u8| (f32::from(level) / f32::from(FULL_VOLUME)).powi(2);
     *volumes = Volumes {
         effects: loudness(settings.volume.effects),

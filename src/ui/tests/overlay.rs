@@ -7,7 +7,7 @@ use bevy::input::ButtonState;
 use bevy::input::keyboard::Key;
 
 use super::*;
-use crate::drive::{Freeze, Lag, Recording, Room, Solo};
+use crate::drive::{Freeze, Lag, Recording, Solo, Wire};
 use crate::replay::Replay;
 use crate::sim::Trial;
 use crate::trial::Records;
@@ -22,8 +22,8 @@ impl Couch {
     }
 
     fn kicked_off() -> Self {
-        let (mut couch, terms) = (Self::new(), Terms::new(default(), 0));
-        let node = Node::alone(vec![Card::default()], terms);
+        let (mut couch, settings) = (Self::new(), RoomSettings::new(default(), 0));
+        let node = Node::alone(vec![PlayerChoice::default()], settings);
         start_alone(couch.app.world_mut(), node);
         couch.wait(90);
         couch
@@ -76,19 +76,13 @@ fn keys_turn_the_dials_and_fold_the_tree() {
 
 #[test]
 fn in_a_room_it_neither_pauses_nor_adds_lag_and_its_tree_is_a_second_old() {
-    let mut couch = Couch::kicked_off();
-    let [ours, _theirs] = Queues::pair();
-    let invite = Invite {
-        server: std::net::SocketAddr::from(([127, 0, 0, 1], 1)).into(),
-        room: RoomCode::random(),
-    };
-    couch.app.insert_resource(Wire(Box::new(ours)));
-    couch.app.insert_resource(Room {
-        invite,
-        is_ours: true,
-        quick: None,
-        leads_to_queue: false,
-    });
+    let (mut couch, [ours, _theirs]) = (Couch::new(), Queues::pair());
+    let node = Node::alone(
+        vec![PlayerChoice::default()],
+        RoomSettings::new(default(), 0),
+    );
+    start_connected(couch.app.world_mut(), node, ours);
+    couch.wait(90);
     let before = couch.state().tick.0;
     couch.hit(&[F2, F8, F9, F4]);
     couch.app.init_resource::<Freeze>();

@@ -93,7 +93,7 @@ fn a_button_that_works_the_lobby_adds_no_player_though_it_is_bound_to_shoot() {
             .world()
             .resource::<Machine>()
             .lobby()
-            .cards()
+            .choices()
             .len()
     };
     couch.press(pad, &[A, DOWN, DOWN, A], Screen::Lobby);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Attempt, restart_keys, why_not_counted};
-use crate::drive::Shown;
+use crate::drive::Presentation;
 use crate::replay::Replay;
 use crate::sim::{Run, RunStatus, Ticks};
 use crate::trial::{Bests, Clock, Gap, Medal, Split};
@@ -19,11 +19,15 @@ const LIVE_SPLITS: usize = 5;
 const WIDTH: f32 = 236.0;
 
 pub fn describe(
-    (shown, solo, attempt): (Res<Shown>, Res<crate::drive::Solo>, Option<Res<Attempt>>),
+    (presentation, solo, attempt): (
+        Res<Presentation>,
+        Res<crate::drive::Solo>,
+        Option<Res<Attempt>>,
+    ),
     (settings, devices): (Res<Settings>, Res<Devices>),
     mut layers: ResMut<Layers>,
 ) {
-    let Some(run) = shown.state().run(&shown.setup) else {
+    let Some(run) = presentation.state().run(&presentation.setup) else {
         return;
     };
     let nothing = Bests::new(run.trial());

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::courses::medals;
 use super::hud::{figure, pauses, split_line, time};
-use super::{Attempt, count, restart, start_trial, why_not_counted};
+use super::{Attempt, restart, start_trial, why_not_counted};
 use crate::drive::Solo;
 use crate::sim::{Run, Trial};
 use crate::trial::{Ghost, Medal, Split};
@@ -84,8 +84,7 @@ pub fn run(
         flow.open(Screen::Settings);
     }
     if menu.button("Leave the trial") | (is_over && menu.is_dismissed()) {
-        commands.queue(count);
-        commands.queue(flow::end_sideshow);
+        commands.queue(flow::go_back);
     }
     menu.aside(summary(&attempt, &run, why_not.is_none()));
 }

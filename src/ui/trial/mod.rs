@@ -12,8 +12,9 @@ use super::flow::{self, Flow, Screen, showing};
 use super::menu::{Menu, Press};
 use super::screens::Trouble;
 use super::{Settings, UiSystems};
-use crate::drive::{Announcement, DataDir, Machine, Recording, Saves, Sideshow, Solo};
-use crate::replay::{Name, Replay};
+use crate::drive::{self, Announcement, AppMode, DataDir, Recording, RemoveOnExit, Saves, Solo};
+use crate::replay::Replay;
+use crate::roster::Name;
 use crate::sim::{Trial, Tuning};
 use crate::trial::{Bests, Ghost, Records, RunError, Submitted};
 use crate::view::Ghosts;
@@ -31,7 +32,7 @@ pub struct Finished(pub Replay);
 #[derive(Resource, Default)]
 pub struct TrialTuning(pub Tuning);
 
-/// The run in hand, and what it is up against.
+/// The current run, and the records and ghosts that it is compared with.
 #[derive(Resource)]
 pub struct Attempt {
     trial: Trial,
@@ -49,21 +50,23 @@ pub fn plugin(app: &mut App) {
     let is_running = |flow: Res<Flow>| matches!(flow.screen, Screen::Match | Screen::Finish);
     let screens = (
         courses::run.run_if(showing(Screen::Trials)),
-        menus::run.run_if(flow::pausing::<Attempt>),
-        heed_restart.run_if(resource_exists::<Attempt>.and_then(is_running)),
+        menus::run.run_if(flow::pausing(AppMode::Trial)),
+        restart_on_key.run_if(in_state(AppMode::Trial).and_then(is_running)),
     );
-    let has_ended = |solo: Option<Res<Solo>>, machine: Res<Machine>| {
-        solo.is_some_and(|solo| solo.state().is_over() || machine.is_leaving())
-    };
+    let has_ended = in_state(AppMode::Trial).and_then(|solo: Res<Solo>| solo.state().is_over());
+    let is_practice = |mode: Res<State<AppMode>>| mode.is_practice();
+    let clear_ghosts = |mut ghosts: ResMut<Ghosts>| *ghosts = default();
     app.add_message::<Finished>()
         .init_resource::<TrialTuning>()
         .init_resource::<courses::Standings>()
+        .remove_on_exit::<AppMode, Attempt>()
+        .add_systems(OnExit(AppMode::Trial), (count, clear_ghosts))
         .add_systems(First, count.run_if(has_ended))
         .add_systems(Update, screens.chain().in_set(UiSystems::Screens))
         .add_systems(
             Update,
             (
-                hud::describe.run_if(showing(Screen::Match).and_then(resource_exists::<Solo>)),
+                hud::describe.run_if(showing(Screen::Match).and_then(is_practice)),
                 courses::forget.run_if(not(showing(Screen::Trials))),
             )
                 .in_set(UiSystems::Describe),
@@ -79,7 +82,7 @@ pub fn offer_trials(world: &mut World) {
 /// Starts a run of `trial`, beside `rival` if there is one. Without a `runner`, the name is the one
 /// in the settings.
 pub fn start_trial(world: &mut World, trial: Trial, runner: Option<Name>, rival: Option<Ghost>) {
-    if !Sideshow::is_possible(world) {
+    if drive::room_needs_screen(world) {
         return;
     }
     count(world);
@@ -119,12 +122,9 @@ fn begin(world: &mut World, mut attempt: Attempt) {
         Some((rival, _)) => Bests::of(rival.result()),
         None => attempt.records.bests().clone(),
     };
-    flow::begin_sideshow(world);
     let tuning = world.resource::<TrialTuning>().0.clone();
-    Sideshow::play(
-        world,
-        Solo::run(attempt.trial, tuning, attempt.runner.clone()),
-    );
+    let solo = Solo::run(attempt.trial, tuning, attempt.runner.clone());
+    drive::start_solo(world, AppMode::Trial, solo);
     world.insert_resource(attempt.ghosts(world.resource::<Settings>()));
     world.insert_resource(attempt);
 }
@@ -166,13 +166,12 @@ fn restart(world: &mut World) {
     }
 }
 
-/// Offers the run in hand to the records, once. One that is given up may hold a best segment.
-pub(super) fn count(world: &mut World) {
-    let is_due = |attempt: &Attempt| attempt.is_best.is_none();
-    let attempt = world.get_resource::<Attempt>().filter(|it| is_due(it));
-    let Some(solo) = world.get_resource::<Solo>().filter(|_| attempt.is_some()) else {
+/// Submits the current run to the records, once. Even an abandoned run may hold a best segment.
+fn count(world: &mut World) {
+    if (world.get_resource::<Attempt>()).is_none_or(|it| it.is_best.is_some()) {
         return;
-    };
+    }
+    let solo = world.resource::<Solo>();
     let replay = solo.replay().clone();
     let is_finished = (solo.state().run(replay.setup())).is_some_and(|run| run.time().is_some());
     let mut attempt = world.resource_mut::<Attempt>();
@@ -181,7 +180,7 @@ pub(super) fn count(world: &mut World) {
     match submitted {
         Ok(Submitted { unsaved: None, .. }) => {}
         Ok(_) => save_record_later(world, trial, replay.clone()),
-        // The player has been told so all along.
+        // The screen has said so for the whole run.
         Err(RunError::NotStandard) => {}
         Err(error) => _ = world.write_message(Announcement(format!("Not a record: {error}"))),
     }
@@ -209,7 +208,7 @@ fn restart_keys(settings: &Settings) -> impl Iterator<Item = KeyCode> {
     keys.filter(|&key| !settings.controls.has_key(key))
 }
 
-fn heed_restart(
+fn restart_on_key(
     mut commands: Commands,
     (keys, gamepads): (Res<ButtonInput<KeyCode>>, Query<&Gamepad>),
     (menu, settings): (Res<Menu>, Res<Settings>),

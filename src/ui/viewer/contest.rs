@@ -3,18 +3,18 @@
 use bevy::prelude::*;
 
 use super::seat_name;
-use crate::drive::Shown;
+use crate::drive::Presentation;
 use crate::replay::metres;
-use crate::sim::{Actor, Bar, Contest, Fx, Reason, Tick};
+use crate::sim::{Actor, Contest, Fx, Ineligible, Reason, Tick};
 use crate::ui::statistics::team_colour;
 use crate::ui::theme::{ACCENT, DIM, PANEL, TEXT, capitalised};
 use crate::ui::tree::El;
 
 const WIDTH: f32 = 330.0;
 
-pub fn describe(shown: &Shown, tick: Tick, contest: &Contest) -> El {
+pub fn describe(presentation: &Presentation, tick: Tick, contest: &Contest) -> El {
     let name = |actor| match actor {
-        Actor::Seat(seat) => seat_name(shown, seat, 12),
+        Actor::Seat(seat) => seat_name(presentation, seat, 12),
         Actor::Keeper(team) => format!("{} keeper", capitalised(team)),
     };
     let winner = contest.winner.map(name).unwrap_or_default();
@@ -32,20 +32,20 @@ pub fn describe(shown: &Shown, tick: Tick, contest: &Contest) -> El {
             None if is_winner => "wins it",
             None if contest.winner.is_none() => "has a claim",
             None => "is further away",
-            Some(Bar::OutOfReach) => "is out of reach",
-            Some(Bar::Carrying) => "had the ball",
-            Some(Bar::TeamMate) => "is a team-mate",
-            Some(Bar::Recovering) => "is recovering",
-            Some(Bar::Clearing) => "must let it clear",
-            Some(Bar::TooFast) => "finds it too fast",
-            Some(Bar::TooHigh) => "finds it too high",
-            Some(Bar::Shielded) => "is shielded off",
+            Some(Ineligible::OutOfReach) => "is out of reach",
+            Some(Ineligible::Carrying) => "had the ball",
+            Some(Ineligible::TeamMate) => "is a team-mate",
+            Some(Ineligible::Recovering) => "is recovering",
+            Some(Ineligible::Clearing) => "must let it clear",
+            Some(Ineligible::TooFast) => "finds it too fast",
+            Some(Ineligible::TooHigh) => "finds it too high",
+            Some(Ineligible::Shielded) => "is shielded off",
         };
-        let team = shown.setup.team_of(claimant.actor);
+        let team = presentation.setup.team_of(claimant.actor);
         let swatch = El::default().width(10.0).height(10.0).round(5.0);
         let ink = if is_winner { TEXT } else { DIM };
         El::row().gap(8.0).children([
-            swatch.ground(team_colour(shown, team)),
+            swatch.ground(team_colour(presentation, team)),
             El::text(format!("{} {standing}", name(claimant.actor)), 14.0, ink),
             El::spring(),
             El::text(length(claimant.distance), 14.0, ink),
@@ -58,7 +58,7 @@ pub fn describe(shown: &Shown, tick: Tick, contest: &Contest) -> El {
         .children(lines)
 }
 
-/// Fine enough that no margin reads as nothing.
+/// A distance as text, precise enough that a small margin does not show as zero.
 fn length(length: Fx) -> String {
     match metres(length) {
         metres @ ..0.01 => format!("{:.2} mm", metres * 1000.0),

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::orders::{Desk, Order};
+use super::commands::{ViewerCommand, ViewerControls};
 use crate::drive::Repeat;
 use crate::sim::TICKS_PER_SECOND;
 use crate::ui::menu::{Menu, Press, Target, is_shortcut};
@@ -15,72 +15,83 @@ const ZOOM_RATE: f32 = 1.5;
 /// A trigger that is fully down winds at this multiple of true speed.
 const WIND_SPEED: f32 = 20.0;
 
-/// Letters go by what they type. None is one that pans on QWERTY or AZERTY.
-const LETTERS: [(char, Order); 20] = [
-    (' ', Order::Play),
-    ('j', Order::Skip(-1)),
-    ('l', Order::Skip(1)),
-    ('p', Order::Highlight(-1)),
-    ('n', Order::Highlight(1)),
-    (',', Order::Contest(-1)),
-    ('.', Order::Contest(1)),
-    ('r', Order::Reverse),
-    ('o', Order::Loop),
-    ('c', Order::Camera),
-    ('-', Order::Zoom(-1)),
-    ('+', Order::Zoom(1)),
-    ('=', Order::Zoom(1)),
-    ('f', Order::NextPlayer),
-    ('e', Order::Reach),
-    ('b', Order::Path),
-    ('i', Order::Inputs),
-    ('m', Order::Statistics),
-    ('h', Order::Hide),
-    ('t', Order::TakeOver),
+/// The letter shortcuts, by the character typed. None clashes with the panning keys on QWERTY or
+/// AZERTY.
+const LETTERS: [(char, ViewerCommand); 20] = [
+    (' ', ViewerCommand::Play),
+    ('j', ViewerCommand::Skip(-1)),
+    ('l', ViewerCommand::Skip(1)),
+    ('p', ViewerCommand::Highlight(-1)),
+    ('n', ViewerCommand::Highlight(1)),
+    (',', ViewerCommand::Contest(-1)),
+    ('.', ViewerCommand::Contest(1)),
+    ('r', ViewerCommand::Reverse),
+    ('o', ViewerCommand::Loop),
+    ('c', ViewerCommand::Camera),
+    ('-', ViewerCommand::Zoom(-1)),
+    ('+', ViewerCommand::Zoom(1)),
+    ('=', ViewerCommand::Zoom(1)),
+    ('f', ViewerCommand::NextPlayer),
+    ('e', ViewerCommand::Reach),
+    ('b', ViewerCommand::Path),
+    ('i', ViewerCommand::Inputs),
+    ('m', ViewerCommand::Statistics),
+    ('h', ViewerCommand::Hide),
+    ('t', ViewerCommand::TakeOver),
 ];
 
 /// A menu's own presses, with their keys and their gamepad buttons.
-const PRESSES: [(Press, Order, [&str; 2]); 6] = [
-    (Press::Choose, Order::Play, ["Space", "A"]),
-    (Press::Left, Order::Step(-1), ["←"; 2]),
-    (Press::Right, Order::Step(1), ["→"; 2]),
-    (Press::Down, Order::Speed(-1), ["↓"; 2]),
-    (Press::Up, Order::Speed(1), ["↑"; 2]),
-    (Press::Escape, Order::Menu, ["Esc", "Start"]),
+const PRESSES: [(Press, ViewerCommand, [&str; 2]); 6] = [
+    (Press::Choose, ViewerCommand::Play, ["Space", "A"]),
+    (Press::Left, ViewerCommand::Step(-1), ["←"; 2]),
+    (Press::Right, ViewerCommand::Step(1), ["→"; 2]),
+    (Press::Down, ViewerCommand::Speed(-1), ["↓"; 2]),
+    (Press::Up, ViewerCommand::Speed(1), ["↑"; 2]),
+    (Press::Escape, ViewerCommand::Menu, ["Esc", "Start"]),
 ];
 
-const BUTTONS: [(GamepadButton, Order, &str); 7] = [
-    (GamepadButton::LeftTrigger, Order::Highlight(-1), "LB"),
-    (GamepadButton::RightTrigger, Order::Highlight(1), "RB"),
-    (GamepadButton::West, Order::Reverse, "X"),
-    (GamepadButton::North, Order::Camera, "Y"),
-    (GamepadButton::Select, Order::Statistics, "Select"),
-    (GamepadButton::LeftThumb, Order::Loop, "LS"),
-    (GamepadButton::RightThumb, Order::NextPlayer, "RS"),
+const BUTTONS: [(GamepadButton, ViewerCommand, &str); 7] = [
+    (
+        GamepadButton::LeftTrigger,
+        ViewerCommand::Highlight(-1),
+        "LB",
+    ),
+    (
+        GamepadButton::RightTrigger,
+        ViewerCommand::Highlight(1),
+        "RB",
+    ),
+    (GamepadButton::West, ViewerCommand::Reverse, "X"),
+    (GamepadButton::North, ViewerCommand::Camera, "Y"),
+    (GamepadButton::Select, ViewerCommand::Statistics, "Select"),
+    (GamepadButton::LeftThumb, ViewerCommand::Loop, "LS"),
+    (GamepadButton::RightThumb, ViewerCommand::NextPlayer, "RS"),
 ];
 
-fn order_of(letter: char) -> Option<Order> {
+fn order_of(letter: char) -> Option<ViewerCommand> {
     let named = LETTERS
         .iter()
         .find(|it| it.0 == letter.to_ascii_lowercase());
-    (named.map(|it| it.1)).or(letter.to_digit(10).map(Order::Tenths))
+    (named.map(|it| it.1)).or(letter.to_digit(10).map(ViewerCommand::Tenths))
 }
 
 pub fn read(
-    (menu, mut desk, time): (Res<Menu>, Desk, Res<Time<Real>>),
+    (menu, mut controls, time): (Res<Menu>, ViewerControls, Res<Time<Real>>),
     (keys, gamepads): (Res<ButtonInput<KeyCode>>, Query<&Gamepad>),
     (mut drags, mut scrolls): (MessageReader<Pointer<Drag>>, MessageReader<Pointer<Scroll>>),
     window: Single<Entity, With<Window>>,
 ) {
     let mut orders = match menu.press() {
         Some(Press::Type(letters)) => letters.chars().filter_map(order_of).collect(),
-        Some(Press::Viewer(order)) => vec![*order],
-        Some(Press::Back) => vec![Order::Menu],
+        Some(Press::Viewer(command)) => vec![*command],
+        Some(Press::Back) => vec![ViewerCommand::Menu],
         press => Vec::from_iter((PRESSES.iter().filter(|it| Some(&it.0) == press)).map(|it| it.1)),
     };
     let is_pressed = |button| gamepads.iter().any(|pad| pad.just_pressed(button));
     orders.extend(BUTTONS.iter().filter(|it| is_pressed(it.0)).map(|it| it.1));
-    orders.into_iter().for_each(|order| desk.obey(order));
+    orders
+        .into_iter()
+        .for_each(|command| controls.run_command(command));
 
     let pulled = |trigger| {
         gamepads
@@ -91,7 +102,9 @@ pub fn read(
     let wind = pulled(GamepadButton::RightTrigger2) - pulled(GamepadButton::LeftTrigger2);
     let ticks = wind.powi(3) * WIND_SPEED * TICKS_PER_SECOND as f32 * time.delta_secs();
     if wind.abs() > 0.1 {
-        desk.viewer.skip(ticks.abs().ceil().copysign(wind) as i32);
+        controls
+            .viewer
+            .skip(ticks.abs().ceil().copysign(wind) as i32);
     }
 
     let held = |plus, minus| f32::from(keys.pressed(plus)) - f32::from(keys.pressed(minus));
@@ -114,7 +127,7 @@ pub fn read(
         .filter(|it| it.entity == *window)
         .map(|it| it.y)
         .sum();
-    desk.framing.nudge(
+    controls.framing.nudge(
         (steered + leaning(Gamepad::left_stick)) * PAN_RATE * time.delta_secs()
             + dragged * vec2(-1.0, 1.0),
         leaning(Gamepad::right_stick).y * ZOOM_RATE * time.delta_secs()
@@ -122,44 +135,44 @@ pub fn read(
     );
 }
 
-/// What is written on the key or button for `order`.
-fn cap(order: Order, is_gamepad: bool) -> Option<String> {
-    let press = PRESSES.iter().find(|it| it.1 == order);
+/// What is written on the key or button for `command`.
+fn cap(command: ViewerCommand, is_gamepad: bool) -> Option<String> {
+    let press = PRESSES.iter().find(|it| it.1 == command);
     let press = press.map(|it| it.2[usize::from(is_gamepad)].into());
-    press.or_else(|| match order {
-        Order::Skip(way) if is_gamepad => Some(if way < 0 { "LT" } else { "RT" }.into()),
+    press.or_else(|| match command {
+        ViewerCommand::Skip(way) if is_gamepad => Some(if way < 0 { "LT" } else { "RT" }.into()),
         _ if is_gamepad => BUTTONS
             .iter()
-            .find(|it| it.1 == order)
+            .find(|it| it.1 == command)
             .map(|it| it.2.into()),
-        _ => (LETTERS.iter().find(|it| it.1 == order)).map(|it| it.0.to_uppercase().collect()),
+        _ => (LETTERS.iter().find(|it| it.1 == command)).map(|it| it.0.to_uppercase().collect()),
     })
 }
 
 /// Two rows: time, and then the picture. On a gamepad, the rest is in the menu.
-pub fn bar(desk: &Desk, is_gamepad: bool) -> [El; 2] {
-    let viewer = &desk.viewer;
-    let chip = |orders: &[Order], words: &str, width: f32| {
-        let order = *orders.last().filter(|&&order| desk.offers(order))?;
-        let (ground, ink) = match desk.is_on(order) {
+pub fn bar(controls: &ViewerControls, is_gamepad: bool) -> [El; 2] {
+    let viewer = &controls.viewer;
+    let chip = |orders: &[ViewerCommand], words: &str, width: f32| {
+        let command = *orders.last().filter(|&&command| controls.offers(command))?;
+        let (ground, ink) = match controls.is_on(command) {
             true => (ACCENT, DARK),
             false => (RAISED, TEXT),
         };
-        let key = |&order: &Order| {
-            let key = El::text(cap(order, is_gamepad)?, 13.0, DARK).pad(6.0, 1.0);
-            Some(key.round(4.0).ground(TEXT).target(Target::Viewer(order)))
+        let key = |&command: &ViewerCommand| {
+            let key = El::text(cap(command, is_gamepad)?, 13.0, DARK).pad(6.0, 1.0);
+            Some(key.round(4.0).ground(TEXT).target(Target::Viewer(command)))
         };
         let keys: Vec<_> = orders.iter().map(key).collect::<Option<_>>()?;
         // A steady width keeps the rest of the row under the mouse as the words change.
         let words = El::text(words, 14.0, ink).with(|node| node.min_width = px(width));
         let chip = El::row().gap(4.0).pad(6.0, 4.0).round(7.0).ground(ground);
         Some(
-            chip.target(Target::Viewer(order))
+            chip.target(Target::Viewer(command))
                 .children(keys)
                 .child(words),
         )
     };
-    let both = |order: fn(i8) -> Order| [order(-1), order(1)];
+    let both = |command: fn(i8) -> ViewerCommand| [command(-1), command(1)];
     let repeat = match viewer.repeat() {
         Repeat::Off => "Loop from",
         Repeat::From(_) => "Loop to",
@@ -167,32 +180,40 @@ pub fn bar(desk: &Desk, is_gamepad: bool) -> [El; 2] {
     };
     let play = if viewer.is_playing() { "Pause" } else { "Play" };
     let time = [
-        chip(&[Order::Play], play, 42.0),
-        chip(&both(Order::Speed), &format!("{}×", viewer.speed()), 40.0),
-        chip(&[Order::Reverse], "Reverse", 0.0),
-        chip(&both(Order::Step), "Tick", 0.0),
+        chip(&[ViewerCommand::Play], play, 42.0),
         chip(
-            &both(Order::Skip),
+            &both(ViewerCommand::Speed),
+            &format!("{}×", viewer.speed()),
+            40.0,
+        ),
+        chip(&[ViewerCommand::Reverse], "Reverse", 0.0),
+        chip(&both(ViewerCommand::Step), "Tick", 0.0),
+        chip(
+            &both(ViewerCommand::Skip),
             if is_gamepad { "Wind" } else { "5 s" },
             0.0,
         ),
-        chip(&both(Order::Highlight), "Highlight", 0.0),
-        chip(&both(Order::Contest), "Contest", 0.0),
-        chip(&[Order::Loop], repeat, 70.0),
+        chip(&both(ViewerCommand::Highlight), "Highlight", 0.0),
+        chip(&both(ViewerCommand::Contest), "Contest", 0.0),
+        chip(&[ViewerCommand::Loop], repeat, 70.0),
     ];
-    let camera = format!("Camera: {:?}", desk.framing.angle);
-    let statistics = desk.shown.setup.trial().map_or("Statistics", |_| "Maps");
+    let camera = format!("Camera: {:?}", controls.framing.angle);
+    let statistics = controls
+        .presentation
+        .setup
+        .trial()
+        .map_or("Statistics", |_| "Maps");
     let picture = [
-        chip(&[Order::Camera], &camera, 106.0),
-        chip(&[Order::NextPlayer], &desk.focus_name(), 84.0),
-        chip(&[Order::Reach], "Reach", 0.0),
-        chip(&[Order::Path], "Path", 0.0),
-        chip(&[Order::Inputs], "Buttons", 0.0),
-        chip(&[Order::Statistics], statistics, 0.0),
-        chip(&[Order::Hide], "Hide", 0.0),
-        chip(&[Order::TakeOver], "Take over", 0.0),
+        chip(&[ViewerCommand::Camera], &camera, 106.0),
+        chip(&[ViewerCommand::NextPlayer], &controls.focus_name(), 84.0),
+        chip(&[ViewerCommand::Reach], "Reach", 0.0),
+        chip(&[ViewerCommand::Path], "Path", 0.0),
+        chip(&[ViewerCommand::Inputs], "Buttons", 0.0),
+        chip(&[ViewerCommand::Statistics], statistics, 0.0),
+        chip(&[ViewerCommand::Hide], "Hide", 0.0),
+        chip(&[ViewerCommand::TakeOver], "Take over", 0.0),
         chip(
-            &[Order::Menu],
+            &[ViewerCommand::Menu],
             if is_gamepad {
                 "Take over, and more"
             } else {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::picking::pointer::PointerInput;
 use bevy::prelude::*;
 
-use super::orders::{Desk, Order};
+use super::commands::{ViewerCommand, ViewerControls};
 use super::{contest, controls, inputs, seat_name, timeline};
 use crate::sim::{TICKS_PER_SECOND, Team};
 use crate::trial::Bests;
@@ -25,26 +25,34 @@ const OFFER_TIME: Duration = Duration::from_secs(2);
 const BAR_ROOM: f32 = 128.0;
 
 pub fn describe(
-    (desk, devices, mut layers): (Desk, Res<Devices>, ResMut<Layers>),
+    (controls, devices, mut layers): (ViewerControls, Res<Devices>, ResMut<Layers>),
     (mut moves, time): (MessageReader<PointerInput>, Res<Time<Real>>),
     mut offered_until: Local<Duration>,
 ) {
     if moves.read().count() > 0 {
         *offered_until = time.elapsed() + OFFER_TIME;
     }
-    if desk.panels.is_hidden {
-        let show = pill("Show the controls".into()).target(Target::Viewer(Order::Hide));
+    if controls.panels.is_hidden {
+        let show = pill("Show the controls".into()).target(Target::Viewer(ViewerCommand::Hide));
         let offer = El::corner(AlignItems::Start).child(show);
         layers.hud = (time.elapsed() < *offered_until).then_some(offer);
         return;
     }
-    let (viewer, shown, study) = (&desk.viewer, &desk.shown, &desk.viewer.study);
-    let (now, run) = (shown.state().tick, shown.state().run(&shown.setup));
-    let is_play_shown = !desk.is_on(Order::Statistics);
-    let inputs =
-        |team| inputs::describe(shown, team).filter(|_| desk.panels.inputs && is_play_shown);
+    let (viewer, presentation, analysis) = (
+        &controls.viewer,
+        &controls.presentation,
+        &controls.viewer.analysis,
+    );
+    let (now, run) = (
+        presentation.state().tick,
+        presentation.state().run(&presentation.setup),
+    );
+    let is_play_shown = !controls.is_on(ViewerCommand::Statistics);
+    let inputs = |team| {
+        inputs::describe(presentation, team).filter(|_| controls.panels.inputs && is_play_shown)
+    };
 
-    let marks = (study.audit.marks().map(capitalised)).chain(trial::pauses(study.replay()));
+    let marks = (analysis.audit.marks().map(capitalised)).chain(trial::pauses(analysis.replay()));
     let tag = |words: String, ground, ink| {
         let tag = El::text(words, 14.0, ink).pad(10.0, 6.0);
         tag.round(8.0).ground(ground)
@@ -62,49 +70,51 @@ pub fn describe(
         .children(splits.filter(|_| is_play_shown))
         .children(inputs(Team::Away).map(|it| it.with(|node| node.top = px(41))));
 
-    let pause = (study.audit.pauses.iter())
+    let pause = (analysis.audit.pauses.iter())
         .rfind(|it| (it.tick.0..it.tick.0 + NOTICE_TICKS).contains(&now.0))
         .map(|it| format!("Paused here for {:.1} s", it.milliseconds as f32 / 1000.0));
-    let contest = study.contest_before(now, NOTICE_TICKS);
+    let contest = analysis.contest_before(now, NOTICE_TICKS);
     let contest = contest
         .filter(|_| is_play_shown && run.is_none())
         .map(|(tick, contest)| {
-            contest::describe(shown, *tick, contest).with(|node| node.align_self = AlignSelf::Start)
+            contest::describe(presentation, *tick, contest)
+                .with(|node| node.align_self = AlignSelf::Start)
         });
-    let table = desk.panels.table.then(|| {
+    let table = controls.panels.table.then(|| {
         let panel = El::default().gap(16.0).pad(14.0, 14.0).round(14.0);
         panel.ground(PANEL).children([
-            statistics::teams(shown, &study.stats),
-            statistics::players(shown, &study.stats, usize::MAX, seat_name).width(430.0),
+            statistics::teams(presentation, &analysis.stats),
+            statistics::players(presentation, &analysis.stats, usize::MAX, seat_name).width(430.0),
         ])
     });
     let bar = (El::column().gap(5.0).pad(14.0, 7.0).round(12.0))
         .with(|node| node.align_self = AlignSelf::Stretch)
         .ground(DARK)
         .target(Target::Backing)
-        .child(timeline::describe(viewer, shown))
-        .children(controls::bar(&desk, devices.is_gamepad_in_use()));
+        .child(timeline::describe(viewer, presentation))
+        .children(controls::bar(&controls, devices.is_gamepad_in_use()));
     let middle = (El::screen().gap(8.0))
         .with(|node| node.padding = UiRect::all(px(12)).with_bottom(px(BAR_ROOM)));
     let middle = middle
-        .child(run.map_or_else(|| scoreboard(shown), |run| trial::timer(&run, None)))
+        .child(run.map_or_else(|| scoreboard(presentation), |run| trial::timer(&run, None)))
         .children(pause.map(pill))
-        .children(desk.overlays.map.map(|map| legend(&desk, map)))
+        .children(controls.overlays.map.map(|map| legend(&controls, map)))
         .child(
             El::spring()
                 .with(|node| node.align_items = AlignItems::Center)
                 .children(table),
         )
         .children(contest);
-    // The bar goes first, so that its nodes last through a drag whatever else comes and goes.
+    // The bar is the first child, so that its entities survive a drag when other panels appear or
+    // go.
     let bottom = El::screen().pad(12.0, 12.0).justify(JustifyContent::End);
     layers.hud = Some(El::screen().children([bottom.child(bar), left, right, middle]));
 }
 
-fn legend(desk: &Desk, map: Map) -> El {
-    let whose = desk.viewer.focus.map(|_| desk.focus_name());
-    let everyone = desk
-        .shown
+fn legend(controls: &ViewerControls, map: Map) -> El {
+    let whose = controls.viewer.focus.map(|_| controls.focus_name());
+    let everyone = controls
+        .presentation
         .setup
         .trial()
         .map_or("everyone", |_| "the runner");

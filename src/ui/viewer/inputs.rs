@@ -1,9 +1,9 @@
-//! What each player is holding on the tick on show.
+//! The panel that shows what each player is holding on the current tick.
 
 use bevy::prelude::*;
 
-use super::{Order, seat_name};
-use crate::drive::Shown;
+use super::{ViewerCommand, seat_name};
+use crate::drive::Presentation;
 use crate::replay::metres;
 use crate::sim::{Button, Input, Seat, Team, Trial};
 use crate::ui::menu::Target;
@@ -15,19 +15,23 @@ const STICK: f32 = 20.0;
 const KNOB: f32 = 8.0;
 
 /// A line for each of the team's seats, unless it has none. A click singles that player out.
-pub fn describe(shown: &Shown, team: Team) -> Option<El> {
-    let row = shown.stepped(shown.state().tick)?.row;
+pub fn describe(presentation: &Presentation, team: Team) -> Option<El> {
+    let row = presentation.played(presentation.state().tick)?.row;
     // A course's defenders press no buttons.
-    let has_buttons = |&seat: &Seat| shown.setup.trial().is_none() || seat == Trial::RUNNER;
-    let mut seats = shown.setup.seats_of(team).filter(has_buttons).peekable();
+    let has_buttons = |&seat: &Seat| presentation.setup.trial().is_none() || seat == Trial::RUNNER;
+    let mut seats = presentation
+        .setup
+        .seats_of(team)
+        .filter(has_buttons)
+        .peekable();
     seats.peek()?;
     let lines = seats.map(|seat| {
-        let ink = if shown.local.contains(&seat) {
+        let ink = if presentation.local.contains(&seat) {
             ACCENT
         } else {
             TEXT
         };
-        let name = El::text(seat_name(shown, seat, 10), 13.0, ink).width(87.0);
+        let name = El::text(seat_name(presentation, seat, 10), 13.0, ink).width(87.0);
         let buttons = Button::ALL.map(|button| {
             let (ground, ink) = match row[seat].holds(button) {
                 true => (ACCENT, DARK),
@@ -38,14 +42,14 @@ pub fn describe(shown: &Shown, team: Team) -> Option<El> {
         });
         (El::row()
             .gap(3.0)
-            .target(Target::Viewer(Order::Player(seat))))
+            .target(Target::Viewer(ViewerCommand::Player(seat))))
         .children([name, stick(row[seat])])
         .children(buttons)
     });
     let stripe = El::default().width(4.0).round(2.0);
     let panel = El::default().gap(7.0).pad(7.0, 6.0).round(9.0);
     Some(panel.ground(PANEL).children([
-        stripe.ground(team_colour(shown, team)),
+        stripe.ground(team_colour(presentation, team)),
         El::column().gap(2.0).children(lines),
     ]))
 }

@@ -1,10 +1,10 @@
 //! The replay viewer: opening it, its controls, what it shows over the pitch, and taking over.
 
+mod commands;
 mod contest;
 mod controls;
 mod hud;
 mod inputs;
-mod orders;
 mod take_over;
 mod timeline;
 
@@ -13,8 +13,7 @@ use std::path::Path;
 use bevy::prelude::*;
 use bevy::window::FileDragAndDrop;
 
-pub use orders::Order;
-pub use take_over::TakenOver;
+pub use commands::ViewerCommand;
 
 use super::UiSystems;
 use super::flow::{self, Screen, showing};
@@ -22,13 +21,15 @@ use super::menu::Menu;
 use super::page::Page;
 use super::screens::Trouble;
 use super::theme::clock;
-use crate::drive::{Announcement, DataDir, Saves, Shown, Sideshow, Viewer};
-use crate::replay::{MAX_FILE_BYTES, ReadError, Replay, Study};
+use crate::drive::{
+    self, Announcement, AppMode, DataDir, Presentation, RemoveOnExit, Saves, Viewer,
+};
+use crate::replay::{Analysis, MAX_FILE_BYTES, ReadError, Replay};
 use crate::sim::{Seat, TICKS_PER_SECOND};
 use crate::store;
 use crate::view::typeface::legible;
 use crate::view::{Framing, Overlays};
-use orders::Desk;
+use commands::ViewerControls;
 
 /// The longest name that is shown for a replay.
 const NAME_CHARS: usize = 34;
@@ -49,19 +50,20 @@ pub fn plugin(app: &mut App) {
     );
     let describe = hud::describe.run_if(showing(Screen::Viewer));
     app.init_resource::<Panels>()
+        .remove_on_exit::<AppMode, take_over::TakenOver>()
         .add_message::<FileDragAndDrop>()
         .add_systems(First, open_dropped)
         .add_systems(
             Update,
             (
-                screens.run_if(resource_exists::<Viewer>),
-                take_over::pause.run_if(flow::pausing::<TakenOver>),
+                screens.run_if(in_state(AppMode::Replay)),
+                take_over::pause.run_if(flow::pausing(AppMode::TakeOver)),
             )
                 .in_set(UiSystems::Screens),
         )
         .add_systems(
             Update,
-            (describe.run_if(resource_exists::<Viewer>)).in_set(UiSystems::Describe),
+            (describe.run_if(in_state(AppMode::Replay))).in_set(UiSystems::Describe),
         );
 }
 
@@ -89,22 +91,22 @@ pub fn watch_replay(world: &mut World, name: &str, replay: Replay) {
 /// Shows `replay`, or why it cannot be shown. A match that is under way is never interrupted.
 fn open(world: &mut World, name: &str, replay: Result<Replay, ReadError>, unkept: Option<Vec<u8>>) {
     let name = title_of(name);
-    if !Sideshow::is_possible(world) {
+    if drive::room_needs_screen(world) {
         let refusal = format!("Finish or leave this match to watch {name}");
         world.write_message(Announcement(refusal));
         return;
     }
-    let study = || anyhow::Ok(Study::new(replay?)?);
-    match study() {
-        Ok(study) => {
+    let analysis = || anyhow::Ok(Analysis::new(replay?)?);
+    match analysis() {
+        Ok(analysis) => {
             world.resource_mut::<Overlays>().map = None;
             *world.resource_mut::<Framing>() = default();
             let mut panels = world.resource_mut::<Panels>();
             (panels.table, panels.is_hidden) = (false, false);
-            let mut viewer = Viewer::new(name, study);
+            let mut viewer = Viewer::new(name, analysis);
             viewer.unkept_file = unkept;
             world.write_message_batch(early_end(&viewer).map(Announcement));
-            show(world, viewer);
+            drive::start_replay(world, viewer);
         }
         Err(error) => {
             let advice = "Only a replay that passes its checks can be watched.";
@@ -115,7 +117,7 @@ fn open(world: &mut World, name: &str, replay: Result<Replay, ReadError>, unkept
 
 /// What to say of a replay that was abandoned, or whose file has been cut short.
 fn early_end(viewer: &Viewer) -> Option<String> {
-    let is_whole = viewer.study.timeline.seek(viewer.end()).is_over();
+    let is_whole = viewer.analysis.timeline.seek(viewer.end()).is_over();
     let length = clock(viewer.end().0 / TICKS_PER_SECOND);
     (!is_whole).then(|| format!("This replay stops before the end, after {length}"))
 }
@@ -138,16 +140,11 @@ fn keep(mut viewer: ResMut<Viewer>, folder: Res<DataDir>, mut saves: ResMut<Save
     });
 }
 
-/// Gives the viewer an order from outside its own controls.
-pub fn obey(world: &mut World, order: Order) {
-    let obey = |In(order), mut desk: Desk| desk.obey(order);
-    // It fails only if there is no viewer to obey.
-    _ = world.run_system_cached_with(obey, order);
-}
-
-fn show(world: &mut World, viewer: Viewer) {
-    flow::begin_sideshow(world);
-    Sideshow::watch(world, viewer);
+/// Runs a viewer command that comes from elsewhere, such as the developer overlay.
+pub fn run_command(world: &mut World, command: ViewerCommand) {
+    let run_command = |In(command), mut controls: ViewerControls| controls.run_command(command);
+    // It fails only if there is no viewer to run_command.
+    _ = world.run_system_cached_with(run_command, command);
 }
 
 /// A file's name as one short line, without the ending that every replay has.
@@ -167,55 +164,55 @@ fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut commands: Command
 }
 
 /// What to call `seat`, where two bots of a kind must be told apart.
-fn seat_name(shown: &Shown, seat: Seat, limit: usize) -> String {
-    match shown.roster.occupant(seat).person() {
+fn seat_name(presentation: &Presentation, seat: Seat, limit: usize) -> String {
+    match presentation.roster.occupant(seat).person() {
         Some(person) => legible(&person.name, limit),
         None => format!(
             "{} {seat}",
-            super::theme::capitalised(shown.setup.character(seat))
+            super::theme::capitalised(presentation.setup.character(seat))
         ),
     }
 }
 
-/// Whatever a gamepad has no button for, and the way out.
-fn menu(mut commands: Commands, mut menu: ResMut<Menu>, mut desk: Desk) {
-    desk.viewer.pause();
-    let note = early_end(&desk.viewer).map_or(String::new(), |it| format!("\n{it}."));
-    menu.open(Page::new("Replay", desk.viewer.name.clone() + &note));
+/// The viewer's menu: the commands that have no gamepad button, and closing the replay.
+fn menu(mut commands: Commands, mut menu: ResMut<Menu>, mut controls: ViewerControls) {
+    controls.viewer.pause();
+    let note = early_end(&controls.viewer).map_or(String::new(), |it| format!("\n{it}."));
+    menu.open(Page::new("Replay", controls.viewer.name.clone() + &note));
     if menu.exit("Back to the replay") {
-        desk.flow.back();
+        controls.flow.back();
     }
-    if desk.viewer.unkept_file.is_some() && menu.button("Keep it with my replays") {
-        desk.flow.back();
+    if controls.viewer.unkept_file.is_some() && menu.button("Keep it with my replays") {
+        controls.flow.back();
         commands.run_system_cached(keep);
     }
-    if desk.viewer.study.replay().setup().trial().is_some() && menu.button("Race it") {
-        let replay = desk.viewer.study.replay().clone();
+    if controls.viewer.analysis.replay().setup().trial().is_some() && menu.button("Race it") {
+        let replay = controls.viewer.analysis.replay().clone();
         commands.queue(|world: &mut World| super::trial::race(world, replay));
     }
-    for (label, order, leaves_menu) in [
-        ("Take over from here", Order::TakeOver, true),
-        ("Next contested ball", Order::Contest(1), true),
-        ("Previous contested ball", Order::Contest(-1), true),
-        ("Player", Order::NextPlayer, false),
-        ("Reach circles", Order::Reach, false),
-        ("The ball's path", Order::Path, false),
-        ("The buttons pressed", Order::Inputs, false),
-        ("Hide the controls", Order::Hide, true),
+    for (label, command, leaves_menu) in [
+        ("Take over from here", ViewerCommand::TakeOver, true),
+        ("Next contested ball", ViewerCommand::Contest(1), true),
+        ("Previous contested ball", ViewerCommand::Contest(-1), true),
+        ("Player", ViewerCommand::NextPlayer, false),
+        ("Reach circles", ViewerCommand::Reach, false),
+        ("The ball's path", ViewerCommand::Path, false),
+        ("The buttons pressed", ViewerCommand::Inputs, false),
+        ("Hide the controls", ViewerCommand::Hide, true),
     ] {
-        let value = match (desk.is_on(order), order) {
-            (_, Order::NextPlayer) => desk.focus_name(),
+        let value = match (controls.is_on(command), command) {
+            (_, ViewerCommand::NextPlayer) => controls.focus_name(),
             (true, _) => "On".into(),
             (false, _) => if leaves_menu { "" } else { "Off" }.into(),
         };
-        if desk.offers(order) && menu.entry(label, value) {
+        if controls.offers(command) && menu.entry(label, value) {
             if leaves_menu {
-                desk.flow.back();
+                controls.flow.back();
             }
-            desk.obey(order);
+            controls.run_command(command);
         }
     }
     if menu.button("Close the replay") {
-        commands.queue(flow::end_sideshow);
+        commands.queue(flow::go_back);
     }
 }

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{seat_name, show, watch_file};
-use crate::drive::{DataDir, Others, Shown, Sideshow, Solo, Viewer};
+use super::{seat_name, watch_file};
+use crate::drive::{self, AppMode, DataDir, OtherSeats, Presentation, Solo, Viewer};
 use crate::sim::{Seat, Tick, Trial};
 use crate::ui::Settings;
-use crate::ui::flow::{self, Flow};
+use crate::ui::flow::Flow;
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
 
@@ -14,19 +14,22 @@ use crate::ui::page::Page;
 #[derive(Resource)]
 pub struct TakenOver {
     original: Viewer,
-    choice: (Tick, Seat, Others),
+    choice: (Tick, Seat, OtherSeats),
 }
 
 pub fn choose(
     mut commands: Commands,
     (mut menu, mut flow): (ResMut<Menu>, ResMut<Flow>),
-    (mut viewer, shown): (ResMut<Viewer>, Res<Shown>),
-    mut others: Local<Others>,
+    (mut viewer, presentation): (ResMut<Viewer>, Res<Presentation>),
+    mut others: Local<OtherSeats>,
 ) {
     viewer.pause();
     let note = "What you play is saved as a new replay, marked as edited.";
     menu.open(Page::new("Take over", note));
-    let carrier = shown.state().carrier().and_then(|actor| actor.seat());
+    let carrier = presentation
+        .state()
+        .carrier()
+        .and_then(|actor| actor.seat());
     let mut seat = viewer.focus.or(carrier).unwrap_or(Trial::RUNNER);
     let choice = (viewer.tick(), seat, *others);
     if menu.button(format!("Play on from tick {}", choice.0)) {
@@ -36,24 +39,24 @@ pub fn choose(
             }
         });
     }
-    if shown.setup.trial().is_none() {
+    if presentation.setup.trial().is_none() {
         menu.choice(
             "As",
             &mut seat,
-            &Vec::from_iter(shown.setup.seats()),
+            &Vec::from_iter(presentation.setup.seats()),
             |seat| {
                 format!(
                     "{}, {}",
-                    seat_name(&shown, seat, 16),
-                    shown.setup.team(seat)
+                    seat_name(&presentation, seat, 16),
+                    presentation.setup.team(seat)
                 )
             },
         );
-        let choices = [Others::Recording, Others::Bots];
+        let choices = [OtherSeats::Recording, OtherSeats::Bots];
         menu.choice("Everyone else", &mut *others, &choices, |others| {
             match others {
-                Others::Recording => "As recorded",
-                Others::Bots => "Bots",
+                OtherSeats::Recording => "As recorded",
+                OtherSeats::Bots => "Bots",
             }
             .into()
         });
@@ -67,9 +70,13 @@ pub fn choose(
 fn begin(world: &mut World, taken: TakenOver) {
     let name = world.resource::<Settings>().name.clone();
     let folder = world.resource::<DataDir>().join("replays");
-    let solo = Solo::take_over(&taken.original.study.timeline, taken.choice, name, folder);
-    flow::begin_sideshow(world);
-    Sideshow::play(world, solo);
+    let solo = Solo::take_over(
+        &taken.original.analysis.timeline,
+        taken.choice,
+        name,
+        folder,
+    );
+    drive::start_solo(world, AppMode::TakeOver, solo);
     world.insert_resource(taken);
 }
 
@@ -109,6 +116,6 @@ pub fn pause(
         discard_and(begin);
     }
     if menu.button("Discard it, and go back to the replay") {
-        discard_and(|world, taken| show(world, taken.original));
+        discard_and(|world, taken| drive::start_replay(world, taken.original));
     }
 }

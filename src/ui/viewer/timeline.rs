@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::drive::{Repeat, Shown, Viewer};
+use crate::drive::{Presentation, Repeat, Viewer};
 use crate::replay::Highlight;
 use crate::sim::{TICKS_PER_SECOND, Tick};
 use crate::ui::menu::{Menu, Target};
@@ -30,8 +30,8 @@ pub fn scrub(
     }
 }
 
-pub fn describe(viewer: &Viewer, shown: &Shown) -> El {
-    let (now, end) = (shown.state().tick, viewer.end());
+pub fn describe(viewer: &Viewer, presentation: &Presentation) -> El {
+    let (now, end) = (presentation.state().tick, viewer.end());
     let share = |tick: Tick| 100.0 * tick.0 as f32 / end.0.max(1) as f32;
     let stretch = |from: Tick, to: Tick, height: f32, colour| {
         (El::default().height(height).round(3.0).ground(colour)).with(|node| {
@@ -49,15 +49,25 @@ pub fn describe(viewer: &Viewer, shown: &Shown) -> El {
         })
     };
 
-    let mut highlights = viewer.study.highlights.clone();
+    let mut highlights = viewer.analysis.highlights.clone();
     let slot = |tick: Tick| tick.0 * MARKS_ACROSS / end.0.max(1);
     highlights.sort_by_key(|&(tick, kind)| (kind, tick));
     highlights.dedup_by_key(|&mut (tick, kind)| (kind, slot(tick)));
     let marks = highlights.into_iter().map(|(tick, kind)| match kind {
         Highlight::Goal(team) => pin(tick, Vec2::splat(16.0), 0.0, 8.0, TEXT)
             .pad(2.0, 2.0)
-            .child(El::spring().round(6.0).ground(team_colour(shown, team))),
-        Highlight::Shot(team) => pin(tick, vec2(3.0, 9.0), -10.0, 1.0, team_colour(shown, team)),
+            .child(
+                El::spring()
+                    .round(6.0)
+                    .ground(team_colour(presentation, team)),
+            ),
+        Highlight::Shot(team) => pin(
+            tick,
+            vec2(3.0, 9.0),
+            -10.0,
+            1.0,
+            team_colour(presentation, team),
+        ),
         Highlight::Knockout => pin(tick, Vec2::splat(7.0), 10.0, 1.0, BAD),
         Highlight::Checkpoint => pin(tick, Vec2::splat(11.0), 0.0, 6.0, GOOD),
         Highlight::Pause => pin(tick, vec2(9.0, 16.0), 0.0, 0.0, Color::NONE)

@@ -7,7 +7,7 @@ use bevy::audio::Volume;
 use bevy::prelude::*;
 
 use super::{Stage, ViewSystems};
-use crate::drive::{Backdrop, Machine, Shown, Sideshow};
+use crate::drive::{AppMode, Machine, Presentation};
 use crate::sim::{Cue, Event, Surface};
 
 /// Declares [`Sound`] and its list together, so that none is left out of the bank.
@@ -53,7 +53,7 @@ impl Sound {
             Event::Possession { .. } | Event::Dragback { .. } | Event::Tie => &[Self::Touch],
             Event::Pass { .. } | Event::Block { .. } => &[Self::Pass],
             Event::Shot { .. } => &[Self::Shot],
-            Event::Slide { .. } | Event::Strike { .. } => &[Self::Slide],
+            Event::Slide { .. } | Event::Punch { .. } => &[Self::Slide],
             Event::Tackle { .. } => &[Self::Tackle],
             Event::Hit { .. } => &[Self::Hit],
             Event::Knockout { .. } => &[Self::Knockout, Self::Gasp],
@@ -86,7 +86,7 @@ pub struct Volumes {
 }
 
 #[derive(Resource)]
-struct Bank([Handle<AudioSource>; Sound::ALL.len()]);
+struct SoundBank([Handle<AudioSource>; Sound::ALL.len()]);
 
 /// A sound that goes round and round, and how loud it is now.
 #[derive(Component)]
@@ -107,32 +107,26 @@ fn make(mut commands: Commands, mut sources: ResMut<Assets<AudioSource>>) {
             bytes: synth::wav(&samples).into(),
         })
     };
-    commands.insert_resource(Bank(Sound::ALL.map(|sound| add(synth::effect(sound)))));
+    commands.insert_resource(SoundBank(Sound::ALL.map(|sound| add(synth::effect(sound)))));
     let silent = PlaybackSettings::LOOP.with_volume(Volume::SILENT);
     commands.spawn((Loop::Crowd, AudioPlayer(add(synth::crowd())), silent));
     commands.spawn((Loop::Tune, AudioPlayer(add(tune::render())), silent));
 }
 
 /// Asks for the sound of each new event.
-pub(super) fn cue(
-    shown: If<Res<Shown>>,
-    backdrop: Option<Res<Backdrop>>,
-    mut sounds: MessageWriter<Sound>,
-) {
-    if backdrop.is_none() {
-        sounds.write_batch(shown.events.iter().flat_map(Sound::of).copied());
-        sounds.write_batch(shown.cues.iter().map(|cue| match cue {
-            Cue::Checkpoint | Cue::NextCourse | Cue::Finish => Sound::Pickup,
-            Cue::Miss => Sound::Gasp,
-            Cue::NewBall => Sound::Touch,
-        }));
-    }
+pub(super) fn cue(presentation: If<Res<Presentation>>, mut sounds: MessageWriter<Sound>) {
+    sounds.write_batch(presentation.events.iter().flat_map(Sound::of).copied());
+    sounds.write_batch(presentation.cues.iter().map(|cue| match cue {
+        Cue::Checkpoint | Cue::NextCourse | Cue::Finish => Sound::Pickup,
+        Cue::Miss => Sound::Gasp,
+        Cue::NewBall => Sound::Touch,
+    }));
 }
 
 fn play(
     mut commands: Commands,
     mut sounds: MessageReader<Sound>,
-    (bank, volumes): (Res<Bank>, Res<Volumes>),
+    (bank, volumes): (Res<SoundBank>, Res<Volumes>),
     playing: Query<(), With<AudioSink>>,
 ) {
     // With no sound device not even the loops play, and nothing would ever be despawned.
@@ -160,14 +154,15 @@ fn play(
 fn mix(
     mut loops: Query<(&Loop, &mut AudioSink)>,
     (stage, volumes, time): (Res<Stage>, Res<Volumes>, Res<Time<Real>>),
-    (machine, backdrop): (Res<Machine>, Option<Res<Backdrop>>),
-    sideshow: Option<Res<Sideshow>>,
+    (mode, machine): (Res<State<AppMode>>, Option<Res<Machine>>),
 ) {
-    let is_playing = sideshow.is_some()
-        || backdrop.is_none()
-            && machine
-                .current()
-                .is_some_and(|game| game.ending().is_none());
+    let is_playing = match **mode {
+        AppMode::Off | AppMode::Title => false,
+        AppMode::Match => {
+            machine.is_some_and(|it| it.current().is_some_and(|game| game.ending().is_none()))
+        }
+        AppMode::Trial | AppMode::TakeOver | AppMode::Replay => true,
+    };
     for (kind, mut sink) in &mut loops {
         let wanted = match (kind, is_playing) {
             (Loop::Crowd, true) => volumes.crowd * (0.3 + 0.7 * stage.excitement),

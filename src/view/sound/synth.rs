@@ -8,13 +8,13 @@ use super::Sound;
 pub const RATE: u32 = 22_050;
 
 /// Noise with most of its energy around one pitch.
-pub struct Hiss {
+pub struct BandNoise {
     random: fastrand::Rng,
     low: f32,
     band: f32,
 }
 
-impl Hiss {
+impl BandNoise {
     pub fn new(seed: u64) -> Self {
         Self {
             random: fastrand::Rng::with_seed(seed),
@@ -85,7 +85,7 @@ pub fn effect(sound: Sound) -> Vec<f32> {
         Sound::Gasp => (1.3, 0.35),
         Sound::Cheer => (3.8, 0.7),
     };
-    let [mut a, mut b, mut c] = [1, 2, 3].map(Hiss::new);
+    let [mut a, mut b, mut c] = [1, 2, 3].map(BandNoise::new);
     let chime = |notes: &[f32], t: f32| -> f32 {
         let starts = (0_u8..).map(|n| t - 0.06 * f32::from(n));
         notes
@@ -105,7 +105,7 @@ pub fn effect(sound: Sound) -> Vec<f32> {
         }
         Sound::Boards => thump(210.0, 95.0, 24.0, t) + 0.6 * a.around(520.0, 5.0) * pluck(22.0, t),
         Sound::Post => {
-            // A struck tube's partials are not harmonics.
+            // A metal tube rings at frequencies that are not multiples of each other.
             let partials = [(587.0, 5.0), (1618.0, 8.0), (3172.0, 14.0)];
             partials
                 .map(|(hertz, rate)| tone(hertz, t) * pluck(rate, t))
@@ -146,9 +146,9 @@ pub fn effect(sound: Sound) -> Vec<f32> {
 pub fn crowd() -> Vec<f32> {
     const SECONDS: f32 = 6.0;
     let mut voices = [(330.0, 2.0), (620.0, 3.0), (1050.0, 5.0), (2100.0, 7.0)]
-        .map(|v| (v, Hiss::new(v.0 as u64)));
+        .map(|v| (v, BandNoise::new(v.0 as u64)));
     render(SECONDS, 0.4, |t| {
-        let voice = |((hertz, swells), hiss): &mut ((f32, f32), Hiss)| {
+        let voice = |((hertz, swells), hiss): &mut ((f32, f32), BandNoise)| {
             hiss.around(*hertz, 3.0) * (1.0 + 0.3 * tone(*swells / SECONDS, t)) / hertz.sqrt()
         };
         voices.iter_mut().map(voice).sum()

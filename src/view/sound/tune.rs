@@ -1,6 +1,6 @@
 //! The menu tune: eight bars in A minor, for drums, bass, chords and a lead.
 
-use super::synth::{self, Hiss, pluck, thump, tone};
+use super::synth::{self, BandNoise, pluck, thump, tone};
 
 /// An eighth note, at 126 beats a minute.
 const STEP_SECONDS: f32 = 30.0 / 126.0;
@@ -47,7 +47,7 @@ fn ringing(line: &[i8], t: f32) -> (i8, f32) {
 }
 
 pub fn render() -> Vec<f32> {
-    let (bar_seconds, mut hiss) = (8.0 * STEP_SECONDS, Hiss::new(9));
+    let (bar_seconds, mut hiss) = (8.0 * STEP_SECONDS, BandNoise::new(9));
     // Each step is let go just before the next, so that no note is cut off with a click.
     let release = |line: &[i8], t: f32| {
         let next = line[((t / STEP_SECONDS) as usize + 1) % line.len()];

@@ -1,4 +1,4 @@
-//! Holds the folders of `src` to the table in `docs/architecture.md`.
+//! Holds the folders of `src` and `rules/src` to the table in `docs/architecture.md`.
 
 mod paths;
 
@@ -9,30 +9,40 @@ use std::path::{Path, PathBuf};
 use paths::Root;
 
 /// Each folder, and the others that it may use. Tests may use any.
-const FOLDERS: [(&str, &str); 13] = [
+const FOLDERS: [(&str, &str); 15] = [
     ("browser", ""),
     ("store", ""),
     ("sim", ""),
     ("bot", "sim"),
-    ("replay", "store sim"),
+    ("roster", "sim"),
+    ("snapshot", "sim bot"),
+    ("replay", "store sim roster"),
     ("trial", "store sim replay"),
-    ("net", "sim bot replay"),
-    ("drive", "browser store sim bot replay net"),
+    ("net", "sim bot roster snapshot replay"),
+    ("drive", "browser store sim bot roster snapshot replay net"),
     ("server", "net"),
-    ("view", "sim replay trial drive"),
-    ("ui", "browser store sim replay trial net drive server view"),
-    ("cli", "store sim bot replay trial net drive server view ui"),
+    ("view", "sim roster replay trial drive"),
+    (
+        "ui",
+        "browser store sim roster snapshot replay trial net drive server view",
+    ),
+    (
+        "cli",
+        "store sim bot roster snapshot replay trial net drive server view ui",
+    ),
     ("web", "browser sim bot replay net drive ui"),
 ];
 
 /// The crates that each folder of the core may use. None is Bevy, a socket or a thread pool.
-const CRATES: [(&str, &str); 6] = [
+const CRATES: [(&str, &str); 8] = [
     (
         "store",
         "encoding_rs fastrand getrandom same_file serde_json tempfile wasm_bindgen web_sys xxhash_rust",
     ),
     ("sim", "bytemuck fixed serde thiserror xxhash_rust"),
     ("bot", "bytemuck serde thiserror xxhash_rust"),
+    ("roster", "postcard serde thiserror"),
+    ("snapshot", "bytemuck postcard serde xxhash_rust"),
     (
         "replay",
         "bytemuck fixed indexmap jiff miniz_oxide postcard serde serde_json strsim thiserror toml xxhash_rust",
@@ -93,11 +103,14 @@ fn violations(file: &Path, source: &str) -> BTreeSet<String> {
 
 #[test]
 fn each_folder_uses_only_what_the_table_allows() {
-    let (src, mut found) = (root().join("src"), Vec::new());
-    let files = sources(&src);
-    assert!(files.contains(&src.join("sim/phases/trial/mod.rs")));
+    let (crates, mut found) = ([root().join("src"), root().join("rules/src")], Vec::new());
+    let files = Vec::from_iter(crates.iter().flat_map(|src| sources(src)));
+    assert!(files.contains(&crates[1].join("sim/phases/trial/mod.rs")));
     for path in files {
-        let file = path.strip_prefix(&src).unwrap();
+        let file = crates
+            .iter()
+            .find_map(|src| path.strip_prefix(src).ok())
+            .unwrap();
         if file != Path::new("lib.rs") && file != Path::new("main.rs") {
             let names = violations(file, &fs::read_to_string(&path).unwrap());
             found.extend(

@@ -6,7 +6,9 @@ use std::hint::black_box;
 use std::io;
 use std::sync::LazyLock;
 
-use dragback::replay::{Audit, Divergence, FORMAT_VERSION, Frame, Note, Replay, Study, Witness};
+use dragback::replay::{
+    Analysis, Audit, Divergence, FORMAT_VERSION, Frame, Note, RecordedStates, Replay,
+};
 use dragback::sim::{RULES_VERSION, State, Tick, Trial, step};
 use dragback::trial::Ghost;
 use miniz_oxide::deflate::compress_to_vec_zlib;
@@ -43,23 +45,26 @@ pub fn run(input: &[u8]) {
 /// Compares a replay with the sample that it is likely to have come from.
 fn diff(replay: &Replay) {
     let origin = SAMPLES.iter().find(|it| it.setup() == replay.setup());
-    let origin = Witness::new(origin.unwrap_or(&SAMPLES[0])).unwrap();
-    if let Ok(witness) = Witness::new(replay) {
-        let divergence = Divergence::between([&witness, &origin]);
+    let origin = RecordedStates::new(origin.unwrap_or(&SAMPLES[0])).unwrap();
+    if let Ok(recorded) = RecordedStates::new(replay) {
+        let divergence = Divergence::between([&recorded, &origin]);
         black_box((divergence.to_string(), serde_json::json!(divergence)));
     }
 }
 
 /// Does what the viewer and the commands do with a replay.
 fn watch(replay: Replay) {
-    let Ok(study) = Study::new(replay) else {
+    let Ok(analysis) = Analysis::new(replay) else {
         return;
     };
-    let (replay, end) = (study.replay(), study.replay().end());
-    let last = study.timeline.seek(end);
+    let (replay, end) = (analysis.replay(), analysis.replay().end());
+    let last = analysis.timeline.seek(end);
     (Frame::new(&last, replay.setup(), &[]).write(&mut io::sink())).unwrap();
-    for &(tick, _) in study.highlights.iter().take(4) {
-        black_box((study.timeline.seek(tick), study.contest_before(tick, 60)));
+    for &(tick, _) in analysis.highlights.iter().take(4) {
+        black_box((
+            analysis.timeline.seek(tick),
+            analysis.contest_before(tick, 60),
+        ));
     }
     let half = replay.taken_over(Tick(end.0 / 2), Trial::RUNNER);
     Replay::from_bytes(&half.to_bytes()).unwrap();
@@ -173,7 +178,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     for replay in &*SAMPLES {
         let bare = disassemble(&replay.to_bytes());
         let rebuilt = Replay::from_bytes(&file(&bare)).unwrap();
-        let [before, after] = [replay, &rebuilt].map(|it| Witness::new(it).unwrap());
+        let [before, after] = [replay, &rebuilt].map(|it| RecordedStates::new(it).unwrap());
         assert_eq!(
             Divergence::between([&before, &after]),
             Divergence::Nothing { tick: replay.end() },

@@ -1,7 +1,8 @@
 //! Real replays, short enough to play for every input.
 
 use dragback::bot::{Strategy, play_out};
-use dragback::replay::{MachineId, Note, Replay};
+use dragback::replay::{Note, Replay, read_tuning};
+use dragback::roster::MachineId;
 use dragback::sim::{Level, Mode, Options, Setup, State, Trial, Tuning, step};
 use dragback::trial::Ghost;
 
@@ -21,7 +22,7 @@ pub fn replays() -> Vec<Replay> {
     let mut replays = vec![
         noted,
         between_bots(2, Mode::Classic, 5, Tuning::default()),
-        between_bots(5, Mode::Brawl, 6, Tuning::from_toml(hasty).unwrap()),
+        between_bots(5, Mode::Brawl, 6, read_tuning(hasty).unwrap()),
     ];
     replays.extend(Trial::ALL.map(authors_run));
     replays.extend(room::desync_reports(&Scene::new(2, &["corrupt:1@0.2"])));

@@ -14,8 +14,8 @@ use dragback::net::signalling::{
     Candidate, Description, Hello, IceUrl, Reply, Request, Signal, Want,
 };
 use dragback::net::{Invite, Node, PeerId, QuickMatch, RoomCode, ServerUrl, Shard};
-use dragback::server::hub::{Caller, Hub};
-use dragback::server::{Relay, Traversal};
+use dragback::server::hub::{Client, Hub};
+use dragback::server::{IceServers, Relay};
 use dragback::sim::Options;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -62,7 +62,7 @@ impl TestServer {
         });
         let stun = vec!["stun:stun.test".parse().unwrap()];
         Self {
-            hub: Hub::new(MAX_ROOMS, Traversal { stun, relay }),
+            hub: Hub::new(MAX_ROOMS, IceServers { stun, relay }),
             now: Duration::from_secs(1_800_000_000),
             found: FOUND.into(),
         }
@@ -77,7 +77,7 @@ impl TestServer {
         } else {
             let request = serde_json::from_str::<Request>(message).ok();
             request.iter().for_each(assert_survives_json);
-            let handled = request.map(|it| self.hub.handle(caller(peer), it, self.now));
+            let handled = request.map(|it| self.hub.handle(client(peer), it, self.now));
             if handled != Some(Ok(())) {
                 self.hub.leave(peer, self.now);
             }
@@ -102,8 +102,8 @@ impl TestServer {
     }
 }
 
-fn caller(peer: PeerId) -> Caller {
-    Caller {
+fn client(peer: PeerId) -> Client {
+    Client {
         peer,
         origin: IpAddr::from([203, 0, 113, 1]).into(),
         shard: Shard::PUBLIC,
@@ -121,9 +121,9 @@ fn read_reply(reply: &Reply) {
                 options: Options::default(),
                 seed: None,
             };
-            let terms = found.start.map(|start| wanted.terms(start));
-            if let Some(terms) = terms {
-                Node::local(vec![Default::default()], terms).receive([], Duration::ZERO);
+            let settings = found.start.map(|start| wanted.settings(start));
+            if let Some(settings) = settings {
+                Node::local(vec![Default::default()], settings).receive([], Duration::ZERO);
             }
             assert_survives_text(&found.room.shard());
         }
@@ -193,7 +193,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
             _ = serde_json::from_str(message).map(|it| {
                 test_server
                     .hub
-                    .handle(caller(PeerId(*peer)), it, test_server.now)
+                    .handle(client(PeerId(*peer)), it, test_server.now)
             });
             test_server.hub.tick(test_server.now);
         }
@@ -246,7 +246,7 @@ fn conversations(sdp: &str) -> [Vec<(u128, String)>; 3] {
     let quick = |players| {
         hello(
             players,
-            Want::Quick(QuickMatch { options, seed }.wish(None)),
+            Want::Quick(QuickMatch { options, seed }.request(None)),
         )
     };
     let queue = vec![

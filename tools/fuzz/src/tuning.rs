@@ -1,15 +1,15 @@
 //! Tuning files. One that parses must survive printing and parsing again, and be safe to play.
 
 use dragback::bot::{Strategy, play_out};
-use dragback::replay::TuningError;
-use dragback::sim::{Dial, Level, Options, Setup, Tuning};
+use dragback::replay::{TuningError, read_tuning, tuning_to_toml};
+use dragback::sim::{Level, Options, Parameter, Setup, Tuning};
 
 pub fn run(input: &[u8]) {
-    match Tuning::from_toml(input) {
+    match read_tuning(input) {
         Ok(tuning) if tuning.is_standard() => {}
         Ok(tuning) => {
             assert_eq!(
-                Tuning::from_toml(tuning.to_toml().as_bytes()),
+                read_tuning(tuning_to_toml(&tuning).as_bytes()),
                 Ok(tuning.clone())
             );
             play(tuning);
@@ -42,10 +42,14 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "a.b = [1, 'x', {c = 0x1f}]\n[run_mps]\nd = 1979-05-27T07:32:00Z\n[[e]]\n".into(),
         "reach_m = \"\"\"\n\\u00e9\"\"\"\nlob_m = -inf\n".into(),
     ];
-    for dials in Vec::from_iter(Tuning::dials()).chunks(12) {
-        let line = |dial: &Dial, value| format!("{} = {value}\n", dial.name());
-        let least = dials.iter().map(|dial| line(dial, *dial.range().start()));
-        let most = dials.iter().map(|dial| line(dial, *dial.range().end()));
+    for parameters in Vec::from_iter(Tuning::parameters()).chunks(12) {
+        let line = |parameter: &Parameter, value| format!("{} = {value}\n", parameter.name());
+        let least = parameters
+            .iter()
+            .map(|parameter| line(parameter, *parameter.range().start()));
+        let most = parameters
+            .iter()
+            .map(|parameter| line(parameter, *parameter.range().end()));
         seeds.extend([least.collect::<String>(), most.collect()].map(String::into_bytes));
     }
     seeds

@@ -23,15 +23,20 @@ pub struct Contents {
 
 impl Contents {
     pub fn of(path: &Path) -> Self {
-        let read = || -> anyhow::Result<_> {
-            let replay = Replay::open(path)?;
-            Ok(Self::played(&replay, &replay.verify()?))
-        };
-        read().unwrap_or_else(|error| Self {
-            outcome: "Unreadable".into(),
+        match Replay::open(path).map(|replay| (replay.verify(), replay)) {
+            Ok((Ok(end), replay)) => Self::played(&replay, &end),
+            // This is what a desync report from the machine that went wrong looks like.
+            Ok((Err(error), _)) => Self::faulty("Out of sync", error),
+            Err(error) => Self::faulty("Unreadable", error),
+        }
+    }
+
+    fn faulty(outcome: &str, cause: impl ToString) -> Self {
+        Self {
+            outcome: outcome.into(),
             trial: None,
-            details: vec![(capitalised(legible(error, 300)), BAD)],
-        })
+            details: vec![(capitalised(legible(cause, 300)), BAD)],
+        }
     }
 
     fn played(replay: &Replay, end: &State) -> Self {
@@ -79,5 +84,20 @@ impl Contents {
             .with(|node| node.min_height = px(210))
             .child(El::heading(&self.outcome, 44.0, TEXT))
             .children(self.details.iter().map(line))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_desync_report_is_told_apart_from_a_file_that_is_not_a_replay() {
+        let outcome = |path: &str| Contents::of(path.as_ref()).outcome;
+        let report = "tests/released/ea5b089/data/desyncs/2027-01-02_060102.dragback";
+        assert_eq!(
+            [report, "Cargo.toml"].map(outcome),
+            ["Out of sync", "Unreadable"]
+        );
     }
 }

@@ -34,7 +34,8 @@ struct File {
     path: PathBuf,
     title: String,
     bytes: u64,
-    /// It has to be played to tell, so this waits until the file is near the selection.
+    /// The replay's summary. Finding it means playing the file, so that waits until it is near the
+    /// selection.
     contents: Option<Contents>,
 }
 
@@ -51,7 +52,8 @@ impl Library {
     fn add_items(&mut self, menu: &mut Menu) -> Option<usize> {
         let files = self.files.as_deref_mut().unwrap_or_default();
         let selected = menu.selected().saturating_sub(menu.item_count());
-        // One a frame, the nearest to the selection first, so that a long list never holds the menu up.
+        // Read one file per frame, nearest to the selection first, so that a long list never stalls
+        // the menu.
         let unread = (files.iter_mut().enumerate())
             .map(|(index, file)| (index.abs_diff(selected), file))
             .filter(|(away, file)| *away < Page::VISIBLE_ITEMS && file.contents.is_none());
@@ -247,7 +249,7 @@ pub fn confirm_delete(
     };
     let note = format!("{what} would be gone for good.");
     menu.open(Page::new(format!("Delete {them}?"), note));
-    // First, so that a stray press does nothing.
+    // "Keep" comes first, so that a stray press deletes nothing.
     if menu.exit(&format!("Keep {them}")) {
         flow.back();
     }

@@ -34,11 +34,26 @@ fn settings_come_back_as_they_were_saved() {
 }
 
 #[test]
+fn the_file_that_the_first_release_wrote_opens_whole() {
+    let file = include_str!("../../../../tests/released/ea5b089/data/settings.toml");
+    let (settings, complaint) = load(folder_with(file).path());
+    assert_eq!(complaint, None);
+    assert_eq!(settings.controls.key(0, Control::Shoot), KeyCode::Space);
+    let (written, now) = (file.parse().unwrap(), Table::try_from(&settings).unwrap());
+    let (written, now) = (entries(&written), entries(&now));
+    assert_eq!(written.len(), 21);
+    for entry in written {
+        assert!(now.contains(&entry), "{entry:?}");
+    }
+}
+
+#[test]
 fn a_file_edited_on_windows_reads_as_a_clean_one_does() {
     let edited = "\u{feff}\r\n  Name = \" Ann \"  \r\n\r\n[MATCH]\r\nmode = \" CLASSIC\"\r\n\
                   [controls.left_keys]\r\npass = \"keyq\"\r\n";
     let from_powershell = edited.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for file in [edited.as_bytes().to_vec(), from_powershell] {
+    let from_the_web = edited.replace(" =", "\u{a0}=").into_bytes();
+    for file in [edited.as_bytes().to_vec(), from_powershell, from_the_web] {
         let (settings, complaint) = load(folder_with(file).path());
         assert_eq!(
             (settings.name.to_string(), settings.options().mode),

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use dragback::net::lab::Rig;
 use dragback::net::{
-    Card, LinkSocket, Match, Moment, Node, Notice, PREDICTION_WINDOW, Phrase, Session, Stepped,
-    Transport,
+    GgrsSocket, Match, Node, Notice, PREDICTION_WINDOW, Phrase, PlayerChoice, Session, Transport,
 };
-use dragback::replay::MachineId;
+use dragback::roster::MachineId;
 use dragback::sim::{Input, Seat};
+use dragback::snapshot::{PlayedTick, Snapshot};
 use ggrs::{DesyncDetection, GgrsEvent, GgrsRequest, P2PSession, PlayerType, SessionBuilder};
 
 use super::cheat::Cheat;
@@ -27,7 +27,7 @@ struct Config;
 impl ggrs::Config for Config {
     type Input = Input;
     type InputPredictor = ggrs::PredictRepeatLast;
-    type State = Moment;
+    type State = Snapshot;
     type Address = MachineId;
 }
 
@@ -60,13 +60,13 @@ impl Machine {
     /// Does one of the things that the screens offer.
     fn choose(&mut self, choice: u8, how: u8) {
         let (lobby, index) = (self.node.lobby_mut(), usize::from(how));
-        match (choice % CHOICES, lobby.terms().cloned()) {
-            (0, Some(mut terms)) => {
-                terms.options.size = how;
-                lobby.set_terms(terms);
+        match (choice % CHOICES, lobby.settings().cloned()) {
+            (0, Some(mut settings)) => {
+                settings.options.size = how;
+                lobby.set_settings(settings);
             }
-            (1, _) => _ = lobby.add_card(Card::default()),
-            (2, _) => lobby.remove_card(NonZeroUsize::MIN),
+            (1, _) => _ = lobby.add_choice(PlayerChoice::default()),
+            (2, _) => lobby.remove_choice(NonZeroUsize::MIN),
             (3, _) => {
                 (lobby.members().iter().skip(index)).for_each(|m| lobby.vote(m.machine, true))
             }
@@ -130,9 +130,9 @@ impl Rig for Machine {
 struct RunningSession {
     session: Session,
     ggrs: P2PSession<Config>,
-    live: Moment,
+    live: Snapshot,
     /// What each frame gave when it was last played, and how many of them are confirmed.
-    frames: Vec<Option<Stepped>>,
+    frames: Vec<Option<PlayedTick>>,
     confirmed: usize,
     /// Whether it reports wrong checksums.
     is_corrupt: bool,
@@ -156,7 +156,7 @@ impl RunningSession {
             builder = builder.add_player(player, handle).unwrap();
         }
         let mut ggrs = builder.start_p2p_session(session.socket()).unwrap();
-        (0..LinkSocket::HANDSHAKE_POLLS).for_each(|_| ggrs.poll_remote_clients());
+        (0..GgrsSocket::HANDSHAKE_POLLS).for_each(|_| ggrs.poll_remote_clients());
         Self {
             live: session.start(),
             session,
@@ -192,8 +192,8 @@ impl RunningSession {
             }
         }
         let confirmed = ((self.ggrs.confirmed_frame() + 1) as usize).min(self.frames.len());
-        for stepped in self.frames[self.confirmed..confirmed].iter().flatten() {
-            game.confirm(self.session.id(), stepped);
+        for played in self.frames[self.confirmed..confirmed].iter().flatten() {
+            game.confirm(self.session.id(), played);
         }
         self.confirmed = confirmed;
 

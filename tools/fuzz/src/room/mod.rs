@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use dragback::net::lab::{Conditions, Experiment, Lab, Port};
-use dragback::net::{Channel, Node, Notice, Terms};
+use dragback::net::{Channel, Node, Notice, RoomSettings};
 use dragback::replay::Replay;
 use dragback::sim::Options;
 
@@ -61,7 +61,7 @@ impl Scene {
         };
         Experiment {
             machines: self.machines,
-            terms: Terms::new(options, 1),
+            settings: RoomSettings::new(options, 1),
             conditions: Conditions {
                 round_trip: Duration::from_millis(20),
                 ..Conditions::default()
@@ -75,10 +75,15 @@ impl Scene {
     fn play(&self, script: &Script, frames: u32) -> Vec<Machine> {
         let boot = |number, mut node: Node, port: Port| {
             if self.kind == Kind::QuickMatch {
-                node = node.untuned().in_a_hurry();
-            } else if let (Kind::Lobby, Some(terms)) = (self.kind, node.lobby().terms().cloned()) {
+                node = node.refusing_tuning().with_start_deadline();
+            } else if let (Kind::Lobby, Some(settings)) =
+                (self.kind, node.lobby().settings().cloned())
+            {
                 let machines = None;
-                node.lobby_mut().set_terms(Terms { machines, ..terms });
+                node.lobby_mut().set_settings(RoomSettings {
+                    machines,
+                    ..settings
+                });
             }
             let is_cheat = number == script.cheat;
             let steps = if is_cheat { &script.steps[..] } else { &[] };
@@ -92,14 +97,14 @@ impl Scene {
                 .next_if(|skip| skip.0 <= frame)
                 .unwrap_or_default()
                 .1;
-            let machine = &mut lab.stations[number].as_mut().unwrap().rig;
+            let machine = &mut lab.machines[number].as_mut().unwrap().rig;
             machine.skipped = skipped;
             if frame > frames || machine.port.has_sent_rubbish {
                 break;
             }
         }
-        let stations = lab.stations.into_iter().flatten();
-        stations.map(|station| station.rig).collect()
+        let machines = lab.machines.into_iter().flatten();
+        machines.map(|machine| machine.rig).collect()
     }
 }
 

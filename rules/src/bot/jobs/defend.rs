@@ -1,0 +1,190 @@
+//! While the opponents have the ball: one presses, one covers, and the rest mark.
+
+use super::support;
+use crate::bot::judgement::{judge, shape};
+use crate::bot::plan::{InputPlan, stick};
+use crate::bot::view::{View, position_in};
+use crate::sim::{Action, Button, Character, Fx, Player, Seat, Ticks, Vec2, fx};
+
+pub(in crate::bot) fn plan(view: &View, carrier: Seat) -> InputPlan {
+    let (ball, velocity) = (
+        view.state.ball.position,
+        view.state.player(carrier).velocity,
+    );
+    match presser(view, ball) {
+        Some(seat) if seat == view.seat => {
+            challenge(view, carrier).unwrap_or_else(|| close_down(view, ball, velocity))
+        }
+        presser => hold_shape(view, ball, presser),
+    }
+}
+
+/// Defends against an opponent who is about to collect the ball at `spot`.
+pub(super) fn before_reception(view: &View, spot: Vec2) -> InputPlan {
+    match presser(view, spot) {
+        Some(seat) if seat == view.seat => close_down(view, spot, Vec2::ZERO),
+        presser => hold_shape(view, spot, presser),
+    }
+}
+
+/// The bot who is best placed to press. A person may join in, but is never relied on.
+fn presser(view: &View, ball: Vec2) -> Option<Seat> {
+    // Measure from a point between the ball and our goal, to prefer a bot that has not been passed.
+    let front = ball.toward(view.own_goal(), fx!(2));
+    let bots = view
+        .standing(view.team)
+        .filter(|&(seat, _)| !view.is_human(seat));
+    let cost = |player: &Player| {
+        position_in(player, fx!(0.2)).distance(front)
+            + if player.can_take_ball() {
+                Fx::ZERO
+            } else {
+                fx!(3)
+            }
+    };
+    bots.min_by_key(|(_, player)| cost(player))
+        .map(|(seat, _)| seat)
+}
+
+/// Gets between the ball and the goal, and then to the ball.
+fn close_down(view: &View, ball: Vec2, velocity: Vec2) -> InputPlan {
+    let distance = ball.distance(view.me.position);
+    let ahead = ball + velocity * (distance / fx!(9)).clamp(fx!(0.2), fx!(0.7));
+    let spot = ahead.toward(
+        view.own_goal(),
+        view.difficulty.respect * judge::patience(view) + (distance / 4).min(fx!(2)),
+    );
+    let way = spot - position_in(view.me, fx!(0.12));
+    let is_beaten = view
+        .own_goal()
+        .is_near(ball, view.own_goal().distance(view.me.position));
+    let input = view.run(way, is_beaten || distance > fx!(3));
+    if is_beaten
+        && distance > fx!(3.5)
+        && view.can_use(Character::Winger)
+        && view.chance(view.difficulty.flair)
+    {
+        return InputPlan::tap(
+            input,
+            Button::Skill,
+            view.tuning.ability_windup_ticks + Ticks(6),
+        );
+    }
+    view.hold(input)
+}
+
+/// A slide, a punch or an ability, if one is likely to land when its wind-up ends.
+fn challenge(view: &View, seat: Seat) -> Option<InputPlan> {
+    let (tuning, carrier) = (view.tuning, view.state.player(seat));
+    if view.me.action() != Action::Run || !view.chance(bite(view, seat)) {
+        return None;
+    }
+    let windup = tuning.strike_windup_ticks;
+    let me = position_in(view.me, windup.seconds());
+    let to_carrier = position_in(carrier, windup.seconds()) - me;
+    let to_ball = view.state.ball.position + carrier.velocity * fx!(0.28) - me;
+    let press = |way, button| Some(InputPlan::tap(stick(way), button, windup));
+
+    let is_slide_on = to_ball.shorter_than(tuning.slide_reach_m + fx!(1.1))
+        && carrier.action() != Action::Dragback;
+    // A carrier who is winding up can neither pass first nor turn away.
+    let is_committed = matches!(carrier.action(), Action::Charge | Action::AimPass);
+    if is_slide_on && (is_committed || view.chance(30)) {
+        return press(to_ball, Button::Pass);
+    }
+    let can_hit = view.setup.is_brawl() && carrier.can_be_hit();
+    if can_hit && to_carrier.shorter_than(tuning.strike_reach_m * fx!(0.85)) {
+        return press(to_carrier, Button::Shoot);
+    }
+    if can_hit
+        && view.can_use(Character::Bruiser)
+        && to_carrier.shorter_than(tuning.shockwave_m * fx!(0.85))
+    {
+        return press(to_carrier, Button::Skill);
+    }
+    let is_in_the_way = to_carrier
+        .unit()
+        .dot((carrier.position - view.own_goal()).unit())
+        > fx!(0.8);
+    let is_shooting_range = carrier.position.is_near(view.own_goal(), fx!(18));
+    if view.can_use(Character::Defender)
+        && is_in_the_way
+        && is_shooting_range
+        && to_carrier.shorter_than(fx!(6))
+        && !to_carrier.shorter_than(fx!(2))
+    {
+        return press(to_carrier, Button::Skill);
+    }
+    if is_slide_on {
+        press(to_ball, Button::Pass)
+    } else {
+        None
+    }
+}
+
+/// Covers or marks, while `presser` deals with the ball.
+pub(in crate::bot) fn hold_shape(view: &View, ball: Vec2, presser: Option<Seat>) -> InputPlan {
+    if let Some(plan) = rough_up(view) {
+        return plan;
+    }
+    let goal = view.own_goal();
+    let others = view
+        .standing(view.team)
+        .map(|(seat, _)| seat)
+        .filter(|&seat| Some(seat) != presser && !view.is_human(seat));
+    let cover_spot = ball.toward(goal, (ball.distance(goal) / 2).min(fx!(9)));
+    let cover = others
+        .clone()
+        .min_by_key(|&seat| shape::defending(view, seat, ball).distance(cover_spot));
+    if cover == Some(view.seat) && presser.is_some() {
+        return view.go_to(cover_spot, !cover_spot.is_near(view.me.position, fx!(4)));
+    }
+    if !ball.is_near(goal, view.pitch.half_length)
+        && let Some(plan) = support::fetch_pickup(view)
+    {
+        return plan;
+    }
+
+    // Zonal marking: each bot takes the opponent nearest to its own place in the formation.
+    let place = shape::defending(view, view.seat, ball);
+    let runners = view
+        .opponents()
+        .map(|player| position_in(player, fx!(0.3)))
+        .filter(|runner| !runner.is_near(ball, fx!(3)));
+    let mark = runners
+        .filter(|runner| runner.is_near(place, fx!(8)))
+        .min_by_key(|runner| runner.distance(place));
+    let spot = mark.map_or(place, |runner| {
+        runner
+            .toward(goal, fx!(1.2) + view.difficulty.respect)
+            .toward(ball, fx!(1.2))
+            .toward(place, view.difficulty.respect * 2)
+    });
+    view.go_to(spot, !spot.is_near(view.me.position, fx!(6)))
+}
+
+/// Sometimes punches a nearby opponent, more often if they are nearly knocked out.
+fn rough_up(view: &View) -> Option<InputPlan> {
+    let (windup, reach) = (view.tuning.strike_windup_ticks, view.tuning.strike_reach_m);
+    if !view.setup.is_brawl() || view.me.action() != Action::Run {
+        return None;
+    }
+    let offset =
+        |player| position_in(player, windup.seconds()) - position_in(view.me, windup.seconds());
+    let (seat, victim) = view.standing(view.team.other()).find(|(_, player)| {
+        player.can_be_hit() && offset(player).shorter_than(reach * fx!(0.85))
+    })?;
+    let is_weak = victim.health() <= Player::FULL_HEALTH / 2;
+    // A bot that reacts faster gets here more often, so its odds are lowered to match.
+    let odds = if is_weak { 180 } else { 360 } / view.difficulty.reaction.0;
+    (view.roll(odds) == 0 && view.chance(bite(view, seat) * 2))
+        .then(|| InputPlan::tap(stick(offset(victim)), Button::Shoot, windup))
+}
+
+fn bite(view: &View, target: Seat) -> u8 {
+    if view.is_human(target) {
+        view.difficulty.bite_on_people
+    } else {
+        view.difficulty.bite
+    }
+}

@@ -1,0 +1,50 @@
+//! While a team-mate has the ball: find a spot where a pass can arrive and is worth making.
+
+use super::attack::SURPRISE;
+use crate::bot::judgement::judge::ramp;
+use crate::bot::judgement::{judge, shape};
+use crate::bot::plan::InputPlan;
+use crate::bot::view::View;
+use crate::sim::{Fx, Vec2, fx};
+
+/// The metres between the spots that are tried, on a three-by-three grid round the bot's place.
+const GRID: Fx = fx!(3.5);
+
+pub(in crate::bot) fn plan(view: &View, ball: Vec2) -> InputPlan {
+    if let Some(plan) = fetch_pickup(view) {
+        return plan;
+    }
+    let place = shape::attacking(view, view.seat, ball);
+    let grid = (-1..=1).flat_map(|x| (-1..=1).map(move |y| Vec2::new(GRID * x, GRID * y)));
+    let spots = grid.map(|offset| view.pitch.inside(place + view.team.view(offset), fx!(1.5)));
+    let spot = spots
+        .max_by_key(|&spot| appeal(view, ball, spot))
+        .unwrap_or(place);
+    view.go_to(
+        spot,
+        !spot.is_near(view.me.position, fx!(7)) && view.me.stamina() > fx!(0.5),
+    )
+}
+
+fn appeal(view: &View, ball: Vec2, spot: Vec2) -> Fx {
+    let open = fx!(0.3).lerp(Fx::ONE, judge::lane(view, [ball, spot], SURPRISE));
+    let mates = view.mates().map(|(_, mate)| mate.position).chain([ball]);
+    let uncrowded = ramp(judge::nearest(mates, spot, fx!(6)), Fx::ZERO, fx!(6));
+    let handy = Fx::ONE - ramp(spot.distance(view.me.position), Fx::ZERO, fx!(50));
+    judge::worth(view, spot) * open * uncrowded * handy
+}
+
+/// Goes for a pickup that is close, if no team-mate is closer.
+pub(super) fn fetch_pickup(view: &View) -> Option<InputPlan> {
+    let spot = view
+        .state
+        .pickup()
+        .filter(|pickup| pickup.is_ready())?
+        .position;
+    let distance = spot.distance(view.me.position);
+    let is_mine = distance < fx!(9)
+        && !view
+            .mates()
+            .any(|(_, mate)| mate.position.is_near(spot, distance));
+    is_mine.then(|| view.hold(view.run(spot - view.me.position, false)))
+}

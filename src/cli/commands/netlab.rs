@@ -1,0 +1,231 @@
+//! `dragback netlab`
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use clap::value_parser;
+use serde::Serialize;
+
+use crate::cli::args::{MatchArgs, require, save_replay};
+use crate::cli::output::{Output, tell};
+use crate::drive::netlab::{self, Figures, Finish};
+use crate::net::lab::{Conditions, Experiment, Fault, FaultKind};
+use crate::net::{Ending, InputDelay, RoomSettings};
+use crate::replay::Summary;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many machines kick off, with one player on each
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=10))]
+    machines: u8,
+    /// The round trip between any two
+    #[arg(long, value_name = "MS", default_value = "100", value_parser = milliseconds)]
+    rtt: Duration,
+    /// The last machine's round trip to the others, if it differs
+    #[arg(long, value_name = "MS", value_parser = milliseconds)]
+    last_rtt: Option<Duration>,
+    /// Each message is up to this much early or late
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = milliseconds)]
+    jitter: Duration,
+    /// Messages that are lost
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = share)]
+    loss: f64,
+    /// Datagrams that are held back 20 to 60 ms
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = share)]
+    reorder: f64,
+    /// Datagrams that arrive twice
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = share)]
+    duplicate: f64,
+    /// Each clock runs up to this much fast or slow
+    #[arg(long, value_name = "PERCENT", default_value = "0.05", value_parser = share)]
+    drift: f64,
+    /// KIND:MACHINES@SECONDS[+SECONDS], as in crash:2@30, freeze:1@10+3 or break:0,1@5. The kinds are
+    /// crash, quit, freeze, rejoin, spectate, break, partition and corrupt
+    #[arg(long = "fault", value_name = "F")]
+    faults: Vec<Fault>,
+    /// Add one to three faults, drawn from the seed
+    #[arg(long)]
+    random_faults: bool,
+    /// Fight N scripted equal duels, in place of a match
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    #[arg(conflicts_with_all = ["faults", "random_faults", "record", "trace", "desyncs"])]
+    duels: Option<u32>,
+    /// The input delay, from 1 to 8 [default: by the ping]
+    #[arg(long, value_name = "TICKS")]
+    input_delay: Option<InputDelay>,
+    /// Where the agreed log goes
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// A folder for what each machine showed: 0.jsonl, 1.jsonl, …
+    #[arg(long, value_name = "DIR")]
+    trace: Option<PathBuf>,
+    /// A folder for each machine's desync reports: 0, 1, …
+    #[arg(long, value_name = "DIR")]
+    desyncs: Option<PathBuf>,
+    #[command(flatten)]
+    game: MatchArgs,
+}
+
+pub fn milliseconds(text: &str) -> Result<Duration, &'static str> {
+    let ms = text
+        .trim()
+        .trim_end_matches("ms")
+        .parse()
+        .ok()
+        .filter(|ms| (0.0..=1000.0).contains(ms));
+    ms.map(|ms: f64| Duration::from_secs_f64(ms / 1000.0))
+        .ok_or("a time from 0 to 1000")
+}
+
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    let percent = text
+        .trim()
+        .trim_end_matches('%')
+        .parse()
+        .ok()
+        .filter(|p| (0.0..=90.0).contains(p));
+    percent
+        .map(|percent: f64| percent / 100.0)
+        .ok_or("a percentage from 0 to 90")
+}
+
+#[derive(Serialize)]
+struct NetlabReport {
+    machines: Vec<MachineReport>,
+    #[serde(flatten)]
+    figures: Figures,
+}
+
+#[derive(Serialize)]
+struct MachineReport {
+    machine: usize,
+    #[serde(flatten)]
+    summary: Option<Summary>,
+    confirmed_by: Vec<usize>,
+    /// Why it did not reach the final whistle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<String>,
+}
+
+impl From<Finish> for MachineReport {
+    fn from(finish: Finish) -> Self {
+        Self {
+            machine: finish.machine,
+            stopped: match (finish.ending, &finish.summary) {
+                (Some(Ending::Whistle(_)), _) => None,
+                (Some(ending), _) => Some(ending.to_string()),
+                (None, Some(_)) => Some("crashed".into()),
+                (None, None) => Some("never got into the match".into()),
+            },
+            summary: finish.summary,
+            confirmed_by: finish.confirmed_by,
+        }
+    }
+}
+
+impl fmt::Display for NetlabReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for report in &self.machines {
+            let parts = report
+                .summary
+                .iter()
+                .map(Summary::to_string)
+                .chain(report.stopped.clone());
+            writeln!(
+                f,
+                "Machine {}: {}",
+                report.machine,
+                Vec::from_iter(parts).join("; ")
+            )?;
+        }
+        write!(f, "\n{}", self.figures)
+    }
+}
+
+pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
+    let experiment = experiment(args)?;
+    if let Some(count) = args.duels {
+        return Ok(output.result(&netlab::duels(&experiment, count))?);
+    }
+    if let Some(folder) = &args.desyncs {
+        let cannot = || format!("cannot write desync reports in {}", folder.display());
+        std::fs::create_dir_all(folder).with_context(cannot)?;
+    }
+    let traces = args.trace.as_deref();
+    let findings = (traces.map_or(Ok(()), std::fs::create_dir_all))
+        .and_then(|()| netlab::run(&experiment, traces, args.desyncs.as_deref()))
+        .context("cannot write the traces")?;
+    let printed = output.result(&NetlabReport {
+        machines: findings.finishes.into_iter().map(Into::into).collect(),
+        figures: findings.figures,
+    });
+    if let (Some(path), Some(agreed)) = (&args.record, &findings.agreed) {
+        save_replay(path, agreed)?;
+    }
+    printed?;
+    findings.audit.map_err(|broken| anyhow!(broken))?;
+    findings.agreed.context("no machine finished the match")?;
+    Ok(())
+}
+
+fn experiment(args: &Args) -> anyhow::Result<Experiment> {
+    let (machines, options) = (usize::from(args.machines), args.game.options());
+    let size = options.size;
+    require(
+        args.machines <= 2 * size,
+        format_args!("{machines} machines do not fit in a match of --size {size}"),
+    )?;
+    let (is_alone, is_odd) = (machines == 1, machines % 2 == 1);
+    require(
+        !(args.random_faults && is_alone),
+        "random faults need two machines or more",
+    )?;
+    // With an odd number, a bot would fill the spare seat and take the ball from the duellists.
+    require(
+        !(args.duels.is_some() && is_odd),
+        "duels need an even number of machines",
+    )?;
+
+    let mut faults = args.faults.clone();
+    let joins = |fault: &&Fault| matches!(fault.kind, FaultKind::Rejoin | FaultKind::Spectate);
+    let exists =
+        |&m: &usize| m < machines || args.faults.iter().filter(joins).any(|f| f.machines == [m]);
+    for fault in &faults {
+        require(
+            fault.machines.iter().all(exists),
+            format_args!("{fault} names a machine that is not there"),
+        )?;
+    }
+    let settings = args.game.repeatable_settings()?;
+    if args.random_faults {
+        let drawn = Fault::schedule(
+            settings.seed,
+            machines,
+            Duration::from_secs(options.seconds.into()),
+        );
+        tell(format_args!(
+            "Faults: {}",
+            Vec::from_iter(drawn.iter().map(Fault::to_string)).join(" ")
+        ));
+        faults.extend(drawn);
+    }
+    Ok(Experiment {
+        machines,
+        settings: RoomSettings {
+            delay: args.input_delay,
+            ..settings
+        },
+        conditions: Conditions {
+            round_trip: args.rtt,
+            last_round_trip: args.last_rtt,
+            jitter: args.jitter,
+            loss: args.loss,
+            reordering: args.reorder,
+            duplication: args.duplicate,
+        },
+        drift: args.drift,
+        faults,
+    })
+}

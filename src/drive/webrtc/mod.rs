@@ -1,0 +1,14 @@
+//! The real network: a websocket to the server, and a WebRTC connection to each peer.
+
+mod connection;
+mod mesh;
+#[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+mod platform;
+mod queue;
+mod signalling;
+
+pub use mesh::Mesh;
+pub use queue::Queue;
+pub(super) use queue::plugin;
+pub use signalling::SignallingClient;
