@@ -18,18 +18,18 @@ pub(super) struct LostTime {
     was_paused: bool,
 }
 
-pub(super) fn note(
-    (real, game): (Res<Time<Real>>, Res<Time<Virtual>>),
-    (freeze, presentation): (Option<Res<Freeze>>, Option<Res<Presentation>>),
-    mut lost: Local<LostTime>,
-    mut commands: Commands,
-) {
+pub(super) fn note(world: &mut World, mut lost: Local<LostTime>) {
+    let (real, game) = (
+        world.resource::<Time<Real>>(),
+        world.resource::<Time<Virtual>>(),
+    );
+    let presentation = world.get_resource_ref::<Presentation>();
     // Time that was lost before this match or run began does not count against it.
     if presentation.is_none_or(|presentation| presentation.is_added()) {
         return *lost = default();
     }
     lost.time += real.delta().saturating_sub(game.delta());
-    let is_paused = game.is_paused() || freeze.is_some();
+    let is_paused = game.is_paused() || world.contains_resource::<Freeze>();
     lost.was_paused |= is_paused;
     if is_paused || !lost.was_paused && lost.time < STALL {
         return;
@@ -38,7 +38,7 @@ pub(super) fn note(
     let note = Note::Paused {
         milliseconds: milliseconds.try_into().unwrap_or(u32::MAX),
     };
-    commands.queue(|world: &mut World| match AppMode::of(world) {
+    match AppMode::of(world) {
         AppMode::Trial | AppMode::TakeOver => world.resource_mut::<Solo>().note_pause(note),
         AppMode::Match if RoomKind::of(world) != RoomKind::Online => {
             if let Some(game) = world.resource_mut::<Machine>().current_mut() {
@@ -46,5 +46,5 @@ pub(super) fn note(
             }
         }
         _ => {}
-    });
+    }
 }
