@@ -44,6 +44,8 @@ pub(in crate::net) struct Peer {
     /// Its newest clock reading, and when that arrived.
     clock: Option<(u32, Duration)>,
     round_trips: VecDeque<Duration>,
+    /// When the newest of `round_trips` was measured.
+    sampled_at: Option<Duration>,
     limiter: RateLimiter,
     /// The previous value of `heard_at`.
     heard_before: Duration,
@@ -75,10 +77,16 @@ impl Peer {
         if self.clock.is_some_and(|(seen, _)| beacon.clock_ms <= seen) {
             return false;
         }
+        // Beacons that are read on one frame have been waiting, as when this machine was frozen.
+        // The wait is not the connection's, so only the newest of them counts toward the ping.
+        let is_backlog = self.sampled_at == Some(now);
         self.clock = Some((beacon.clock_ms, now));
         (self.status, self.left) = (beacon.status, beacon.goodbye);
         if let Some(sent_ms) = beacon.echo_ms {
-            if self.round_trips.len() == PING_SAMPLES {
+            self.sampled_at = Some(now);
+            if is_backlog {
+                self.round_trips.pop_back();
+            } else if self.round_trips.len() == PING_SAMPLES {
                 self.round_trips.pop_front();
             }
             let sent = Duration::from_millis(sent_ms.into());

@@ -102,6 +102,23 @@ fn a_frozen_machine_sits_out_and_comes_back_by_itself() {
 }
 
 #[test]
+fn a_freeze_of_any_length_never_raises_the_input_delay() {
+    for (machines, tenths) in [2, 3, 4]
+        .into_iter()
+        .flat_map(|it| (8..40).step_by(3).map(move |t| (it, t)))
+    {
+        let freeze = format!("freeze:1@1+{}", f64::from(tenths) / 10.0);
+        let lab = run(experiment(machines, 6, &[&freeze]));
+        let delays = game(&lab, 0)
+            .history()
+            .plans()
+            .iter()
+            .map(|it| it.delay.ticks());
+        assert_eq!(delays.max(), Some(2), "{freeze} among {machines}");
+    }
+}
+
+#[test]
 fn of_two_machines_that_lose_each_other_one_sits_out_until_the_link_mends() {
     let lab = run(experiment(4, 12, &["break:1,2@1+6"]));
     let sizes: Vec<_> = line_ups(&lab, 0).iter().map(Vec::len).collect();
