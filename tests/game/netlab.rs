@@ -51,11 +51,34 @@ fn ten_machines_meet_the_promises_on_an_ordinary_connection() {
     for figure in ["reach_to_ball_ticks", "dead_balls", "results_taken_back"] {
         assert_eq!(report[figure], 0, "{figure}");
     }
+    assert!(
+        (1..=400).contains(&number(&report["ball_error_mm"])),
+        "{report}"
+    );
     let possessions = &report["possessions"];
     assert!(number(&possessions["shown"]) > 50 && number(&report["deepest_rollback_ticks"]) > 2);
     assert!(20 * number(&possessions["taken_away"]) <= number(&possessions["shown"]));
     assert!(100 * number(&report["ticks_stalled"]) < number(&report["ticks_due"]));
     assert!(number(&report["upload_bytes_per_second"]) <= 20_000);
+}
+
+#[test]
+fn a_slow_machine_is_measured_apart_from_the_healthy_ones() {
+    let line = format!("--machines 3 --size 2 --seconds 8 {ORDINARY}");
+    let report = netlab(&Home::new(), &line);
+    assert!(report.get("faulty").is_none());
+    assert_eq!(report["machines"][2]["input_delay_ticks"], 2);
+    assert!(number(&report["player_error_mm"]) > 0);
+
+    let report = netlab(&Home::new(), &format!("{line} --fault slow=10:2@0"));
+    assert_eq!(hashes(&report).len(), 1);
+    // It still plays every tick, six to a frame.
+    let (own, others) = (&report["faulty"]["inputs"], &report["inputs"]);
+    assert!((2 * number(own)).abs_diff(number(others)) < 60, "{report}");
+    assert_eq!(
+        [&report["seats_lost"], &report["faulty"]["seats_lost"]],
+        [0, 0]
+    );
 }
 
 #[test]

@@ -32,6 +32,9 @@ pub struct Args {
     /// Messages that are lost
     #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = share)]
     loss: f64,
+    /// Lose datagrams in bursts of this average length, from 2 to 600
+    #[arg(long, value_name = "N", requires = "loss", value_parser = value_parser!(u16).range(2..=600))]
+    burst: Option<u16>,
     /// Datagrams that are held back 20 to 60 ms
     #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = share)]
     reorder: f64,
@@ -41,8 +44,9 @@ pub struct Args {
     /// Each clock runs up to this much fast or slow
     #[arg(long, value_name = "PERCENT", default_value = "0.05", value_parser = share)]
     drift: f64,
-    /// KIND:MACHINES@SECONDS[+SECONDS], as in crash:2@30, freeze:1@10+3 or break:0,1@5. The kinds are
-    /// crash, quit, freeze, rejoin, spectate, break, partition and corrupt
+    /// KIND:MACHINES@START[+DURATION[/PERIOD]] in seconds, as in crash:2@30, break:0,1@5+10 or
+    /// freeze:1@2+0.9/2. The kinds are crash, quit, freeze, rejoin, spectate, break, partition,
+    /// corrupt, slow=FPS, lag=MS, lose-sent=PERCENT and lose-received=PERCENT
     #[arg(long = "fault", value_name = "F")]
     faults: Vec<Fault>,
     /// Add one to three faults, drawn from the seed
@@ -95,7 +99,9 @@ pub fn share(text: &str) -> Result<f64, &'static str> {
 struct NetlabReport {
     machines: Vec<MachineReport>,
     #[serde(flatten)]
-    figures: Figures,
+    healthy: Figures,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    faulty: Option<Figures>,
 }
 
 #[derive(Serialize)]
@@ -104,6 +110,7 @@ struct MachineReport {
     #[serde(flatten)]
     summary: Option<Summary>,
     confirmed_by: Vec<usize>,
+    input_delay_ticks: u32,
     /// Why it did not reach the final whistle.
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped: Option<String>,
@@ -121,6 +128,7 @@ impl From<Finish> for MachineReport {
             },
             summary: finish.summary,
             confirmed_by: finish.confirmed_by,
+            input_delay_ticks: finish.input_delay_ticks,
         }
     }
 }
@@ -140,7 +148,17 @@ impl fmt::Display for NetlabReport {
                 Vec::from_iter(parts).join("; ")
             )?;
         }
-        write!(f, "\n{}", self.figures)
+        let faulty = self.faulty.as_ref().map(Figures::lines);
+        if faulty.is_some() {
+            write!(f, "\n{:35}{:22}Named by a fault", "", "Healthy")?;
+        }
+        for (index, (name, value)) in self.healthy.lines().into_iter().enumerate() {
+            match &faulty {
+                Some(faulty) => write!(f, "\n{name:35}{value:22}{}", faulty[index].1)?,
+                None => write!(f, "\n{name:35}{value}")?,
+            }
+        }
+        Ok(())
     }
 }
 
@@ -159,7 +177,8 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
         .context("cannot write the traces")?;
     let printed = output.result(&NetlabReport {
         machines: findings.finishes.into_iter().map(Into::into).collect(),
-        figures: findings.figures,
+        healthy: findings.healthy,
+        faulty: findings.faulty,
     });
     if let (Some(path), Some(agreed)) = (&args.record, &findings.agreed) {
         save_replay(path, agreed)?;
@@ -186,6 +205,13 @@ fn experiment(args: &Args) -> anyhow::Result<Experiment> {
     require(
         !(args.duels.is_some() && is_odd),
         "duels need an even number of machines",
+    )?;
+
+    // Bursts are at least one datagram apart, which limits how much short ones can lose.
+    let burst = args.burst.map(f64::from);
+    require(
+        burst.is_none_or(|burst| args.loss <= burst / (burst + 1.0)),
+        "that much --loss needs a longer --burst",
     )?;
 
     let mut faults = args.faults.clone();
@@ -222,6 +248,7 @@ fn experiment(args: &Args) -> anyhow::Result<Experiment> {
             last_round_trip: args.last_rtt,
             jitter: args.jitter,
             loss: args.loss,
+            burst,
             reordering: args.reorder,
             duplication: args.duplicate,
         },

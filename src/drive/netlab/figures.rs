@@ -1,8 +1,12 @@
 //! What `netlab` measures. `docs/netcode.md` says how each figure is taken.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
+
+use crate::replay::metres;
+use crate::sim::Fx;
 
 /// How many of a player's own events were predicted and shown, and how many were then rolled back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -13,7 +17,39 @@ pub struct TakenAway {
     pub taken_away: u32,
 }
 
-/// The combined figures of the machines that no fault named.
+/// How far predicted positions were from the confirmed ones. It serializes as the 99th percentile.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PredictionErrors {
+    /// How many errors there were of each size, in millimetres.
+    counts: BTreeMap<u32, u64>,
+}
+
+impl PredictionErrors {
+    pub(super) fn add(&mut self, error: Fx) {
+        let millimetres = (metres(error) * 1000.0).round() as u32;
+        *self.counts.entry(millimetres).or_default() += 1;
+    }
+
+    /// The size in millimetres that no more than 1% of the errors exceed.
+    pub fn percentile_99_mm(&self) -> u32 {
+        let (allowed, mut larger) = (self.counts.values().sum::<u64>() / 100, 0);
+        for (&size, count) in self.counts.iter().rev() {
+            larger += count;
+            if larger > allowed {
+                return size;
+            }
+        }
+        0
+    }
+}
+
+impl Serialize for PredictionErrors {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.percentile_99_mm().serialize(serializer)
+    }
+}
+
+/// The combined figures of some machines.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Figures {
     /// The longest input delay of any session.
@@ -36,6 +72,14 @@ pub struct Figures {
     pub dead_balls: u32,
     /// Goals, knockouts and results that were announced and are not in the log.
     pub results_taken_back: u32,
+    /// The ball's predicted position on each tick, against the log's.
+    #[serde(rename = "ball_error_mm")]
+    pub ball_errors: PredictionErrors,
+    /// The same for each other player.
+    #[serde(rename = "player_error_mm")]
+    pub player_errors: PredictionErrors,
+    /// The times that a machine was taken out of play.
+    pub seats_lost: usize,
     /// The ticks that the clock asked for.
     pub ticks_due: u32,
     /// The ticks that stalled, waiting for a peer's inputs.
@@ -63,8 +107,11 @@ impl fmt::Display for TakenAway {
     }
 }
 
-impl fmt::Display for Figures {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Figures {
+    /// Each figure's name, and its value as text.
+    pub fn lines(&self) -> Vec<(&'static str, String)> {
+        let error =
+            |it: &PredictionErrors| format!("{:.1} cm", f64::from(it.percentile_99_mm()) / 10.0);
         let ticks = |ticks: u32| format!("{ticks} ticks");
         let kicks = format!("{} of {}", self.clear_kicks_moved_back, self.clear_kicks);
         let stalled = percent(self.ticks_stalled, self.ticks_due);
@@ -73,7 +120,7 @@ impl fmt::Display for Figures {
             * f64::from(crate::sim::TICKS_PER_SECOND)
             / 100.0;
         let (to_effect, to_ball) = (self.press_to_effect_ticks, self.reach_to_ball_ticks);
-        let lines = [
+        vec![
             ("Input delay", ticks(self.input_delay_ticks)),
             ("From a press to its effect", ticks(to_effect)),
             ("From reaching a ball to having it", ticks(to_ball)),
@@ -83,13 +130,27 @@ impl fmt::Display for Figures {
             ("Clear kicks moved backwards", kicks),
             ("Balls left dead", self.dead_balls.to_string()),
             ("Results taken back", self.results_taken_back.to_string()),
+            ("Ball error, 99th percentile", error(&self.ball_errors)),
+            ("Player error, 99th percentile", error(&self.player_errors)),
+            ("Seats lost", self.seats_lost.to_string()),
             ("Frames stalled", format!("{stalled:.2}%")),
             ("Deepest rollback", ticks(self.deepest_rollback_ticks)),
             ("Longest pause", format!("{} ms", self.longest_pause_ms)),
             ("Upload per machine", format!("{upload:.1} kB/s")),
             ("Input changes", format!("{changes:.1} a second")),
-        ];
-        let lines = lines.map(|(name, value)| format!("{name:<35}{value}"));
-        f.write_str(&lines.join("\n"))
+        ]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_99th_percentile_leaves_out_the_largest_one_in_a_hundred() {
+        let mut errors = PredictionErrors::default();
+        assert_eq!(errors.percentile_99_mm(), 0);
+        (1..=200).for_each(|metres| errors.add(Fx::from_int(metres)));
+        assert_eq!(errors.percentile_99_mm(), 198_000);
     }
 }

@@ -1,12 +1,13 @@
 //! Records what one machine showed, and compares it afterwards with the confirmed log.
 
+use std::collections::BTreeMap;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use super::Figures;
 use crate::drive::presentation::{SAME_EVENT_TICKS, must_be_confirmed};
 use crate::drive::{Presentation, SessionHealth};
-use crate::net::{History, Match, PREDICTION_WINDOW, PlanId};
+use crate::net::{History, Match, PREDICTION_WINDOW, PlanId, TICK};
 use crate::sim::{
     Action, Actor, Event, EventKind, Fx, Input, Phase, Seat, Setup, State, Team, Tick, Ticks, Vec2,
 };
@@ -15,6 +16,11 @@ use crate::sim::{
 const CLEAR_M: Fx = Fx::from_int(3);
 /// Nobody can take a ball for up to this long after it pops up or is deflected.
 const UNTOUCHABLE: Ticks = Ticks(16);
+
+struct ShownPositions {
+    ball: Vec2,
+    other_players: Vec<(Seat, Vec2)>,
+}
 
 pub(super) struct Meter {
     /// Each input that the autopilot gave, with the tick that it was looking at.
@@ -32,6 +38,8 @@ pub(super) struct Meter {
     announced: Vec<Event>,
     /// The ticks on which the ball was shown loose and still.
     still: Vec<Tick>,
+    /// The positions that were first shown for each tick of open play.
+    shown: BTreeMap<Tick, ShownPositions>,
     in_reach_ticks: u32,
     paused: Duration,
     played: Duration,
@@ -49,6 +57,7 @@ impl Meter {
             predicted: Vec::new(),
             announced: Vec::new(),
             still: Vec::new(),
+            shown: BTreeMap::new(),
             in_reach_ticks: 0,
             paused: Duration::ZERO,
             played: Duration::ZERO,
@@ -109,6 +118,13 @@ impl Meter {
             if is_still(state) {
                 self.still.push(state.tick);
             }
+            if state.phase() == Phase::Play {
+                let others = presentation.setup.seats().filter(|&other| other != seat);
+                self.shown.entry(state.tick).or_insert(ShownPositions {
+                    ball: state.ball.position,
+                    other_players: others.map(|it| (it, state.player(it).position)).collect(),
+                });
+            }
         }
     }
 
@@ -144,7 +160,7 @@ impl Meter {
         let deepest = own.deepest_rollback_ticks;
         keep_max(&mut total.deepest_rollback_ticks, deepest);
         keep_max(&mut total.longest_pause_ms, own.longest_pause_ms);
-        let upload = uploaded as f64 / self.played.as_secs_f64();
+        let upload = uploaded as f64 / self.played.max(TICK).as_secs_f64();
         keep_max(&mut total.upload_bytes_per_second, upload as u32);
         total.inputs += own.inputs;
         total.input_changes += own.input_changes;
@@ -184,6 +200,28 @@ impl Meter {
             }
         }
         total.dead_balls += self.dead_balls(history, &rolled_back);
+        self.add_errors(total, history);
+    }
+
+    /// The longest input delay that this machine played with, in ticks.
+    pub fn input_delay_ticks(&self) -> u32 {
+        self.so_far.input_delay_ticks
+    }
+
+    fn add_errors(&self, total: &mut Figures, history: &History) {
+        // The log of a machine that desynced fails partway, and the ticks up to there still count.
+        _ = history.replay().play(|state, _| {
+            if let Some(shown) = self.shown.get(&state.tick) {
+                total
+                    .ball_errors
+                    .add(shown.ball.distance(state.ball.position));
+                for &(seat, position) in &shown.other_players {
+                    total
+                        .player_errors
+                        .add(position.distance(state.player(seat).position));
+                }
+            }
+        });
     }
 
     /// Counts the `rolled_back` possessions after which the ball lay still on screen, but not in

@@ -13,7 +13,7 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 
 pub use duel::{Duels, duels};
-pub use figures::{Figures, TakenAway};
+pub use figures::{Figures, PredictionErrors, TakenAway};
 use meter::Meter;
 
 use super::{
@@ -111,6 +111,8 @@ pub struct Finish {
     pub ending: Option<Ending>,
     /// The numbers of the machines that its result names.
     pub confirmed_by: Vec<usize>,
+    /// The longest input delay that it played with.
+    pub input_delay_ticks: u32,
 }
 
 /// The results of an experiment.
@@ -120,8 +122,10 @@ pub struct Findings {
     pub finishes: Vec<Finish>,
     /// The log that most machines finished with.
     pub agreed: Option<Replay>,
-    /// What the players saw.
-    pub figures: Figures,
+    /// What the players saw on the machines that no fault named.
+    pub healthy: Figures,
+    /// What they saw on the others, if there are any. A machine that restarted counts from then.
+    pub faulty: Option<Figures>,
     /// The result of [`Lab::audit`].
     pub audit: Result<(), String>,
 }
@@ -163,7 +167,7 @@ pub fn run(
     }
     failure.take().map_or(Ok(()), Err)?;
 
-    let mut figures = Figures::default();
+    let (mut healthy, mut faulty) = (Figures::default(), None);
     let (mut finishes, uploaded) = (Vec::new(), lab.uploaded());
     for (number, machine) in lab.each() {
         let game = machine.rig.node().current();
@@ -176,20 +180,28 @@ pub fn run(
                 _ => Vec::new(),
             },
             ending,
+            input_delay_ticks: machine
+                .rig
+                .meter
+                .as_ref()
+                .map_or(0, Meter::input_delay_ticks),
         });
-        // Machines that a fault named are left out, because the figures are about everyone else.
-        if let (Some(game), Some(meter)) = (game, &machine.rig.meter)
-            && experiment.spares(number)
-        {
+        let figures = match experiment.spares(number) {
+            true => &mut healthy,
+            false => faulty.get_or_insert_default(),
+        };
+        figures.seats_lost += lab.seats_lost(number);
+        if let (Some(game), Some(meter)) = (game, &machine.rig.meter) {
             let bytes = uploaded[number] - before_kick_off.get(number).unwrap_or(&0);
             let health = machine.rig.app.world().resource::<SessionHealth>();
-            meter.add_to(&mut figures, game.history(), health, bytes);
+            meter.add_to(figures, game.history(), health, bytes);
         }
     }
     Ok(Findings {
         finishes,
         agreed: lab.majority().map(|game| game.history().replay().clone()),
-        figures,
+        healthy,
+        faulty,
         audit: lab.audit(),
     })
 }

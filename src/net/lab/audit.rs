@@ -1,7 +1,7 @@
 //! Checks what must be true after every experiment, whatever its faults were.
 
 use super::{FaultKind, Lab, Port, Rig};
-use crate::net::{Ending, Match, Node};
+use crate::net::{Ending, Match, Node, Plan};
 use crate::roster::MachineId;
 
 impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
@@ -23,6 +23,25 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         let end = |game: &Match| game.history().end();
         let sharing = |game: &&Match| finishers.iter().filter(|f| end(f.1) == end(game)).count();
         finishers.iter().map(|&(_, game)| game).max_by_key(sharing)
+    }
+
+    /// How many times machine `number` was taken out of play, in the log that says so most often.
+    pub fn seats_lost(&self, number: usize) -> usize {
+        let Some((_, node)) = self.nodes().find(|&(it, _)| it == number) else {
+            return 0;
+        };
+        let times_in = |(_, game): (_, &Match)| {
+            let is_playing = |plan: &Plan| plan.roster.has(node.machine());
+            let changes = game.history().plans().windows(2);
+            changes
+                .filter(|it| is_playing(&it[0]) && !is_playing(&it[1]))
+                .count()
+        };
+        self.finishers()
+            .into_iter()
+            .map(times_in)
+            .max()
+            .unwrap_or(0)
     }
 
     /// Checks the run, once it is over.

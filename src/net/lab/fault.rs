@@ -1,10 +1,17 @@
 //! The things that can go wrong in a lab match, and their text form.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
-use FaultKind::{Break, Corrupt, Crash, Freeze, Partition, Quit, Rejoin, Spectate};
+use FaultKind::{
+    Break, Corrupt, Crash, Freeze, Lag, LoseReceived, LoseSent, Partition, Quit, Rejoin, Slow,
+    Spectate,
+};
+
+/// The shortest time between repeats. Without a limit, one fault could fill a run with events.
+const SHORTEST_PERIOD: Duration = Duration::from_millis(50);
 
 /// A failure to inject. Machines are numbered from 0, which is the room's creator.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,8 +22,10 @@ pub struct Fault {
     pub machines: Vec<usize>,
     /// How long after kick-off.
     pub at: Duration,
-    /// How long a freeze, break or partition lasts, or `None` for the rest of the match.
+    /// How long it lasts, for the kinds that can end. `None` is for the rest of the match.
     pub lasts: Option<Duration>,
+    /// The time from each start of it to the next, if it repeats.
+    pub period: Option<Duration>,
 }
 
 /// The kinds of [`Fault`].
@@ -38,22 +47,114 @@ pub enum FaultKind {
     Partition,
     /// A bit of the machine's state flips.
     Corrupt,
+    /// The machine runs only this many frames a second, as with a slow renderer.
+    Slow(u16),
+    /// The machine's round trips take this many milliseconds longer.
+    Lag(u16),
+    /// This percentage of what the machine sends is lost.
+    LoseSent(u16),
+    /// This percentage of what is sent to the machine is lost.
+    LoseReceived(u16),
 }
 
-const KINDS: [(FaultKind, &str); 8] = [
-    (Crash, "crash"),
-    (Quit, "quit"),
-    (Freeze, "freeze"),
-    (Rejoin, "rejoin"),
-    (Spectate, "spectate"),
-    (Break, "break"),
-    (Partition, "partition"),
-    (Corrupt, "corrupt"),
+/// The names of the kinds that have no amount.
+const PLAIN_KINDS: [(&str, FaultKind); 8] = [
+    ("crash", Crash),
+    ("quit", Quit),
+    ("freeze", Freeze),
+    ("rejoin", Rejoin),
+    ("spectate", Spectate),
+    ("break", Break),
+    ("partition", Partition),
+    ("corrupt", Corrupt),
 ];
+
+/// A kind that is written with an amount, as in `slow=15`: its name, its unit and its range.
+type MeasuredKind = (
+    &'static str,
+    &'static str,
+    RangeInclusive<u16>,
+    fn(u16) -> FaultKind,
+);
+
+const MEASURED_KINDS: [MeasuredKind; 4] = [
+    ("slow", "frames a second", 1..=60, Slow),
+    ("lag", "milliseconds", 0..=5000, Lag),
+    ("lose-sent", "percent", 0..=100, LoseSent),
+    ("lose-received", "percent", 0..=100, LoseReceived),
+];
+
+impl FromStr for FaultKind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, amount) = split_off(text, '=');
+        let is_named = |known: &str| known.eq_ignore_ascii_case(name.trim());
+        if let Some((name, kind)) = PLAIN_KINDS.into_iter().find(|it| is_named(it.0)) {
+            return amount.map_or(Ok(kind), |_| Err(format!("a {name} has no amount")));
+        }
+        let Some((name, unit, range, make)) = MEASURED_KINDS.into_iter().find(|it| is_named(it.0))
+        else {
+            let [plain, measured] = [
+                PLAIN_KINDS.map(|it| it.0).join(", "),
+                MEASURED_KINDS.map(|it| it.0).join("=N, "),
+            ];
+            return Err(format!("the faults are {plain}, {measured}=N"));
+        };
+        let amount = amount.and_then(|it| it.trim().parse().ok());
+        let (least, most) = (range.start(), range.end());
+        (amount.filter(|it| range.contains(it)).map(make))
+            .ok_or_else(|| format!("{name}=N needs {least} to {most} {unit}"))
+    }
+}
+
+impl fmt::Display for FaultKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Slow(amount) | Lag(amount) | LoseSent(amount) | LoseReceived(amount) = *self {
+            let known = MEASURED_KINDS.into_iter().find(|it| it.3(amount) == *self);
+            return write!(f, "{}={amount}", known.ok_or(fmt::Error)?.0);
+        }
+        let known = PLAIN_KINDS.into_iter().find(|it| it.1 == *self);
+        f.write_str(known.ok_or(fmt::Error)?.0)
+    }
+}
+
+/// `text` up to `separator`, and the rest if there is a separator.
+fn split_off(text: &str, separator: char) -> (&str, Option<&str>) {
+    (text.split_once(separator)).map_or((text, None), |(before, after)| (before, Some(after)))
+}
 
 impl Fault {
     /// Machine numbers are below this, because a room holds no more.
     pub const MAX_MACHINES: usize = crate::net::MAX_ROOM_MACHINES;
+
+    /// The share of messages from machine `from` to machine `to` that this loses while it lasts.
+    pub(super) fn loss(&self, [from, to]: [usize; 2]) -> f64 {
+        let [has_sender, has_receiver] = [from, to].map(|it| self.machines.contains(&it));
+        match self.kind {
+            Break if has_sender && has_receiver => 1.0,
+            Partition if has_sender != has_receiver => 1.0,
+            LoseSent(percent) if has_sender => f64::from(percent) / 100.0,
+            LoseReceived(percent) if has_receiver => f64::from(percent) / 100.0,
+            _ => 0.0,
+        }
+    }
+
+    /// What this adds to the round trip between two machines while it lasts.
+    pub(super) fn lag(&self, ends: [usize; 2]) -> Duration {
+        match self.kind {
+            Lag(ms) if ends.contains(&self.machines[0]) => Duration::from_millis(ms.into()),
+            _ => Duration::ZERO,
+        }
+    }
+
+    /// The frame rate that this holds `machine` to while it lasts.
+    pub(super) fn frame_rate(&self, machine: usize) -> Option<u16> {
+        match self.kind {
+            Slow(rate) if self.machines == [machine] => Some(rate),
+            _ => None,
+        }
+    }
 
     /// One to three faults, drawn from `seed`, within the first `span` of a match. Half of the
     /// later ones come while the machines are still agreeing on a plan after the one before.
@@ -86,6 +187,7 @@ impl Fault {
                     machines: order.clone(),
                     at: at + ms(400..4000),
                     lasts: None,
+                    period: None,
                 };
                 faults.insert(0, rejoin);
             }
@@ -94,6 +196,7 @@ impl Fault {
                 machines: order,
                 at,
                 lasts: is_temporary.then(|| ms(200..5000)),
+                period: None,
             });
         }
         faults.sort_by_key(|fault| fault.at);
@@ -104,19 +207,16 @@ impl Fault {
 impl FromStr for Fault {
     type Err = String;
 
-    /// Reads `KIND:MACHINES@SECONDS`, followed by `+SECONDS` for a temporary fault.
+    /// Reads `KIND:MACHINES@SECONDS`, followed by `+SECONDS` for a temporary fault, and then by
+    /// `/SECONDS` for one that repeats.
     fn from_str(text: &str) -> Result<Self, String> {
         const FORM: &str = "a fault looks like crash:2@30, freeze:1@10+3 or break:0,1@5";
-        let (name, rest) = text.split_once(':').ok_or(FORM)?;
+        let (kind, rest) = text.split_once(':').ok_or(FORM)?;
         let (machines, times) = rest.split_once('@').ok_or(FORM)?;
-        let (at, lasts) = match times.split_once('+') {
-            Some((at, lasts)) => (at, Some(lasts)),
-            None => (times, None),
-        };
+        let (times, period) = split_off(times, '/');
+        let (at, lasts) = split_off(times, '+');
 
-        let known = KINDS.iter().find(|k| k.1.eq_ignore_ascii_case(name.trim()));
-        let names = || format!("the faults are {}", KINDS.map(|k| k.1).join(", "));
-        let &(kind, name) = known.ok_or_else(names)?;
+        let kind: FaultKind = kind.parse()?;
         let number = |text: &str| match text.trim().parse() {
             Ok(number) if number < Self::MAX_MACHINES => Ok(number),
             _ => Err(format!(
@@ -131,29 +231,46 @@ impl FromStr for Fault {
         };
         let (at, lasts) = (seconds(at)?, lasts.map(seconds).transpose()?);
 
-        let can_end = matches!(kind, Freeze | Break | Partition);
+        let period = period.map(seconds).transpose()?;
+        if period.is_some_and(|it| lasts.is_none_or(|lasts| it <= lasts) || it < SHORTEST_PERIOD) {
+            let rule = "needs a duration, and a period that is longer and at least 0.05 s";
+            return Err(format!(
+                "a fault that repeats {rule}, as in freeze:1@2+0.9/2"
+            ));
+        }
+
+        let can_end = !matches!(kind, Crash | Quit | Rejoin | Spectate | Corrupt);
         match (kind, machines.as_slice()) {
-            _ if lasts.is_some() && !can_end => Err(format!("a {name} has no duration")),
+            _ if lasts.is_some() && !can_end => Err(format!("a {kind} has no duration")),
             (Break, [a, b]) if a != b => Ok(()),
             (Break, _) => Err("a break is between two machines".into()),
             (Partition, _) | (_, [_]) => Ok(()),
-            _ => Err(format!("a {name} happens to one machine")),
+            _ => Err(format!("{kind} happens to one machine")),
         }?;
         Ok(Self {
             kind,
             machines,
             at,
             lasts,
+            period,
         })
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = KINDS[self.kind as usize].1;
         let machines: Vec<_> = self.machines.iter().map(usize::to_string).collect();
-        write!(f, "{name}:{}@{}", machines.join(","), self.at.as_secs_f32())?;
-        (self.lasts).map_or(Ok(()), |lasts| write!(f, "+{}", lasts.as_secs_f32()))
+        write!(
+            f,
+            "{}:{}@{}",
+            self.kind,
+            machines.join(","),
+            self.at.as_secs_f32()
+        )?;
+        for (sign, time) in [('+', self.lasts), ('/', self.period)] {
+            time.map_or(Ok(()), |time| write!(f, "{sign}{}", time.as_secs_f32()))?;
+        }
+        Ok(())
     }
 }
 
@@ -172,6 +289,11 @@ mod tests {
             "break:0,1@5",
             "partition:1,2,3@5+12.5",
             "corrupt:4@7",
+            "freeze:3@2+0.9/2",
+            "slow=15:2@0",
+            "lag=1000:1@3+4",
+            "lose-sent=40:1@3+1/5",
+            "lose-received=100:1@3",
         ] {
             assert_eq!(text.parse::<Fault>().unwrap().to_string(), text);
         }
@@ -189,6 +311,13 @@ mod tests {
             ("crash:1@2+3", "no duration"),
             ("crash:1,2@3", "one machine"),
             ("break:1,1@3", "two machines"),
+            ("freeze:1@3/2", "needs a duration"),
+            ("freeze:1@3+2/2", "longer"),
+            ("freeze:1@3+0/0.001", "at least"),
+            ("slow:1@3", "1 to 60 frames"),
+            ("slow=0:1@3", "1 to 60 frames"),
+            ("lose-sent=101:1@3", "0 to 100 percent"),
+            ("crash=2:1@3", "no amount"),
         ] {
             assert!(text.parse::<Fault>().unwrap_err().contains(cause), "{text}");
         }

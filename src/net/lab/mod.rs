@@ -12,6 +12,7 @@ pub use network::{Conditions, Port};
 
 use super::{Failure, Identity, Node, PlayerChoice, RoomSettings, TICK};
 use crate::roster::Name;
+use crate::sim::TICKS_PER_SECOND;
 use network::SharedNetwork;
 
 /// The time allowed for kicking off, and for finishing after the longest possible match.
@@ -57,10 +58,11 @@ pub struct LabMachine<R> {
     pub rig: R,
     /// Whether its process has ended, by a fault or by itself.
     pub is_down: bool,
-    frame_time: Duration,
+    /// The true time that a tick takes by this machine's clock.
+    tick_time: Duration,
     next_frame: Duration,
-    /// How long it has been frozen since its last frame.
-    frozen_for: Duration,
+    /// The time from its last frame to its next, by its own clock.
+    frame_elapsed: Duration,
 }
 
 /// An experiment under way.
@@ -87,15 +89,6 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
     /// Opens the room. `boot` starts the program for the machine with the given number.
     pub fn new(experiment: Experiment, boot: B) -> Self {
         let (machines, seed) = (experiment.machines, experiment.settings.seed);
-        let mut schedule = Vec::new();
-        for fault in &experiment.faults {
-            schedule.push((fault.at, Scheduled::Fault(fault.clone())));
-            if let Some(lasts) = fault.lasts {
-                schedule.push((fault.at + lasts, Scheduled::Repair(fault.clone())));
-            }
-        }
-        schedule.sort_by_key(|&(at, _)| at);
-        schedule.reverse();
         let mut lab = Self {
             machines: Vec::new(),
             earlier_runs: Vec::new(),
@@ -104,8 +97,11 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
             experiment,
             boot,
             kicked_off_at: None,
-            schedule,
+            schedule: Vec::new(),
         };
+        for fault in lab.experiment.faults.clone() {
+            lab.schedule_fault(fault);
+        }
         let settings = RoomSettings {
             machines: Some(machines as u8),
             ..lab.experiment.settings.clone()
@@ -161,9 +157,11 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         }
 
         self.network.lock().now = at;
+        let ticks_a_frame = self.ticks_a_frame(number);
         let machine = self.machines[number].as_mut()?;
-        machine.next_frame += machine.frame_time;
-        let elapsed = TICK + std::mem::take(&mut machine.frozen_for);
+        let elapsed = machine.frame_elapsed;
+        machine.next_frame += machine.tick_time.mul_f64(ticks_a_frame);
+        machine.frame_elapsed = TICK.mul_f64(ticks_a_frame);
         machine.rig.frame(elapsed);
         let node = machine.rig.node();
         let plans = node.current().map(|game| game.history().plans().len());
@@ -185,6 +183,30 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         while self.step().is_some() {}
     }
 
+    /// Of two things at one time, the one that was scheduled first happens first.
+    fn schedule_fault(&mut self, fault: Fault) {
+        let repair =
+            (fault.lasts).map(|lasts| (fault.at + lasts, Scheduled::Repair(fault.clone())));
+        for (at, item) in [(fault.at, Scheduled::Fault(fault))]
+            .into_iter()
+            .chain(repair)
+        {
+            let index = self.schedule.partition_point(|&(other, _)| other > at);
+            self.schedule.insert(index, (at, item));
+        }
+    }
+
+    /// The length of machine `number`'s frames, in ticks. It is 1 unless a fault slows them.
+    fn ticks_a_frame(&self, number: usize) -> f64 {
+        let network = self.network.lock();
+        let slowest = network
+            .faults
+            .iter()
+            .filter_map(|it| it.frame_rate(number))
+            .min();
+        slowest.map_or(1.0, |rate| f64::from(TICKS_PER_SECOND) / f64::from(rate))
+    }
+
     fn start(&mut self, number: usize, plays: bool, settings: Option<RoomSettings>) {
         self.stop(number);
         let mut secret = [number as u8; 32];
@@ -199,9 +221,9 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         let machine = LabMachine {
             rig: (self.boot)(number, node, self.network.plug_in(number)),
             is_down: false,
-            frame_time: TICK.div_f64(speed),
+            tick_time: TICK.div_f64(speed),
             next_frame: self.now() + TICK.mul_f64(self.random.f64()),
-            frozen_for: Duration::ZERO,
+            frame_elapsed: TICK,
         };
         if self.machines.len() <= number {
             self.machines.resize_with(number + 1, || None);
@@ -220,9 +242,16 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
     fn apply(&mut self, step: Scheduled) {
         let fault = match step {
             Scheduled::Fault(fault) => fault,
-            Scheduled::Repair(fault) => return self.network.lock().repair(&broken_pairs(&fault)),
+            Scheduled::Repair(fault) => return self.network.lock().repair(&fault),
         };
-        self.network.lock().broken.extend(broken_pairs(&fault));
+        self.network.lock().faults.push(fault.clone());
+        if let Some(period) = fault.period {
+            let at = fault.at + period;
+            self.schedule_fault(Fault {
+                at,
+                ..fault.clone()
+            });
+        }
         let number = fault.machines[0];
         let machine = self.machines.get_mut(number).and_then(Option::as_mut);
         match (fault.kind, machine.filter(|s| !s.is_down), fault.lasts) {
@@ -231,22 +260,11 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
             (FaultKind::Crash, ..) | (FaultKind::Freeze, _, None) => self.stop(number),
             (FaultKind::Freeze, Some(machine), Some(lasts)) => {
                 machine.next_frame += lasts;
-                machine.frozen_for += lasts;
+                machine.frame_elapsed += lasts;
             }
             (FaultKind::Quit, Some(machine), _) => machine.rig.quit(),
             (FaultKind::Corrupt, Some(machine), _) => machine.rig.corrupt(),
             _ => {}
         }
-    }
-}
-
-/// The pairs of machines that `fault` keeps apart.
-fn broken_pairs(fault: &Fault) -> Vec<[usize; 2]> {
-    let side = &fault.machines;
-    let others = (0..Fault::MAX_MACHINES).filter(|other| !side.contains(other));
-    match fault.kind {
-        FaultKind::Break => vec![[side[0], side[1]]],
-        FaultKind::Partition => (others.flat_map(|b| side.iter().map(move |&a| [a, b]))).collect(),
-        _ => Vec::new(),
     }
 }

@@ -1,9 +1,10 @@
 //! A seeded network in memory, with delay, jitter, loss, reordering and duplication.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
+use super::Fault;
 use crate::net::{Channel, Incoming, PeerId, Transport};
 
 /// The round trips that WebRTC takes to connect two machines.
@@ -22,6 +23,8 @@ pub struct Conditions {
     pub jitter: Duration,
     /// The share of messages that are lost, from 0 to 1.
     pub loss: f64,
+    /// The average number of datagrams that are lost in a row. With `None`, each loss is independent.
+    pub burst: Option<f64>,
     /// The share of datagrams that are held back until others have overtaken them.
     pub reordering: f64,
     /// The share of datagrams that arrive twice.
@@ -47,8 +50,10 @@ pub(super) struct Network {
     random: fastrand::Rng,
     endpoints: Vec<Endpoint>,
     sent: u64,
-    /// Pairs of machines that cannot reach each other, once for each fault that says so.
-    pub broken: Vec<[usize; 2]>,
+    /// The faults that have begun and not ended.
+    pub faults: Vec<Fault>,
+    /// Each sender and receiver whose last datagram was lost as part of a burst.
+    in_burst: BTreeSet<(usize, usize)>,
     /// Reliable messages that wait for a broken link's repair, with their sender and receiver.
     held: VecDeque<(usize, usize, Incoming)>,
 }
@@ -73,7 +78,8 @@ impl SharedNetwork {
             random: fastrand::Rng::with_seed(seed),
             endpoints: Vec::new(),
             sent: 0,
-            broken: Vec::new(),
+            faults: Vec::new(),
+            in_burst: BTreeSet::new(),
             held: VecDeque::new(),
         })))
     }
@@ -124,14 +130,13 @@ impl Network {
         }
     }
 
-    pub fn repair(&mut self, pairs: &[[usize; 2]]) {
-        for pair in pairs {
-            if let Some(at) = self.broken.iter().position(|broken| broken == pair) {
-                self.broken.swap_remove(at);
-            }
-            for (from, to, item) in std::mem::take(&mut self.held) {
-                self.send_reliably(from, to, item);
-            }
+    /// Ends `fault`, and sends again the reliable messages that were waiting.
+    pub fn repair(&mut self, fault: &Fault) {
+        if let Some(index) = self.faults.iter().position(|it| it == fault) {
+            self.faults.remove(index);
+        }
+        for (from, to, item) in std::mem::take(&mut self.held) {
+            self.send_reliably(from, to, item);
         }
     }
 
@@ -139,16 +144,45 @@ impl Network {
         [from, to].map(|endpoint| self.endpoints[endpoint].machine)
     }
 
-    fn is_broken(&self, from: usize, to: usize) -> bool {
-        let [a, b] = self.machines(from, to);
-        self.broken.contains(&[a, b]) || self.broken.contains(&[b, a])
+    /// The share of messages that faults lose, on top of the network's ordinary loss.
+    fn fault_loss(&self, from: usize, to: usize) -> f64 {
+        let ends = self.machines(from, to);
+        1.0 - self
+            .faults
+            .iter()
+            .map(|it| 1.0 - it.loss(ends))
+            .product::<f64>()
     }
 
     fn round_trip(&self, from: usize, to: usize) -> Duration {
-        match self.conditions.last_round_trip {
-            Some(special) if self.machines(from, to).contains(&self.last_machine) => special,
+        let ends = self.machines(from, to);
+        let usual = match self.conditions.last_round_trip {
+            Some(special) if ends.contains(&self.last_machine) => special,
             _ => self.conditions.round_trip,
-        }
+        };
+        usual + self.faults.iter().map(|it| it.lag(ends)).sum::<Duration>()
+    }
+
+    /// Whether the network's ordinary loss takes the next datagram.
+    fn loses_datagram(&mut self, from: usize, to: usize) -> bool {
+        let Conditions { loss, burst, .. } = self.conditions;
+        let Some(burst) = burst else {
+            return self.happens(loss);
+        };
+        // Gilbert's model. A burst ends with a chance that gives it the right average length, and
+        // begins with the chance that then gives the right share of loss.
+        let chance = match self.in_burst.remove(&(from, to)) {
+            true => 1.0 - 1.0 / burst,
+            false => loss / (burst * (1.0 - loss)),
+        };
+        self.happens(chance) && self.in_burst.insert((from, to))
+    }
+
+    /// Whether a fault loses the next message. No random number is drawn unless it has to be, so a
+    /// seed gives the same run up to its first fault.
+    fn fault_loses_message(&mut self, from: usize, to: usize) -> bool {
+        let share = self.fault_loss(from, to);
+        share >= 1.0 || share > 0.0 && self.happens(share)
     }
 
     fn arrival(&mut self, from: usize, to: usize) -> Duration {
@@ -169,11 +203,11 @@ impl Network {
     }
 
     fn send_reliably(&mut self, from: usize, to: usize, item: Incoming) {
-        if self.is_broken(from, to) {
+        if self.fault_loss(from, to) >= 1.0 {
             return self.held.push_back((from, to, item));
         }
         let mut at = self.arrival(from, to);
-        while self.happens(self.conditions.loss) {
+        while self.fault_loses_message(from, to) || self.happens(self.conditions.loss) {
             at += RETRANSMISSION;
         }
         let until = self.endpoints[from].reliable_until.entry(to).or_default();
@@ -183,7 +217,7 @@ impl Network {
     }
 
     fn send_datagram(&mut self, from: usize, to: usize, item: Incoming) {
-        if self.is_broken(from, to) || self.happens(self.conditions.loss) {
+        if self.fault_loses_message(from, to) || self.loses_datagram(from, to) {
             return;
         }
         if self.happens(self.conditions.duplication) {
@@ -231,5 +265,75 @@ impl Transport for Port {
             Channel::Reliable => network.send_reliably(from, to, item),
             Channel::Datagram => network.send_datagram(from, to, item),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SENT: usize = 50_000;
+
+    /// Whether each of many datagrams got from machine `from` to the other.
+    fn arrivals(conditions: Conditions, faults: &[&str], from: usize) -> Vec<bool> {
+        let mut ports = Port::pair(conditions, 1);
+        let faults = faults.iter().map(|it| it.parse().unwrap());
+        ports[0].network.lock().faults.extend(faults);
+        let mut send = |_| {
+            ports[from].send(peer_id(1 - from), Channel::Datagram, Vec::new());
+            let received = ports[1 - from].receive();
+            received
+                .iter()
+                .any(|it| matches!(it, Incoming::Message(..)))
+        };
+        (0..SENT).map(&mut send).collect()
+    }
+
+    fn percent_lost(arrivals: &[bool]) -> f64 {
+        (100.0 * arrivals.iter().filter(|&&it| !it).count() as f64 / SENT as f64).round()
+    }
+
+    #[test]
+    fn one_way_loss_spares_the_other_direction() {
+        for (faults, lost) in [
+            (&["lose-sent=40:0@0"][..], [40.0, 0.0]),
+            (&["lose-received=100:0@0"], [0.0, 100.0]),
+            (&["lose-sent=50:0@0", "lose-received=50:1@0"], [75.0, 0.0]),
+        ] {
+            let measured = [0, 1].map(|from| arrivals(Conditions::default(), faults, from));
+            assert_eq!(measured.map(|it| percent_lost(&it)), lost, "{faults:?}");
+        }
+    }
+
+    #[test]
+    fn bursts_have_the_length_asked_for_and_keep_the_share_of_loss() {
+        let (loss, burst) = (0.2, Some(6.0));
+        let arrivals = arrivals(
+            Conditions {
+                loss,
+                burst,
+                ..Conditions::default()
+            },
+            &[],
+            0,
+        );
+        let runs = arrivals.chunk_by(|a, b| a == b);
+        let bursts = Vec::from_iter(runs.filter(|it| !it[0]).map(<[_]>::len));
+        let average = bursts.iter().sum::<usize>() as f64 / bursts.len() as f64;
+        assert!((percent_lost(&arrivals) - 20.0).abs() <= 1.0);
+        assert_eq!(average.round(), 6.0);
+    }
+
+    #[test]
+    fn lag_delays_both_directions_until_it_is_repaired() {
+        let [port, _] = Port::pair(Conditions::default(), 1);
+        let (mut network, fault) = (port.network.lock(), "lag=300:1@0".parse::<Fault>().unwrap());
+        network.faults.push(fault.clone());
+        assert_eq!(
+            [network.arrival(0, 1), network.arrival(1, 0)],
+            [Duration::from_millis(150); 2]
+        );
+        network.repair(&fault);
+        assert_eq!(network.arrival(0, 1), Duration::ZERO);
     }
 }

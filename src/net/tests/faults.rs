@@ -119,6 +119,12 @@ fn a_freeze_of_any_length_never_raises_the_input_delay() {
 }
 
 #[test]
+fn a_fault_repeats_until_the_match_ends() {
+    let lab = run(experiment(3, 20, &["freeze:2@1+2/8"]));
+    assert_eq!([0, 1, 2].map(|number| lab.seats_lost(number)), [0, 0, 3]);
+}
+
+#[test]
 fn of_two_machines_that_lose_each_other_one_sits_out_until_the_link_mends() {
     let lab = run(experiment(4, 12, &["break:1,2@1+6"]));
     let sizes: Vec<_> = line_ups(&lab, 0).iter().map(Vec::len).collect();

@@ -34,6 +34,7 @@ fn experiment(machines: usize, seconds: u16, faults: &[&str]) -> Experiment {
             last_round_trip: None,
             jitter: Duration::from_millis(10),
             loss: 0.02,
+            burst: None,
             reordering: 0.01,
             duplication: 0.01,
         },
