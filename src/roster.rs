@@ -11,6 +11,13 @@ use crate::sim::{MAX_SEATS, Seat, Team};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MachineId(#[serde(with = "postcard::fixint::le")] pub u64);
 
+impl MachineId {
+    /// The machine that has this public key.
+    pub fn of_key(key: &[u8; 32]) -> Self {
+        Self(u64::from_le_bytes(key.as_chunks().0[0]))
+    }
+}
+
 impl fmt::Display for MachineId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:016x}", self.0)
@@ -143,7 +150,7 @@ pub enum Occupant {
     Bot,
     /// A person who is playing.
     Present(Person),
-    /// A bot keeps the seat for a person who left. Nobody else can claim it.
+    /// A bot plays for a person who is away.
     Absent(Person),
 }
 

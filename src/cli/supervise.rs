@@ -18,6 +18,8 @@ use crate::net::{Ending, Match, Notice};
 use crate::replay::Summary;
 use crate::roster::MachineId;
 
+const CUT_OFF: &str = "NOT the room's result, because this machine was cut off";
+
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Resource)]
@@ -45,6 +47,8 @@ pub struct MatchResult {
     seats: Vec<usize>,
     /// The first player's name on each machine that finished with the same log.
     confirmed_by: Vec<String>,
+    /// False if this machine was cut off, and what it played is not the room's match.
+    room_result: bool,
 }
 
 impl MatchResult {
@@ -53,12 +57,13 @@ impl MatchResult {
             Some(Ending::Whistle(machines)) => machines.as_slice(),
             _ => &[],
         };
-        let roster = &game.history().standing().roster;
+        let roster = game.history().roster();
         let names = machines.iter().filter_map(|&it| roster.name_of(it));
         Self {
             summary: Summary::of(game.history().state()),
             seats: roster.seats_of(me).map(|seat| seat.index()).collect(),
             confirmed_by: names.map(ToString::to_string).collect(),
+            room_result: game.history().replay().cut_off_at().is_none(),
         }
     }
 }
@@ -66,6 +71,7 @@ impl MatchResult {
 impl fmt::Display for MatchResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.confirmed_by.as_slice() {
+            _ if !self.room_result => write!(f, "{}: {CUT_OFF}", self.summary),
             [] | [_] => write!(f, "{}", self.summary),
             names => write!(f, "{}, confirmed by {}", self.summary, names.join(", ")),
         }
@@ -148,7 +154,7 @@ fn verdict(world: &mut World) -> anyhow::Result<()> {
         bail!(failure.clone());
     }
     match machine.and_then(|it| it.current()?.ending()) {
-        None | Some(Ending::Whistle(_) | Ending::Left) => {}
+        None | Some(Ending::Whistle(_) | Ending::CutOff | Ending::Left) => {}
         Some(ending) => bail!(ending.clone()),
     }
     saved.map_err(|cause| anyhow!(cause))?;

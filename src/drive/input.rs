@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use bevy_ggrs::{LocalInputs, ReadInputs, RollbackFrameCount};
 
-use super::rollback::{Running, SessionConfig};
-use super::{Live, Presentation, RoomKind, SessionHealth};
+use super::rollback::SessionConfig;
+use super::{Live, Machine, Presentation, RoomKind, SessionHealth};
 use crate::bot::Autopilot;
 use crate::net::MAX_LOCAL_PLAYERS;
 use crate::sim::{Button, Input, Level, Row, Seat, Setup, State, TICKS_PER_SECOND};
@@ -129,55 +129,32 @@ impl Pilot {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Pads>()
-        .add_systems(ReadInputs, (note_stall, read).chain());
-}
-
-fn note_stall(
-    running: Res<Running>,
-    frame: Res<RollbackFrameCount>,
-    mut health: ResMut<SessionHealth>,
-    live: Res<Live>,
-) {
-    if live.state.is_over() {
-        return;
-    }
-    health.due += 1;
-    if running.offered == Some(*frame) {
-        health.stalled += 1;
-        for machine in running.session.laggards() {
-            *health.blame.entry(machine).or_default() += 1;
-        }
-    }
+    app.init_resource::<Pads>().add_systems(ReadInputs, read);
 }
 
 fn read(
     mut commands: Commands,
-    (mut running, frame): (ResMut<Running>, Res<RollbackFrameCount>),
+    (mut machine, frame): (ResMut<Machine>, Res<RollbackFrameCount>),
     (live, presentation): (Res<Live>, Res<Presentation>),
     (mut pads, mut pilot): (ResMut<Pads>, Option<ResMut<Pilot>>),
-    room: Res<bevy::prelude::State<RoomKind>>,
+    (room, mut health): (Res<bevy::prelude::State<RoomKind>>, ResMut<SessionHealth>),
 ) {
+    health.due += u32::from(!live.state.is_over());
     let may_idle = matches!(**room, RoomKind::Online | RoomKind::Lagged);
-    // In a stall, ggrs asks again for a frame's input and ignores the answer. A tap must not be
-    // used up on that.
-    let is_repeat = running.offered.replace(*frame) == Some(*frame);
-    let seats = running
-        .session
-        .plan()
-        .roster
-        .present()
-        .map(|(seat, _)| seat);
-    let inputs = seats.enumerate().filter_map(|(handle, seat)| {
-        let person = presentation.local.iter().position(|&local| local == seat)?;
-        let input = match &mut pilot {
-            _ if is_repeat => Input::default(),
-            Some(pilot) => pilot.0(seat, &live.state, &presentation.setup),
-            None => pads.0[person].take(may_idle),
-        };
-        Some((handle, input))
-    });
-    commands.insert_resource(LocalInputs::<SessionConfig>(inputs.collect()));
+    let pressed = |seat| {
+        let person = presentation.local.iter().position(|&local| local == seat);
+        match (&mut pilot, person) {
+            (Some(pilot), _) => pilot.0(seat, &live.state, &presentation.setup),
+            (None, Some(person)) => pads.0[person].take(may_idle),
+            (None, None) => Input::BOT,
+        }
+    };
+    let inputs = machine
+        .current_mut()
+        .map(|game| game.press(frame.0 as usize, pressed));
+    commands.insert_resource(LocalInputs::<SessionConfig>(
+        inputs.into_iter().flatten().collect(),
+    ));
 }
 
 #[cfg(test)]

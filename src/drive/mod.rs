@@ -72,7 +72,7 @@ pub struct Announcement(pub String);
 pub enum DriveSystems {
     /// The network is read, and a session starts or stops. [`Pads`] must be set by the end of this.
     Receive,
-    /// Ticks that ggrs has now played with everyone's real inputs are added to the log.
+    /// Ticks that ggrs has now played with the room's decided inputs are added to the log.
     Confirm,
     /// [`Presentation`] is brought up to date.
     Show,
@@ -98,7 +98,7 @@ pub fn plugin(app: &mut App) {
                     receive,
                     modes::give_way_to_room,
                     presentation::open.run_if(in_state(AppMode::Match)),
-                    rollback::follow_plan,
+                    rollback::follow_session,
                 )
                     .chain()
                     .run_if(has_room)
@@ -150,9 +150,7 @@ fn announce(
     mut announcements: MessageWriter<Announcement>,
 ) {
     let name_of = |id| {
-        let roster = machine
-            .current()
-            .map(|game| &game.history().standing().roster);
+        let roster = machine.current().map(|game| game.history().roster());
         let name = roster.and_then(|roster| roster.name_of(id));
         name.map_or("Someone".into(), ToString::to_string)
     };
@@ -160,6 +158,8 @@ fn announce(
         announcements.write(Announcement(match notice {
             Notice::Joined(name) => format!("{name} joined"),
             Notice::Left(name) => format!("{name} left, and a bot has the seat"),
+            Notice::CutOff => "Cut off from the room. Bots stand in until it is back".into(),
+            Notice::Returned => "Back in the room's match".into(),
             Notice::Dropped(id, offence) => format!("{} was dropped: it {offence}", name_of(*id)),
             Notice::VotedOut(id) => format!("{} was removed by vote", name_of(*id)),
             Notice::Tuned(tuning) => describe_tuning(tuning),

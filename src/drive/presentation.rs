@@ -9,13 +9,13 @@ use bevy::prelude::*;
 
 use super::modes::viewer::FrameChange;
 use super::{Machine, SessionHealth};
-use crate::net::Activity;
+use crate::net::{Activity, SeatSet};
 use crate::roster::Roster;
 use crate::sim::{Cue, Event, EventKind, Phase, Seat, Setup, State, TICKS_PER_SECOND, Tick};
 use crate::snapshot::{PlayedTick, Snapshot};
 
 /// The ticks that are kept: the deepest rollback, plus the most that one slow frame can play.
-const KEPT_TICKS: usize = 64;
+const KEPT_TICKS: usize = 256;
 /// An event that a rollback moves by up to this many ticks still counts as the same event.
 pub(super) const SAME_EVENT_TICKS: u32 = 12;
 /// A confirmed event older than this is not shown, so that someone who joins late does not hear
@@ -33,6 +33,8 @@ pub struct Presentation {
     pub roster: Roster,
     /// The seats played from here, in the lobby's order of the people.
     pub local: Vec<Seat>,
+    /// The seats whose inputs have lately been too late to count.
+    pub late: SeatSet,
     /// The newest confirmed state that has been shown. The scoreboard reads this.
     pub confirmed: State,
     /// What is new on this frame. Each event is here once, however often its tick is played.
@@ -73,6 +75,7 @@ impl Presentation {
             setup,
             roster: Roster::default(),
             local: Vec::new(),
+            late: SeatSet::default(),
             confirmed: start.state,
             events: Vec::new(),
             cues: Vec::new(),
@@ -190,25 +193,16 @@ pub(super) fn open(world: &mut World) {
         return;
     };
     let number = machine.matches();
-    let plan = game
-        .session()
-        .map_or(game.history().standing(), |s| s.plan());
-    let mut local: Vec<_> = plan.roster.seats_of(machine.machine()).collect();
-    local.retain(|_| !game.is_following());
+    let (roster, late) = (game.history().roster(), game.late_seats());
+    let mut local = Vec::from_iter(game.own_seats().iter());
     local.sort_by_key(|&seat| {
-        let name = plan
-            .roster
-            .occupant(seat)
-            .person()
-            .map(|person| &person.name);
+        let name = roster.occupant(seat).person().map(|person| &person.name);
         (machine.lobby().choices().iter()).position(|choice| Some(&choice.name) == name)
     });
 
     let last = world.get_resource::<Presentation>();
-    let roster = last.is_none_or(|presentation| {
-        presentation.roster != plan.roster || presentation.number != number
-    });
-    let roster = roster.then(|| plan.roster.clone());
+    let is_stale = last.is_none_or(|it| it.roster != *roster || it.number != number);
+    let roster = is_stale.then(|| roster.clone());
     if last.is_none_or(|presentation| presentation.number != number) {
         if game.activity() == Activity::CatchingUp {
             world.remove_resource::<Presentation>();
@@ -226,7 +220,7 @@ pub(super) fn open(world: &mut World) {
     if let Some(roster) = roster {
         presentation.roster = roster;
     }
-    presentation.local = local;
+    (presentation.local, presentation.late) = (local, late);
     presentation.start_frame();
 }
 

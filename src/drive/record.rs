@@ -164,8 +164,7 @@ pub(super) fn plugin(app: &mut App) {
 fn record(machine: Res<Machine>, mut recording: If<ResMut<Recording>>, mut saves: ResMut<Saves>) {
     // A machine that joins late records only once it has the whole log, and has been given a seat.
     let has_log = |game: &&Match| {
-        let has_begun = game.history().plans().len() > 1;
-        has_begun
+        game.history().end().tick > Tick(0)
             && game.activity() != Activity::CatchingUp
             && game.ending() != Some(&Ending::NoSeat)
     };

@@ -1,28 +1,20 @@
 //! Playing the protocol's current session with `bevy_ggrs`, and confirming its rows.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
-use bevy_ggrs::ggrs::{DesyncDetection, GgrsError};
+use bevy_ggrs::ggrs::GgrsError;
 use bevy_ggrs::prelude::*;
-use bevy_ggrs::{ConfirmedFrameCount, RollbackFrameCount};
+use bevy_ggrs::{ConfirmedFrameCount, RollbackFrameCount, RunGgrsSystems};
 
-use super::{DriveSystems, Machine, Presentation, SyncTest};
+use super::{DriveSystems, Machine, Presentation, SyncTest, Wire};
 use crate::net;
-use crate::net::{GgrsSocket, PREDICTION_WINDOW};
-use crate::roster::MachineId;
-use crate::sim::{Input, TICKS_PER_SECOND, Tick};
+use crate::net::{InputSource, SessionInput, TICK};
+use crate::sim::{TICKS_PER_SECOND, Tick};
 use crate::snapshot::Snapshot;
 
-pub(super) type SessionConfig = GgrsConfig<Input, MachineId>;
-
-/// The frames between checksums.
-const CHECKSUM_INTERVAL: u32 = 30;
-/// ggrs's disconnect timeout. It must never fire, because ggrs's own disconnection crashes the
-/// other machines.
-const NEVER: Duration = Duration::from_secs(24 * 60 * 60);
+pub(super) type SessionConfig = GgrsConfig<SessionInput, InputSource>;
 
 /// The predicted match: the only thing that is rolled back.
 #[derive(Resource, Clone, Copy, Deref, DerefMut)]
@@ -37,19 +29,15 @@ pub struct StepSystems;
 pub struct SessionHealth {
     /// The ticks that have fallen due.
     pub due: u32,
-    /// The ticks that could not be played, because prediction had gone as far as it may.
+    /// The ticks that could not be played, because other machines' inputs had not come.
     pub stalled: u32,
-    /// For each machine, the stalled ticks on which its inputs were furthest behind.
-    pub blame: BTreeMap<MachineId, u32>,
+    /// How much of the match's stalled time has been looked at.
+    counted: Duration,
 }
 
 /// The session that ggrs is playing.
-#[derive(Resource)]
-pub(super) struct Running {
-    pub session: net::Session,
-    /// The last frame for which inputs were read.
-    pub offered: Option<RollbackFrameCount>,
-}
+#[derive(Resource, Deref)]
+pub(super) struct Running(net::Session);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(GgrsPlugin::<SessionConfig>::default())
@@ -60,9 +48,19 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(GgrsSchedule, step.in_set(StepSystems))
         .add_systems(
             PreUpdate,
-            (confirm, handle_ggrs_events)
-                .chain()
-                .in_set(DriveSystems::Confirm),
+            (
+                keep_pace
+                    .after(DriveSystems::Receive)
+                    .before(RunGgrsSystems),
+                restore_time
+                    .after(RunGgrsSystems)
+                    .before(DriveSystems::Confirm),
+            )
+                .run_if(resource_exists::<Wire>),
+        )
+        .add_systems(
+            PreUpdate,
+            (confirm, count_stalls).in_set(DriveSystems::Confirm),
         );
     // These schedules run many times a frame, and are too small to gain from threads.
     for label in [
@@ -76,8 +74,8 @@ pub(super) fn plugin(app: &mut App) {
     }
 }
 
-/// Starts and stops ggrs sessions as the protocol's plans come and go.
-pub(super) fn follow_plan(
+/// Starts and stops ggrs sessions as the protocol's come and go.
+pub(super) fn follow_session(
     mut commands: Commands,
     machine: Res<Machine>,
     running: Option<Res<Running>>,
@@ -85,7 +83,7 @@ pub(super) fn follow_plan(
     mut presentation: If<ResMut<Presentation>>,
 ) -> Result {
     let wanted = machine.current().and_then(net::Match::session);
-    if wanted.map(net::Session::id) == running.map(|running| running.session.id()) {
+    if wanted == running.as_deref().map(|running| &running.0) {
         return Ok(());
     }
     let Some(session) = wanted else {
@@ -96,11 +94,8 @@ pub(super) fn follow_plan(
     if let Some(test) = &mut sync_test {
         test.restart();
     }
-    commands.insert_resource(start(session, machine.machine(), sync_test.as_deref())?);
-    commands.insert_resource(Running {
-        session: session.clone(),
-        offered: None,
-    });
+    commands.insert_resource(start(session, sync_test.as_deref())?);
+    commands.insert_resource(Running(session.clone()));
     commands.insert_resource(Live(session.start()));
     commands.insert_resource(RollbackFrameCount(0));
     commands.insert_resource(ConfirmedFrameCount(-1));
@@ -110,39 +105,28 @@ pub(super) fn follow_plan(
 
 fn start(
     session: &net::Session,
-    me: MachineId,
     sync_test: Option<&SyncTest>,
 ) -> Result<Session<SessionConfig>, GgrsError> {
-    let plan = session.plan();
-    let mut builder = SessionBuilder::<SessionConfig>::new()
-        .with_num_players(plan.roster.present().count())?
-        .with_fps(TICKS_PER_SECOND as usize)?
-        .with_input_delay(plan.delay.ticks());
-    for (handle, (_, person)) in plan.roster.present().enumerate() {
-        let player = match person.machine {
-            machine if machine == me => PlayerType::Local,
-            machine => PlayerType::Remote(machine),
-        };
-        builder = builder.add_player(player, handle)?;
-    }
-    if let Some(test) = sync_test {
-        let distance = usize::from(test.check_distance());
-        let builder = builder.with_max_prediction_window(distance + 1);
-        let session = builder
-            .with_check_distance(distance)
-            .start_synctest_session();
-        return session.map(Session::SyncTest);
-    }
-    let mut ggrs = builder
-        .with_max_prediction_window(PREDICTION_WINDOW)
-        .with_disconnect_timeout(NEVER)
-        .with_disconnect_notify_delay(NEVER)
-        .with_desync_detection_mode(DesyncDetection::On {
-            interval: CHECKSUM_INTERVAL,
-        })
-        .start_p2p_session(session.socket())?;
-    (0..GgrsSocket::HANDSHAKE_POLLS).for_each(|_| ggrs.poll_remote_clients());
-    Ok(Session::P2P(ggrs))
+    let Some(test) = sync_test else {
+        return session.start_p2p().map(Session::P2P);
+    };
+    let distance = usize::from(test.check_distance());
+    let builder = session.builder()?.with_max_prediction_window(distance + 1);
+    let session = builder
+        .with_check_distance(distance)
+        .start_synctest_session();
+    session.map(Session::SyncTest)
+}
+
+/// `bevy_ggrs` plays a frame for each tick's worth of [`Time`]. With other machines to keep step
+/// with, the protocol's match clock says how many are due, so it is shown that much time.
+fn keep_pace(machine: Res<Machine>, _: If<Res<Running>>, mut time: ResMut<Time>) {
+    *time = Time::default();
+    time.advance_by(TICK * machine.current().map_or(0, net::Match::ticks_due));
+}
+
+fn restore_time(mut time: ResMut<Time>, clock: Res<Time<Virtual>>) {
+    *time = clock.as_generic();
 }
 
 fn step(
@@ -150,11 +134,9 @@ fn step(
     mut presentation: ResMut<Presentation>,
     running: Res<Running>,
     inputs: Res<PlayerInputs<SessionConfig>>,
-    frame: Res<RollbackFrameCount>,
     sync_test: Option<ResMut<SyncTest>>,
 ) {
-    // bevy_ggrs has already counted this frame.
-    let row = (running.session).row(frame.0 as usize - 1, inputs.iter().map(|input| input.0));
+    let row = running.row(inputs.iter().map(|input| input.0));
     let played = match sync_test {
         Some(mut test) => test.advance(&mut live, &presentation.setup, row),
         None => live.advance(&presentation.setup, row),
@@ -164,7 +146,7 @@ fn step(
     }
 }
 
-/// Hands the protocol each tick that has been played with everyone's real inputs.
+/// Hands the protocol each tick that has been played with the inputs that the room decided on.
 fn confirm(
     mut machine: ResMut<Machine>,
     running: If<Res<Running>>,
@@ -176,26 +158,21 @@ fn confirm(
     };
     // Use bevy_ggrs's count of confirmed frames, because it is set only after any rollback has been
     // played. The session's own count can be ahead of that.
-    let start = running.session.plan().start.tick;
+    let start = running.start().state.tick;
     let last = start.0.saturating_add_signed(confirmed.0 + 1);
     let ticks = (game.history().end().tick.max(start).0 + 1..=last).map(Tick);
     for played in ticks.map_while(|tick| presentation.played(tick)) {
-        game.confirm(running.session.id(), played);
+        game.confirm(&running, played);
     }
 }
 
-fn handle_ggrs_events(
-    mut session: If<ResMut<Session<SessionConfig>>>,
-    mut machine: ResMut<Machine>,
-) {
-    if let (Session::P2P(ggrs), Some(game)) = (&mut **session, machine.current_mut()) {
-        let differs = |event| match event {
-            GgrsEvent::DesyncDetected { addr, .. } => Some(addr),
-            _ => None,
-        };
-        let mut differing: Vec<_> = ggrs.events().filter_map(differs).collect();
-        differing.sort_unstable();
-        differing.dedup();
-        game.differ_from(&differing);
+fn count_stalls(machine: Res<Machine>, live: If<Res<Live>>, mut health: ResMut<SessionHealth>) {
+    let total = machine.current().map(|game| game.stalls().total);
+    let ticks = (total.unwrap_or_default().saturating_sub(health.counted)).div_duration_f64(TICK);
+    let ticks = ticks as u32;
+    health.counted += TICK * ticks;
+    if !live.state.is_over() {
+        health.due += ticks;
+        health.stalled += ticks;
     }
 }

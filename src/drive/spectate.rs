@@ -1,5 +1,5 @@
 //! Showing a match from its confirmed log while this machine runs no ggrs session: as a spectator,
-//! while sitting out, or after the end.
+//! on the way into a seat, or after the end.
 
 use bevy::prelude::*;
 
@@ -31,7 +31,7 @@ pub(super) fn play(
         return;
     }
     let is_on_log = history.contains(presentation.newest().position()) == Some(true);
-    if !is_on_log || behind > JUMP_TICKS || !game.is_following() && behind > 0 {
+    if !is_on_log || behind > JUMP_TICKS || !game.own_seats().is_empty() && behind > 0 {
         return presentation.jump_to(*history.head());
     }
 

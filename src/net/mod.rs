@@ -8,11 +8,10 @@
 //! | [`Transport`] | The network: WebRTC in the game, and a simulated one in [`lab`] |
 //! | [`Node`] | One machine in a room |
 //! | [`Lobby`] | Who is there, and the [`Fixture`] that they agree to play |
-//! | [`Match`] | That fixture being played. Its [`History`] holds the log of confirmed inputs |
-//! | [`Session`] | A part of the match with one roster, which ggrs plays through a [`GgrsSocket`] |
+//! | [`Match`] | That fixture being played. The machines vote on which inputs came in time, and its [`History`] holds the rows that they decided |
+//! | [`Session`] | This machine's prediction of the rest, which ggrs plays |
 //!
-//! When anyone joins or leaves, the machines agree on a new [`Plan`] and start a new session from
-//! the longest log. [`signalling`] has the messages for the server that introduces them.
+//! [`signalling`] has the messages for the server that introduces the machines.
 //!
 //! ```
 //! use dragback::net::{Node, PlayerChoice, RoomSettings, TICK};
@@ -27,6 +26,7 @@
 mod inputs;
 pub mod lab;
 mod lobby;
+mod matchplay;
 mod membership;
 mod node;
 mod rate_limit;
@@ -38,21 +38,23 @@ mod wire;
 
 use std::time::Duration;
 
-pub use inputs::{InputDelay, PREDICTION_WINDOW};
+pub use inputs::delay::InputDelay;
+pub use inputs::seats::SeatSet;
+pub use inputs::{DEADLINE_TICKS, PREDICTION_WINDOW, RUN_AHEAD_TICKS};
 pub use lobby::quick::QuickMatch;
 pub use lobby::{Lobby, MAX_LOCAL_PLAYERS, Member, PlayerChoice, RoomSettings};
-pub use membership::fixture::{Fixture, Plan, PlanId};
+pub use matchplay::{Activity, Ending, Match, Stalls};
+pub use membership::fixture::Fixture;
 pub use membership::history::History;
-pub use membership::matchplay::{Activity, Ending, Match};
+pub use membership::seating::HOLD_TICKS;
 pub use node::chat::Phrase;
 pub use node::{Failure, Node, Notice};
 pub use rate_limit::{Rate, RateLimiter};
-pub use rollback::session::Session;
-pub use rollback::socket::GgrsSocket;
+pub use rollback::session::{InputSource, Session, SessionInput};
 pub use signalling::invite::{AddressError, Invite, RoomCode, ServerUrl, Shard, version};
-pub use wire::Offence;
 pub use wire::identity::Identity;
 pub use wire::transport::{Channel, ConnectFailure, Incoming, PeerId, Transport, TransportError};
+pub use wire::{Offence, is_packet};
 
 /// How long a tick lasts.
 pub const TICK: Duration =

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::RecentStates;
 use super::file::MAX_NOTES;
+use super::{RecentStates, ResultSignature};
 use crate::roster::{MachineId, Roster};
 use crate::sim::{Events, Input, Row, Seat, Setup, State, TICKS_PER_SECOND, Tick, Trial, step};
 
@@ -33,6 +33,10 @@ pub enum Note {
         /// The length of the pause, by the recording machine's clock.
         milliseconds: u32,
     },
+    /// The players' signatures of the whole log.
+    Signed(Vec<ResultSignature>),
+    /// The recording machine was cut off from its room here, and played on against bots.
+    CutOff,
 }
 
 impl Note {
@@ -118,6 +122,12 @@ impl Replay {
         latest.unwrap_or_default()
     }
 
+    /// The tick from which this is not the room's match, if the recording machine was cut off.
+    pub fn cut_off_at(&self) -> Option<Tick> {
+        let note = self.notes.iter().find(|(_, note)| *note == Note::CutOff);
+        note.map(|&(tick, _)| tick)
+    }
+
     /// Each pause: its tick, and its length in milliseconds.
     pub fn pauses(&self) -> impl Iterator<Item = (Tick, u32)> {
         self.notes.iter().filter_map(|(tick, note)| match note {
@@ -133,9 +143,9 @@ impl Replay {
         part.rows.truncate(tick.0 as usize);
         part.checks.retain(|&(at, _)| at <= tick);
         part.notes.retain(|(at, note)| match note {
-            Note::Roster(_) | Note::Edited(_) | Note::Paused { .. } => *at <= tick,
+            Note::Roster(_) | Note::Edited(_) | Note::Paused { .. } | Note::CutOff => *at <= tick,
             Note::ToolAssisted => true,
-            Note::ConfirmedBy(_) | Note::Desync { .. } => false,
+            Note::ConfirmedBy(_) | Note::Signed(_) | Note::Desync { .. } => false,
         });
         part.note(Note::Edited(seat));
         part

@@ -28,7 +28,7 @@ mod diff;
 mod file;
 mod frame;
 mod log;
-mod packed;
+mod signature;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -46,6 +46,6 @@ pub use file::recorder::Recorder;
 pub use file::{FORMAT_VERSION, MAX_FILE_BYTES, ReadError};
 pub use frame::{Frame, Summary, metres};
 pub use log::{CHECK_INTERVAL, Note, PlayError, Replay};
-pub use packed::{Lane, PackedRows};
+pub use signature::{FalseSignature, ResultDigest, ResultSignature};
 pub use text::{Imported, MAX_TUNING_BYTES, TextError, TuningError, read_tuning, tuning_to_toml};
 pub use timeline::{KEYFRAME_INTERVAL, Timeline};

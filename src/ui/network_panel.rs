@@ -53,12 +53,11 @@ fn describe(
     };
     let deepest = rollbacks.iter().map(|&(_, ticks)| ticks).max().unwrap_or(0);
     let stalled = 100.0 * f64::from(health.stalled) / f64::from(health.due.max(1));
-    let delay = machine
-        .current()
-        .map_or(0, |game| game.history().standing().delay.ticks());
+    let game = machine.current();
+    let delay = (game.and_then(|game| game.input_delay())).map_or(0, |delay| delay.ticks());
     let ticks = |count: u32| format!("{count} tick{}", if count == 1 { "" } else { "s" });
     let own = [
-        ("Input delay", ticks(delay as u32)),
+        ("Input delay", ticks(delay)),
         ("Recent rollback", ticks(deepest)),
         ("Stalled", format!("{stalled:.1}%")),
     ];
@@ -67,8 +66,15 @@ fn describe(
             legible(presentation.roster.name_of(member.machine)?, 16),
             member.ping?.as_millis(),
         );
-        Some(match health.blame.get(&member.machine) {
-            Some(&held) => line(name, format!("{ping} ms, held up {}", ticks(held)), ACCENT),
+        let mut seats = presentation.roster.seats_of(member.machine);
+        let is_late = seats.any(|seat| presentation.late.contains(seat));
+        Some(match game?.stalls().blame.get(&member.machine) {
+            _ if is_late => line(name, format!("{ping} ms, late"), ACCENT),
+            Some(held) => line(
+                name,
+                format!("{ping} ms, held up {:.1} s", held.as_secs_f32()),
+                ACCENT,
+            ),
             None => line(name, format!("{ping} ms"), TEXT),
         })
     });

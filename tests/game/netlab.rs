@@ -1,5 +1,6 @@
 //! Whole driver apps on a simulated network.
 
+use dragback::replay::{Note, Replay};
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -62,36 +63,81 @@ fn ten_machines_meet_the_promises_on_an_ordinary_connection() {
     assert!(number(&report["upload_bytes_per_second"]) <= 20_000);
 }
 
-#[test]
-fn a_slow_machine_is_measured_apart_from_the_healthy_ones() {
-    let line = format!("--machines 3 --size 2 --seconds 8 {ORDINARY}");
-    let report = netlab(&Home::new(), &line);
-    assert!(report.get("faulty").is_none());
-    assert_eq!(report["machines"][2]["input_delay_ticks"], 2);
-    assert!(number(&report["player_error_mm"]) > 0);
-
-    let report = netlab(&Home::new(), &format!("{line} --fault slow=10:2@0"));
-    assert_eq!(hashes(&report).len(), 1);
-    // It still plays every tick, six to a frame.
-    let (own, others) = (&report["faulty"]["inputs"], &report["inputs"]);
-    assert!((2 * number(own)).abs_diff(number(others)) < 60, "{report}");
-    assert_eq!(
-        [&report["seats_lost"], &report["faulty"]["seats_lost"]],
-        [0, 0]
-    );
+/// Asserts the promises to the healthy machines, whose figures are at the top of `report`.
+fn assert_undisturbed(report: &Value, line: &str) {
+    let figure = |name| number(&report[name]);
+    let is_undisturbed = 100 * figure("ticks_stalled") < figure("ticks_due")
+        && figure("longest_pause_ms") <= 100
+        && 1000 * figure("inputs_late") < figure("inputs_ruled")
+        && figure("seats_lost") + figure("results_taken_back") == 0
+        && figure("upload_bytes_per_second") <= 20_000;
+    assert!(is_undisturbed, "{line}: {report}");
 }
 
 #[test]
-fn the_pause_is_under_a_second_for_a_quit_or_a_join_and_under_two_for_a_crash() {
-    for (faults, limit_ms) in [("quit:0@3 --fault rejoin:0@6", 1000), ("crash:0@3", 2000)] {
-        let line = format!("--machines 10 --seconds 12 {ORDINARY} --fault {faults}");
+fn bad_machines_are_measured_apart_and_do_not_disturb_the_healthy_ones() {
+    let cases = [
+        (3, "slow=3:2@1"),
+        (3, "lag=900:2@1"),
+        (4, "partition:3@2+2/4"),
+        (4, "quit:0@2 --fault rejoin:0@5 --fault crash:0@8"),
+        (
+            10,
+            "freeze:1@2+0.9/2 --fault lose-sent=80:2@1 --fault lose-received=90:3@1",
+        ),
+    ];
+    cases.into_par_iter().for_each(|(machines, faults)| {
+        let line = format!("--machines {machines} --seconds 12 {ORDINARY} --fault {faults}");
         let report = netlab(&Home::new(), &line);
-        assert!(
-            (50..limit_ms).contains(&number(&report["longest_pause_ms"])),
-            "{report}"
+        assert_undisturbed(&report, &line);
+        assert_eq!(hashes(&report).len(), 1);
+        assert_eq!(
+            report["machines"][if machines == 10 { 0 } else { 1 }]["input_delay_ticks"],
+            2
         );
-        assert_eq!(report["machines"][0]["complete"], faults.contains("rejoin"));
-    }
+        let faulty = &report["faulty"];
+        assert!(number(&faulty["inputs_late"]) > 0, "{line}: {report}");
+        assert!(
+            number(&faulty["longest_return_ms"]) <= 1000,
+            "{line}: {report}"
+        );
+    });
+}
+
+#[test]
+fn the_top_level_input_delay_is_the_largest() {
+    let line = "--machines 3 --seconds 4 --overtime 0 --rtt 30 --last-rtt 200";
+    let report = netlab(&Home::new(), line);
+    let delays = [0, 1, 2].map(|machine| &report["machines"][machine]["input_delay_ticks"]);
+    assert_eq!(delays, [1, 1, 3]);
+    assert_eq!(report["input_delay_ticks"], 3);
+    assert!(report.get("faulty").is_none());
+}
+
+#[test]
+fn a_machine_that_is_cut_off_for_good_says_that_its_result_is_not_the_rooms() {
+    let line = format!("--machines 3 --seconds 5 {ORDINARY} --fault partition:2@1");
+    let report = netlab(&Home::new(), &line);
+    let results = [0, 1, 2].map(|machine| &report["machines"][machine]["room_result"]);
+    assert_eq!(results, [true, true, false]);
+}
+
+#[test]
+fn verify_names_who_signed_and_refuses_a_signed_match_with_another_name_in_it() {
+    let home = Home::new();
+    let line = format!("--machines 3 --seconds 5 {ORDINARY} --fault crash:1@1 --record a");
+    netlab(&home, &line);
+    let verified = home.run("replay verify a --json").json();
+    assert_eq!(verified["signed_by"].as_array().unwrap().len(), 2);
+    assert_eq!(verified["unsigned_by"][0], "Player 1");
+
+    let mut replay = Replay::open(&home.path("a")).unwrap();
+    let mut roster = replay.roster_at(replay.end());
+    roster.seats.swap(0, 9);
+    replay.note(Note::Roster(Box::new(roster)));
+    std::fs::write(home.path("b"), replay.to_bytes()).unwrap();
+    home.run("replay verify b")
+        .assert_fails_with("did not sign this match");
 }
 
 #[test]
@@ -196,13 +242,17 @@ fn scripted_duels_are_fought_and_either_machine_can_win() {
 fn seeded_fault_schedules_keep_every_promise() {
     let count: u64 = std::env::var("DRAGBACK_SOAK").map_or(30, |n| n.parse().unwrap());
     (0..count).into_par_iter().for_each(|seed| {
-        let machines = [10, 4, 5, 7, 3][seed as usize % 5];
+        let machines = [10, 4, 3, 5, 3, 4, 7][seed as usize % 7];
         let line = format!(
             "netlab --machines {machines} --seconds 20 {ORDINARY} --random-faults --seed {seed}"
         );
-        let run = Home::new().run(&line);
+        let run = Home::new().run(&format!("{line} --json"));
         // With few machines, the faults can leave nobody, or no majority to settle a desync.
         let left_nobody = machines < 5 && run.stderr.contains("no machine finished");
         assert!(run.status == Some(0) || left_nobody, "{line}: {run:#?}");
+        // An even seed's faults fall on a third of the machines at most.
+        if seed.is_multiple_of(2) {
+            assert_undisturbed(&run.json(), &line);
+        }
     });
 }

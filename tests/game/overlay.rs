@@ -87,7 +87,7 @@ fn a_step_is_exactly_one_tick_with_or_without_lag() {
         app.world_mut().remove_resource::<Freeze>();
         assert_eq!(finish(&mut app), machines);
         let history = game(&app).history();
-        assert_eq!(history.plans().len(), 2, "one session, never interrupted");
+        assert_eq!(history.replay().cut_off_at(), None);
         assert_eq!(history.replay().pauses().count(), 1);
         assert!(history.replay().is_tool_assisted());
     }
@@ -100,7 +100,7 @@ fn added_lag_delays_inputs_rolls_back_and_stalls_as_it_is_turned_up() {
     let mut app = playing(Some(link(100, 0.02)));
     let stalled = |app: &App| app.world().resource::<SessionHealth>().stalled;
     let (stalled_before, shallow) = (stalled(&app), wait(&mut app, 100));
-    assert_eq!(game(&app).history().standing().delay.ticks(), 2);
+    assert_eq!(game(&app).input_delay().unwrap().ticks(), 2);
     assert!((1..10).contains(&shallow), "{shallow}");
     assert_eq!(stalled(&app), stalled_before);
 
@@ -113,7 +113,7 @@ fn added_lag_delays_inputs_rolls_back_and_stalls_as_it_is_turned_up() {
     machine.lobby_mut().set_ready(true);
     wait(&mut app, 300);
     assert_eq!(app.world().resource::<Machine>().matches(), 2);
-    assert_eq!(game(&app).history().standing().roster.machines().len(), 2);
+    assert_eq!(game(&app).history().roster().machines().len(), 2);
 }
 
 #[test]

@@ -75,6 +75,11 @@ impl Running {
         Self { child, stdout }
     }
 
+    /// Its process id.
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// The next line of its standard output.
     #[track_caller]
     pub fn line(&mut self) -> String {
@@ -178,7 +183,7 @@ impl Namespace {
 
     /// The process that `ip` and `nsenter` know it by.
     pub fn id(&self) -> u32 {
-        self.0.child.id()
+        self.0.id()
     }
 
     /// `program`, inside this network.

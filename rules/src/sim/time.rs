@@ -36,6 +36,35 @@ pub const MAX_TICKS: u32 = 2 * MAX_PERIOD_SECONDS as u32 * TICKS_PER_SECOND;
 #[repr(transparent)]
 pub struct Tick(pub u32);
 
+impl Tick {
+    /// The moment `ticks` later.
+    #[must_use]
+    pub const fn after(self, ticks: u32) -> Self {
+        Self(self.0.saturating_add(ticks))
+    }
+
+    /// The moment `ticks` earlier, or the start of the match.
+    #[must_use]
+    pub const fn before(self, ticks: u32) -> Self {
+        Self(self.0.saturating_sub(ticks))
+    }
+
+    /// How many ticks this is past `earlier`, or 0 if it is not.
+    pub const fn since(self, earlier: Self) -> u32 {
+        self.0.saturating_sub(earlier.0)
+    }
+
+    /// Each tick from this one up to `end`, which is left out.
+    pub fn until(self, end: Self) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (self.0..end.0).map(Self)
+    }
+
+    /// The place in a log of the row that is played from this moment.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 impl fmt::Display for Tick {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)

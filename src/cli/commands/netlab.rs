@@ -46,17 +46,17 @@ pub struct Args {
     drift: f64,
     /// KIND:MACHINES@START[+DURATION[/PERIOD]] in seconds, as in crash:2@30, break:0,1@5+10 or
     /// freeze:1@2+0.9/2. The kinds are crash, quit, freeze, rejoin, spectate, break, partition,
-    /// corrupt, slow=FPS, lag=MS, lose-sent=PERCENT and lose-received=PERCENT
+    /// corrupt, slow=FPS, lag=MS, hold=MS, lose-sent=PERCENT and lose-received=PERCENT
     #[arg(long = "fault", value_name = "F")]
     faults: Vec<Fault>,
-    /// Add one to three faults, drawn from the seed
+    /// Add one to four faults, drawn from the seed
     #[arg(long)]
     random_faults: bool,
     /// Fight N scripted equal duels, in place of a match
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
-    #[arg(conflicts_with_all = ["faults", "random_faults", "record", "trace", "desyncs"])]
+    #[arg(conflicts_with_all = ["random_faults", "record", "trace", "desyncs"])]
     duels: Option<u32>,
-    /// The input delay, from 1 to 8 [default: by the ping]
+    /// The input delay, from 1 to 8 [default: each machine's own, by its ping]
     #[arg(long, value_name = "TICKS")]
     input_delay: Option<InputDelay>,
     /// Where the agreed log goes
@@ -98,6 +98,8 @@ pub fn share(text: &str) -> Result<f64, &'static str> {
 #[derive(Serialize)]
 struct NetlabReport {
     machines: Vec<MachineReport>,
+    /// The largest of the machines' own.
+    input_delay_ticks: u32,
     #[serde(flatten)]
     healthy: Figures,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,7 +113,9 @@ struct MachineReport {
     summary: Option<Summary>,
     confirmed_by: Vec<usize>,
     input_delay_ticks: u32,
-    /// Why it did not reach the final whistle.
+    /// False if it was cut off, and what it played is not the room's match.
+    room_result: bool,
+    /// Why it did not reach the room's final whistle.
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped: Option<String>,
 }
@@ -120,6 +124,7 @@ impl From<Finish> for MachineReport {
     fn from(finish: Finish) -> Self {
         Self {
             machine: finish.machine,
+            room_result: finish.ending != Some(Ending::CutOff),
             stopped: match (finish.ending, &finish.summary) {
                 (Some(Ending::Whistle(_)), _) => None,
                 (Some(ending), _) => Some(ending.to_string()),
@@ -175,7 +180,9 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
     let findings = (traces.map_or(Ok(()), std::fs::create_dir_all))
         .and_then(|()| netlab::run(&experiment, traces, args.desyncs.as_deref()))
         .context("cannot write the traces")?;
+    let delays = findings.finishes.iter().map(|it| it.input_delay_ticks);
     let printed = output.result(&NetlabReport {
+        input_delay_ticks: delays.max().unwrap_or(0),
         machines: findings.finishes.into_iter().map(Into::into).collect(),
         healthy: findings.healthy,
         faulty: findings.faulty,

@@ -13,8 +13,8 @@ use crate::net::TICK;
 use crate::replay::Note;
 use crate::sim::Tick;
 
-/// How far the clock advances on each frame of a step. It is less than a tick because bevy_ggrs may
-/// have up to 1.1 ticks of time saved up, and adding a whole tick to that would play two.
+/// How far the clock advances on each frame of a step. It is less than a tick because the match
+/// clock may be running a little fast, and a whole tick could then play two.
 const SLICE: Duration = Duration::from_nanos(TICK.as_nanos() as u64 * 7 / 8);
 
 /// Insert this to stop play, and remove it to go on. It goes by itself where it is not

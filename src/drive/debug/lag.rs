@@ -21,7 +21,7 @@ const MEETING_LIMIT: Duration = Duration::from_secs(30);
 /// The far machine, and the network that leads to it.
 #[derive(Resource)]
 pub struct Lag {
-    /// The network. A change takes effect at once, but the input delay is chosen at kick-off.
+    /// The network. A change takes effect at once.
     pub conditions: Conditions,
     far: World,
     port: Port,

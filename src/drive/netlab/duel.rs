@@ -97,7 +97,7 @@ fn fight(mut experiment: Experiment, creators_team: Team, count: u32) -> Duels {
         let Some(history) = nodes[0].and_then(Node::current).map(|game| game.history()) else {
             continue;
         };
-        let seat = |node: Option<&Node>| history.standing().roster.seats_of(node?.machine()).next();
+        let seat = |node: Option<&Node>| history.roster().seats_of(node?.machine()).next();
         let [Some(creator), Some(rival)] = nodes.map(seat) else {
             break;
         };

@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::net::TICK;
+use crate::net::lab::Punctuality;
 use crate::replay::metres;
 use crate::sim::Fx;
 
@@ -52,7 +54,8 @@ impl Serialize for PredictionErrors {
 /// The combined figures of some machines.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Figures {
-    /// The longest input delay of any session.
+    /// The longest input delay.
+    #[serde(skip)]
     pub input_delay_ticks: u32,
     /// The longest time from a press to the tick that showed its effect.
     pub press_to_effect_ticks: u32,
@@ -78,8 +81,14 @@ pub struct Figures {
     /// The same for each other player.
     #[serde(rename = "player_error_mm")]
     pub player_errors: PredictionErrors,
-    /// The times that a machine was taken out of play.
+    /// The times that a bot took over from a machine, because it was late for half a second.
     pub seats_lost: usize,
+    /// The inputs that the room voted on.
+    pub inputs_ruled: u32,
+    /// Those that it ruled late.
+    pub inputs_late: u32,
+    /// The longest time from the end of a freeze, a partition or a restart until an input counted.
+    pub longest_return_ms: u32,
     /// The ticks that the clock asked for.
     pub ticks_due: u32,
     /// The ticks that stalled, waiting for a peer's inputs.
@@ -108,6 +117,14 @@ impl fmt::Display for TakenAway {
 }
 
 impl Figures {
+    pub(super) fn add_rulings(&mut self, ruled: Punctuality) {
+        self.seats_lost += ruled.seats_lost;
+        self.inputs_ruled += ruled.ticks;
+        self.inputs_late += ruled.late_ticks;
+        let return_ms = (TICK * ruled.longest_return_ticks).as_millis() as u32;
+        self.longest_return_ms = self.longest_return_ms.max(return_ms);
+    }
+
     /// Each figure's name, and its value as text.
     pub fn lines(&self) -> Vec<(&'static str, String)> {
         let error =
@@ -115,6 +132,7 @@ impl Figures {
         let ticks = |ticks: u32| format!("{ticks} ticks");
         let kicks = format!("{} of {}", self.clear_kicks_moved_back, self.clear_kicks);
         let stalled = percent(self.ticks_stalled, self.ticks_due);
+        let late = percent(self.inputs_late, self.inputs_ruled);
         let upload = f64::from(self.upload_bytes_per_second) / 1000.0;
         let changes = percent(self.input_changes, self.inputs)
             * f64::from(crate::sim::TICKS_PER_SECOND)
@@ -132,7 +150,9 @@ impl Figures {
             ("Results taken back", self.results_taken_back.to_string()),
             ("Ball error, 99th percentile", error(&self.ball_errors)),
             ("Player error, 99th percentile", error(&self.player_errors)),
+            ("Inputs ruled late", format!("{late:.2}%")),
             ("Seats lost", self.seats_lost.to_string()),
+            ("Longest return", format!("{} ms", self.longest_return_ms)),
             ("Frames stalled", format!("{stalled:.2}%")),
             ("Deepest rollback", ticks(self.deepest_rollback_ticks)),
             ("Longest pause", format!("{} ms", self.longest_pause_ms)),

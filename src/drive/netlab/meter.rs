@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Figures;
 use crate::drive::presentation::{SAME_EVENT_TICKS, must_be_confirmed};
 use crate::drive::{Presentation, SessionHealth};
-use crate::net::{History, Match, PREDICTION_WINDOW, PlanId, TICK};
+use crate::net::{History, Match, PREDICTION_WINDOW, TICK};
 use crate::sim::{
     Action, Actor, Event, EventKind, Fx, Input, Phase, Seat, Setup, State, Team, Tick, Ticks, Vec2,
 };
@@ -16,6 +16,9 @@ use crate::sim::{
 const CLEAR_M: Fx = Fx::from_int(3);
 /// Nobody can take a ball for up to this long after it pops up or is deflected.
 const UNTOUCHABLE: Ticks = Ticks(16);
+
+/// A ball that is wrongly shown still for longer than this is dead.
+const DEAD_TICKS: u32 = 16;
 
 struct ShownPositions {
     ball: Vec2,
@@ -28,7 +31,6 @@ pub(super) struct Meter {
     last_press: Input,
     /// The changes of input that have not shown yet.
     pending_presses: Vec<(Tick, Input)>,
-    session: Option<PlanId>,
     /// The figures that can be measured without the final log.
     so_far: Figures,
 
@@ -51,7 +53,6 @@ impl Meter {
             presses,
             last_press: Input::default(),
             pending_presses: Vec::new(),
-            session: None,
             so_far: Figures::default(),
             tick: Tick(0),
             predicted: Vec::new(),
@@ -87,17 +88,11 @@ impl Meter {
                 .filter(|event| must_be_confirmed(event)),
         );
 
-        // Presses that are still in the input delay when a session stops are never played.
-        let session = game.session().map(|session| session.id());
-        if self.session != session {
-            self.session = session;
-            self.pending_presses.clear();
-        }
-        let (Some(&seat), Some(session)) = (presentation.local.first(), game.session()) else {
-            return;
+        let (Some(&seat), Some(delay)) = (presentation.local.first(), game.input_delay()) else {
+            // Presses that are still in the input delay when play stops are never shown.
+            return self.pending_presses.clear();
         };
-        let delay = session.plan().delay.ticks() as u32;
-        keep_max(&mut self.so_far.input_delay_ticks, delay);
+        keep_max(&mut self.so_far.input_delay_ticks, delay.ticks());
         self.follow_presses(presentation, seat);
         let is_own = |event: &&Event| event.actor() == Some(seat.into());
         for &event in presentation.events.iter().filter(is_own) {
@@ -140,8 +135,12 @@ impl Meter {
         self.pending_presses.retain(|&(pressed, input)| {
             let since = (pressed.0 + 1..).map_while(|tick| presentation.played(Tick(tick)));
             let waited = since.clone().take_while(|s| s.row[seat] != input).count();
-            keep_max(&mut self.so_far.press_to_effect_ticks, waited as u32);
-            waited == since.count()
+            let is_waiting = waited == since.count();
+            // A press that is ruled late never has an effect, and is counted as late instead.
+            if !presentation.late.contains(seat) {
+                keep_max(&mut self.so_far.press_to_effect_ticks, waited as u32);
+            }
+            is_waiting && waited < PREDICTION_WINDOW as usize && !presentation.late.contains(seat)
         });
     }
 
@@ -225,7 +224,7 @@ impl Meter {
     }
 
     /// Counts the `rolled_back` possessions after which the ball lay still on screen, but not in
-    /// the log, for longer than a prediction can be wrong.
+    /// the log, for over [`DEAD_TICKS`].
     fn dead_balls(&self, history: &History, rolled_back: &[Tick]) -> u32 {
         let mut wrongly_still = Vec::new();
         _ = history.replay().play(|state, _| {
@@ -234,9 +233,9 @@ impl Meter {
             }
         });
         let is_dead = |claim: &&Tick| {
-            let after = claim.0..claim.0 + 4 * PREDICTION_WINDOW as u32;
+            let after = claim.0..claim.0 + 4 * DEAD_TICKS;
             let ticks = wrongly_still.iter().filter(|tick| after.contains(&tick.0));
-            ticks.count() > PREDICTION_WINDOW
+            ticks.count() as u32 > DEAD_TICKS
         };
         rolled_back.iter().filter(is_dead).count() as u32
     }

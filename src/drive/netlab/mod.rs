@@ -22,7 +22,7 @@ use super::{
 };
 use crate::bot::Autopilot;
 use crate::net::lab::{Experiment, Lab, Port, Rig};
-use crate::net::{Ending, Node};
+use crate::net::{Ending, Node, Session};
 use crate::replay::{Replay, Summary};
 
 /// A lab machine that runs the same app as `--headless` does.
@@ -90,8 +90,9 @@ impl Rig for Driver {
         };
         let (tick, mut session) = (live.state.tick, None);
         let flip = move |mut live: ResMut<Live>, running: Res<super::rollback::Running>| {
-            let id = running.session.id();
-            if *session.get_or_insert(id) == id && live.state.tick == tick {
+            if *session.get_or_insert_with(|| Session::clone(&running)) == **running
+                && live.state.tick == tick
+            {
                 live.state.ball.spin += crate::sim::Fx::ONE;
             }
         };
@@ -190,7 +191,7 @@ pub fn run(
             true => &mut healthy,
             false => faulty.get_or_insert_default(),
         };
-        figures.seats_lost += lab.seats_lost(number);
+        figures.add_rulings(lab.punctuality(number));
         if let (Some(game), Some(meter)) = (game, &machine.rig.meter) {
             let bytes = uploaded[number] - before_kick_off.get(number).unwrap_or(&0);
             let health = machine.rig.app.world().resource::<SessionHealth>();

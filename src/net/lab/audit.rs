@@ -1,14 +1,16 @@
 //! Checks what must be true after every experiment, whatever its faults were.
 
 use super::{FaultKind, Lab, Port, Rig};
-use crate::net::{Ending, Match, Node, Plan};
+use crate::net::{Ending, Match, Node};
 use crate::roster::MachineId;
 
 impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
-    /// The machines that reached the final whistle, with their numbers.
+    /// The machines that finished with the room's result, with their numbers. Those that came back
+    /// too late for the match, and played a rematch, are left out.
     pub fn finishers(&self) -> Vec<(usize, &Match)> {
         let games = (self.nodes()).filter_map(|(number, node)| Some((number, node.current()?)));
-        Vec::from_iter(games.filter(|(_, game)| matches!(game.ending(), Some(Ending::Whistle(_)))))
+        let firsts = games.filter(|(_, game)| game.fixture().number == 0);
+        Vec::from_iter(firsts.filter(|(_, game)| matches!(game.ending(), Some(Ending::Whistle(_)))))
     }
 
     /// The numbers of `machines`, in order.
@@ -17,35 +19,20 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         found.map(|(number, _)| number).collect()
     }
 
-    /// The match of a machine that finished with the most common log.
+    /// The match of a machine that finished with the most common log. If the room reached no result,
+    /// it is that of one that finished alone.
     pub fn majority(&self) -> Option<&Match> {
         let finishers = self.finishers();
         let end = |game: &Match| game.history().end();
         let sharing = |game: &&Match| finishers.iter().filter(|f| end(f.1) == end(game)).count();
-        finishers.iter().map(|&(_, game)| game).max_by_key(sharing)
-    }
-
-    /// How many times machine `number` was taken out of play, in the log that says so most often.
-    pub fn seats_lost(&self, number: usize) -> usize {
-        let Some((_, node)) = self.nodes().find(|&(it, _)| it == number) else {
-            return 0;
-        };
-        let times_in = |(_, game): (_, &Match)| {
-            let is_playing = |plan: &Plan| plan.roster.has(node.machine());
-            let changes = game.history().plans().windows(2);
-            changes
-                .filter(|it| is_playing(&it[0]) && !is_playing(&it[1]))
-                .count()
-        };
-        self.finishers()
-            .into_iter()
-            .map(times_in)
-            .max()
-            .unwrap_or(0)
+        let mut games = self.nodes().filter_map(|(_, node)| node.current());
+        (finishers.iter().map(|&(_, game)| game).max_by_key(sharing))
+            .or_else(|| games.find(|game| game.ending() == Some(&Ending::CutOff)))
     }
 
     /// Checks the run, once it is over.
     ///
+    /// # Errors
     /// Names the first check that failed.
     pub fn audit(&self) -> Result<(), String> {
         if self.kicked_off_at.is_none() {
@@ -54,51 +41,68 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         if let Some((number, _)) = self.each().find(|(_, machine)| !machine.is_down) {
             return Err(format!("machine {number} never finished"));
         }
+        self.audit_results()?;
+        self.audit_healthy_machines()
+    }
+
+    /// There is one result, and whoever is named as confirming it holds it.
+    fn audit_results(&self) -> Result<(), String> {
         let finishers = self.finishers();
+        // A machine with a damaged state that hears nobody again cannot find that out.
+        let corruptions = self
+            .experiment
+            .faults
+            .iter()
+            .filter(|it| it.kind == FaultKind::Corrupt);
+        let is_sound = |number: usize| corruptions.clone().all(|it| it.machines != [number]);
         for &(number, game) in &finishers {
-            let is_same =
-                |other: &Match| other.history().replay().rows() == game.history().replay().rows();
-            let plan = game.history().standing_id();
-            let differs = |g: &Match| g.history().standing_id() == plan && !is_same(g);
-            if finishers.iter().any(|(_, other)| differs(other)) {
-                return Err(format!(
-                    "machine {number} finished beside one with another log"
-                ));
+            let is_same = |other: &Match| other.history().end() == game.history().end();
+            let differs = |&(other, game): &(usize, &Match)| is_sound(other) && !is_same(game);
+            if is_sound(number) && finishers.iter().any(differs) {
+                return Err(format!("machine {number} has a second result for the room"));
             }
-            // Earlier runs count too, because a machine may confirm the result and then restart.
+            // Earlier runs count too, because a machine may sign the result and then restart.
             let nodes = self.nodes().map(|(_, node)| node);
             let nodes = nodes.chain(self.earlier_runs.iter().map(R::node));
             let holders = nodes.filter(|node| node.current().is_some_and(is_same));
             let holders: Vec<_> = holders.map(Node::machine).collect();
             if let Some(Ending::Whistle(named)) = game.ending()
-                && named.iter().any(|machine| !holders.contains(machine))
+                && named.iter().any(|it| !holders.contains(it))
+                && named
+                    .iter()
+                    .all(|&it| self.numbers_of(&[it]).into_iter().all(is_sound))
             {
                 return Err(format!(
                     "machine {number}'s result names one with another log"
                 ));
             }
         }
+        Ok(())
+    }
 
-        // If no fault touched a majority of the machines, they must all finish with one log. None
-        // of them may have been left out and made to fetch another.
+    /// If no fault touched a majority of the machines, each of those keeps its seat and its log, and
+    /// finishes with the room's result.
+    fn audit_healthy_machines(&self) -> Result<(), String> {
         let (machines, faults) = (self.experiment.machines, &self.experiment.faults);
-        let spared = Vec::from_iter((0..machines).filter(|&n| self.experiment.spares(n)));
-        let joins = |kind| matches!(kind, FaultKind::Rejoin | FaultKind::Spectate);
-        let newcomers = (faults.iter()).any(|f| joins(f.kind) && f.machines[0] >= machines);
-        if 2 * spared.len() <= machines || newcomers {
+        let healthy = Vec::from_iter((0..machines).filter(|&n| self.experiment.spares(n)));
+        let newcomers = faults.iter().filter(|it| it.kind == FaultKind::Rejoin);
+        let newcomers = newcomers.filter(|it| it.machines[0] >= machines).count();
+        if 2 * healthy.len() <= machines + newcomers {
             return Ok(());
         }
-        let agreed = self.majority().map(|game| game.history().end());
-        for number in spared {
-            match finishers.iter().find(|finisher| finisher.0 == number) {
-                Some((_, game)) if game.generation() > 0 => {
-                    return Err(format!(
-                        "machine {number} was left out, and its log replaced"
-                    ));
+        let (finishers, agreed) = (self.finishers(), self.majority());
+        for number in healthy {
+            let game = finishers.iter().find(|it| it.0 == number).map(|it| it.1);
+            let fault = match game {
+                _ if game.map(|it| it.history().end()) != agreed.map(|it| it.history().end()) => {
+                    "did not finish with the room's result"
                 }
-                Some((_, game)) if Some(game.history().end()) == agreed => {}
-                _ => return Err(format!("machine {number} did not finish with the majority")),
-            }
+                None => "did not finish",
+                Some(game) if game.generation() > 0 => "had its log replaced",
+                _ if self.punctuality(number).seats_lost > 0 => "lost its seat",
+                _ => continue,
+            };
+            return Err(format!("machine {number} had no fault, but {fault}"));
         }
         Ok(())
     }

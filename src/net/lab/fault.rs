@@ -6,8 +6,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use FaultKind::{
-    Break, Corrupt, Crash, Freeze, Lag, LoseReceived, LoseSent, Partition, Quit, Rejoin, Slow,
-    Spectate,
+    Break, Corrupt, Crash, Freeze, Hold, Lag, LoseReceived, LoseSent, Partition, Quit, Rejoin,
+    Slow, Spectate,
 };
 
 /// The shortest time between repeats. Without a limit, one fault could fill a run with events.
@@ -51,6 +51,8 @@ pub enum FaultKind {
     Slow(u16),
     /// The machine's round trips take this many milliseconds longer.
     Lag(u16),
+    /// What the machine sends is held back for this many milliseconds, as a lag switch does.
+    Hold(u16),
     /// This percentage of what the machine sends is lost.
     LoseSent(u16),
     /// This percentage of what is sent to the machine is lost.
@@ -77,9 +79,10 @@ type MeasuredKind = (
     fn(u16) -> FaultKind,
 );
 
-const MEASURED_KINDS: [MeasuredKind; 4] = [
+const MEASURED_KINDS: [MeasuredKind; 5] = [
     ("slow", "frames a second", 1..=60, Slow),
     ("lag", "milliseconds", 0..=5000, Lag),
+    ("hold", "milliseconds", 0..=5000, Hold),
     ("lose-sent", "percent", 0..=100, LoseSent),
     ("lose-received", "percent", 0..=100, LoseReceived),
 ];
@@ -110,7 +113,9 @@ impl FromStr for FaultKind {
 
 impl fmt::Display for FaultKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Slow(amount) | Lag(amount) | LoseSent(amount) | LoseReceived(amount) = *self {
+        if let Slow(amount) | Lag(amount) | Hold(amount) | LoseSent(amount) | LoseReceived(amount) =
+            *self
+        {
             let known = MEASURED_KINDS.into_iter().find(|it| it.3(amount) == *self);
             return write!(f, "{}={amount}", known.ok_or(fmt::Error)?.0);
         }
@@ -140,10 +145,11 @@ impl Fault {
         }
     }
 
-    /// What this adds to the round trip between two machines while it lasts.
-    pub(super) fn lag(&self, ends: [usize; 2]) -> Duration {
+    /// What this adds to the time that a message takes between two machines while it lasts.
+    pub(super) fn delay(&self, ends: [usize; 2]) -> Duration {
         match self.kind {
-            Lag(ms) if ends.contains(&self.machines[0]) => Duration::from_millis(ms.into()),
+            Lag(ms) if ends.contains(&self.machines[0]) => Duration::from_millis(ms.into()) / 2,
+            Hold(ms) if self.machines == ends[..1] => Duration::from_millis(ms.into()),
             _ => Duration::ZERO,
         }
     }
@@ -154,53 +160,6 @@ impl Fault {
             Slow(rate) if self.machines == [machine] => Some(rate),
             _ => None,
         }
-    }
-
-    /// One to three faults, drawn from `seed`, within the first `span` of a match. Half of the
-    /// later ones come while the machines are still agreeing on a plan after the one before.
-    pub fn schedule(seed: u64, machines: usize, span: Duration) -> Vec<Self> {
-        let mut random = fastrand::Rng::with_seed(seed ^ 0xfa17);
-        let mut ms = |range| Duration::from_millis(random.u64(range));
-        let span_ms = span.as_millis() as u64;
-        let mut faults: Vec<Self> = Vec::new();
-        let mut random = fastrand::Rng::with_seed(seed);
-        for _ in 0..random.usize(1..=3) {
-            let kinds = [Crash, Crash, Quit, Freeze, Break, Partition, Corrupt];
-            let kind = kinds[random.usize(..kinds.len())];
-            let mut order: Vec<_> = (0..machines).collect();
-            random.shuffle(&mut order);
-            order.truncate(match kind {
-                Break => 2,
-                Partition => random.usize(1..=machines / 2),
-                _ => 1,
-            });
-            let at = match faults.last() {
-                Some(last) if random.bool() => {
-                    last.at + ms(if last.kind == Quit { 0..300 } else { 900..1400 })
-                }
-                _ => ms(0..span_ms),
-            };
-            let is_temporary = kind == Freeze || matches!(kind, Break | Partition) && random.bool();
-            if matches!(kind, Crash | Quit) && random.bool() {
-                let rejoin = Self {
-                    kind: Rejoin,
-                    machines: order.clone(),
-                    at: at + ms(400..4000),
-                    lasts: None,
-                    period: None,
-                };
-                faults.insert(0, rejoin);
-            }
-            faults.push(Self {
-                kind,
-                machines: order,
-                at,
-                lasts: is_temporary.then(|| ms(200..5000)),
-                period: None,
-            });
-        }
-        faults.sort_by_key(|fault| fault.at);
-        faults
     }
 }
 
@@ -292,6 +251,7 @@ mod tests {
             "freeze:3@2+0.9/2",
             "slow=15:2@0",
             "lag=1000:1@3+4",
+            "hold=150:1@0",
             "lose-sent=40:1@3+1/5",
             "lose-received=100:1@3",
         ] {

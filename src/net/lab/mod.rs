@@ -4,15 +4,18 @@
 mod audit;
 mod fault;
 mod network;
+mod punctuality;
+mod schedule;
 
 use std::time::Duration;
 
 pub use fault::{Fault, FaultKind};
 pub use network::{Conditions, Port};
+pub use punctuality::Punctuality;
 
-use super::{Failure, Identity, Node, PlayerChoice, RoomSettings, TICK};
+use super::{Failure, Identity, Match, Node, PlayerChoice, RoomSettings, TICK};
 use crate::roster::Name;
-use crate::sim::TICKS_PER_SECOND;
+use crate::sim::{TICKS_PER_SECOND, Tick};
 use network::SharedNetwork;
 
 /// The time allowed for kicking off, and for finishing after the longest possible match.
@@ -46,6 +49,13 @@ pub struct Experiment {
 }
 
 impl Experiment {
+    /// The secret key of machine `number`.
+    pub fn secret(&self, number: usize) -> [u8; 32] {
+        let mut secret = [number as u8; 32];
+        secret[..8].copy_from_slice(&self.settings.seed.to_le_bytes());
+        secret
+    }
+
     /// Whether no fault names machine `number`.
     pub fn spares(&self, number: usize) -> bool {
         self.faults.iter().all(|f| !f.machines.contains(&number))
@@ -78,6 +88,8 @@ pub struct Lab<R, B> {
     kicked_off_at: Option<Duration>,
     /// What has yet to happen, with its time after kick-off. The next item is last.
     schedule: Vec<(Duration, Scheduled)>,
+    /// Each time that a machine came back from an absence, with the tick that the room was playing.
+    returns: Vec<(usize, Tick)>,
 }
 
 enum Scheduled {
@@ -98,6 +110,7 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
             boot,
             kicked_off_at: None,
             schedule: Vec::new(),
+            returns: Vec::new(),
         };
         for fault in lab.experiment.faults.clone() {
             lab.schedule_fault(fault);
@@ -141,21 +154,7 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
     /// Runs the next frame of whichever machine is due, and returns its number. Returns `None` when
     /// no machine will run again, or long after they should all have finished.
     pub fn step(&mut self) -> Option<usize> {
-        let due = self.each().filter(|(_, machine)| !machine.is_down);
-        let (at, number) = due.map(|(n, machine)| (machine.next_frame, n)).min()?;
-        if let Some(kick_off) = self.kicked_off_at
-            && let Some((when, step)) = self.schedule.pop_if(|step| kick_off + step.0 <= at)
-        {
-            self.network.lock().now = self.now().max(kick_off + when);
-            self.apply(step);
-            return self.step();
-        }
-        let longest = TICK * crate::sim::MAX_TICKS;
-        let latest_end = self.kicked_off_at.map(|start| start + longest);
-        if at > latest_end.unwrap_or_default() + GRACE {
-            return None;
-        }
-
+        let (at, number) = self.apply_faults_until_next_frame()?;
         self.network.lock().now = at;
         let ticks_a_frame = self.ticks_a_frame(number);
         let machine = self.machines[number].as_mut()?;
@@ -164,8 +163,7 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         machine.frame_elapsed = TICK.mul_f64(ticks_a_frame);
         machine.rig.frame(elapsed);
         let node = machine.rig.node();
-        let plans = node.current().map(|game| game.history().plans().len());
-        if plans > Some(1) {
+        if node.current().and_then(Match::session).is_some() {
             self.kicked_off_at.get_or_insert(at);
         }
         let gave_up = matches!(node.failure(), Some(Failure::NobodyAnswers(_)));
@@ -178,9 +176,33 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
         Some(number)
     }
 
+    /// Begins a network fault at once and for good, even before kick-off.
+    pub fn begin(&mut self, fault: Fault) {
+        self.network.lock().faults.push(fault);
+    }
+
     /// Runs to the end.
     pub fn run(&mut self) {
         while self.step().is_some() {}
+    }
+
+    /// Returns the time of that frame, and its machine.
+    fn apply_faults_until_next_frame(&mut self) -> Option<(Duration, usize)> {
+        loop {
+            let due = self.each().filter(|(_, machine)| !machine.is_down);
+            let (at, number) = due.map(|(n, machine)| (machine.next_frame, n)).min()?;
+            let Some(kick_off) = self.kicked_off_at else {
+                return (at <= GRACE).then_some((at, number));
+            };
+            if at > kick_off + TICK * crate::sim::MAX_TICKS + GRACE {
+                return None;
+            }
+            let Some((when, step)) = self.schedule.pop_if(|step| kick_off + step.0 <= at) else {
+                return Some((at, number));
+            };
+            self.network.lock().now = self.now().max(kick_off + when);
+            self.apply(step);
+        }
     }
 
     /// Of two things at one time, the one that was scheduled first happens first.
@@ -209,8 +231,7 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
 
     fn start(&mut self, number: usize, plays: bool, settings: Option<RoomSettings>) {
         self.stop(number);
-        let mut secret = [number as u8; 32];
-        secret[..8].copy_from_slice(&self.experiment.settings.seed.to_le_bytes());
+        let secret = self.experiment.secret(number);
         let choice = PlayerChoice {
             name: Name::default().numbered(number),
             ..PlayerChoice::default()
@@ -242,8 +263,16 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
     fn apply(&mut self, step: Scheduled) {
         let fault = match step {
             Scheduled::Fault(fault) => fault,
-            Scheduled::Repair(fault) => return self.network.lock().repair(&fault),
+            Scheduled::Repair(fault) => {
+                if matches!(fault.kind, FaultKind::Freeze | FaultKind::Partition) {
+                    self.note_return(&fault.machines);
+                }
+                return self.network.lock().repair(&fault);
+            }
         };
+        if fault.kind == FaultKind::Rejoin {
+            self.note_return(&fault.machines);
+        }
         self.network.lock().faults.push(fault.clone());
         if let Some(period) = fault.period {
             let at = fault.at + period;
@@ -252,15 +281,16 @@ impl<R: Rig, B: FnMut(usize, Node, Port) -> R> Lab<R, B> {
                 ..fault.clone()
             });
         }
-        let number = fault.machines[0];
+        let (number, now) = (fault.machines[0], self.now());
         let machine = self.machines.get_mut(number).and_then(Option::as_mut);
         match (fault.kind, machine.filter(|s| !s.is_down), fault.lasts) {
             (FaultKind::Rejoin, ..) => self.start(number, true, None),
             (FaultKind::Spectate, ..) => self.start(number, false, None),
             (FaultKind::Crash, ..) | (FaultKind::Freeze, _, None) => self.stop(number),
             (FaultKind::Freeze, Some(machine), Some(lasts)) => {
-                machine.next_frame += lasts;
-                machine.frame_elapsed += lasts;
+                let longer = (now + lasts).saturating_sub(machine.next_frame);
+                machine.next_frame += longer;
+                machine.frame_elapsed += longer;
             }
             (FaultKind::Quit, Some(machine), _) => machine.rig.quit(),
             (FaultKind::Corrupt, Some(machine), _) => machine.rig.corrupt(),

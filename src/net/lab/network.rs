@@ -104,7 +104,7 @@ impl SharedNetwork {
         for other in 0..endpoint {
             if network.endpoints[other].is_up {
                 for (from, to) in [(endpoint, other), (other, endpoint)] {
-                    let at = now + CONNECT_ROUND_TRIPS * network.round_trip(from, to);
+                    let at = now + 2 * CONNECT_ROUND_TRIPS * network.one_way(from, to);
                     network.endpoints[from].reliable_until.insert(to, at);
                     network.send_reliably(from, to, Incoming::Connected(peer_id(from)));
                 }
@@ -154,13 +154,18 @@ impl Network {
             .product::<f64>()
     }
 
-    fn round_trip(&self, from: usize, to: usize) -> Duration {
+    fn one_way(&self, from: usize, to: usize) -> Duration {
         let ends = self.machines(from, to);
         let usual = match self.conditions.last_round_trip {
             Some(special) if ends.contains(&self.last_machine) => special,
             _ => self.conditions.round_trip,
         };
-        usual + self.faults.iter().map(|it| it.lag(ends)).sum::<Duration>()
+        usual / 2
+            + self
+                .faults
+                .iter()
+                .map(|it| it.delay(ends))
+                .sum::<Duration>()
     }
 
     /// Whether the network's ordinary loss takes the next datagram.
@@ -188,7 +193,7 @@ impl Network {
     fn arrival(&mut self, from: usize, to: usize) -> Duration {
         let jitter = self.conditions.jitter;
         let spread = (2 * jitter).mul_f64(self.random.f64());
-        self.now + (self.round_trip(from, to) / 2 + spread).saturating_sub(jitter)
+        self.now + (self.one_way(from, to) + spread).saturating_sub(jitter)
     }
 
     fn happens(&mut self, share: f64) -> bool {

@@ -8,10 +8,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Fixture;
-use super::inputs::InputDelay;
 use super::membership::fixture::FixtureId;
 use super::wire::Offence;
+use super::{Fixture, InputDelay};
 use crate::roster::{Kit, MachineId, Name, Occupant, Person, Roster};
 use crate::sim::{Character, Options, Seat, Setup, SetupError, Team, Tuning};
 
@@ -41,7 +40,7 @@ pub struct RoomSettings {
     pub tuning: Tuning,
     /// The first match's seed. Each rematch adds one.
     pub seed: u64,
-    /// The input delay, or `None` to choose it from the ping.
+    /// The input delay, or `None` for each machine to choose its own.
     pub delay: Option<InputDelay>,
     /// The teams' colours, by [`Team::index`].
     pub kits: [Kit; 2],
@@ -179,6 +178,11 @@ impl Lobby {
     /// The people at this machine.
     pub fn choices(&self) -> &[PlayerChoice] {
         &self.own.choices
+    }
+
+    /// The people at another machine.
+    pub(super) fn choices_at(&self, machine: MachineId) -> &[PlayerChoice] {
+        self.others.get(&machine).map_or(&[], |it| &it.choices)
     }
 
     /// The people at this machine, to change their choices.

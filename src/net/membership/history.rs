@@ -1,14 +1,15 @@
-//! The confirmed part of a match. It only ever grows.
+//! The confirmed part of a match: the ledger's rows, played. It only ever grows.
 
 use std::collections::VecDeque;
 
-use super::fixture::{Fixture, Plan, PlanId};
+use super::fixture::Fixture;
+use super::ledger::Ledger;
 use crate::replay::{Note, RecentStates, Replay};
-use crate::roster::MachineId;
+use crate::roster::{MachineId, Roster};
 use crate::sim::{Event, Setup, State, Tick};
 use crate::snapshot::{LogPosition, PlayedTick, Snapshot};
 
-/// The log of confirmed rows, the plans that they were played under, and their states and events.
+/// The log of confirmed rows, with their states and events.
 #[derive(Clone)]
 pub struct History {
     replay: Replay,
@@ -18,21 +19,23 @@ pub struct History {
     /// The states of the last few seconds, for a desync report.
     recent: VecDeque<State>,
     events: Vec<(Tick, Event)>,
-    plans: Vec<Plan>,
-    standing_id: PlanId,
+    roster: Roster,
 }
 
 impl History {
     pub(in crate::net) fn new(fixture: &Fixture) -> Self {
-        let (head, opening) = (Snapshot::new(&fixture.setup), fixture.opening());
+        let (head, mut replay) = (
+            Snapshot::new(&fixture.setup),
+            Replay::new(fixture.setup.clone()),
+        );
+        replay.note(Note::Roster(Box::new(fixture.roster.clone())));
         Self {
-            replay: Replay::new(fixture.setup.clone()),
+            replay,
             head,
             digests: vec![head.position().digest],
             recent: VecDeque::new(),
             events: Vec::new(),
-            standing_id: opening.id(),
-            plans: vec![opening],
+            roster: fixture.roster.clone(),
         }
     }
 
@@ -56,6 +59,11 @@ impl History {
         &self.head.state
     }
 
+    /// Who holds the seats at the end of the log.
+    pub fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
     /// The end of the log.
     pub fn end(&self) -> LogPosition {
         self.head.position()
@@ -66,26 +74,24 @@ impl History {
         &self.events[self.events.partition_point(|&(at, _)| at <= tick)..]
     }
 
-    /// The standing plan: the latest one that all of its machines are known to have begun.
-    pub fn standing(&self) -> &Plan {
-        self.plans.last().expect("there is always the opening plan")
-    }
-
-    pub(in crate::net) fn standing_id(&self) -> PlanId {
-        self.standing_id
-    }
-
-    /// Every plan so far, the opening one first.
-    pub fn plans(&self) -> &[Plan] {
-        &self.plans
+    /// The log's position at `tick`, unless the log is shorter.
+    pub(in crate::net) fn position_at(&self, tick: Tick) -> Option<LogPosition> {
+        let digest = *self.digests.get(tick.index())?;
+        Some(LogPosition { tick, digest })
     }
 
     /// Whether the log had this position's hash at its tick, or `None` if the log is still shorter.
     pub fn contains(&self, position: LogPosition) -> Option<bool> {
-        Some(*self.digests.get(position.tick.0 as usize)? == position.digest)
+        Some(self.position_at(position.tick)? == position)
     }
 
-    pub(in crate::net) fn push(&mut self, played: &PlayedTick) {
+    /// Adds the next tick, which was played with `ledger`'s row.
+    pub(in crate::net) fn push(&mut self, played: &PlayedTick, ledger: &Ledger) {
+        let roster = ledger.new_roster(self.end().tick);
+        if let Some(roster) = roster.filter(|&roster| *roster != self.roster) {
+            self.roster = roster.clone();
+            self.note(Note::Roster(Box::new(roster.clone())));
+        }
         self.head = played.after;
         self.replay.push(played.row, &self.head.state);
         self.digests.push(self.head.position().digest);
@@ -98,33 +104,32 @@ impl History {
         self.events.extend(events);
     }
 
-    /// Makes `plan`, which starts where the log ends, the standing one.
-    pub(super) fn push_plan(&mut self, plan: Plan) {
-        if self.plans.len() == 1 || plan.roster != self.standing().roster {
-            self.note(Note::Roster(Box::new(plan.roster.clone())));
+    /// Plays up to `limit` of the rows that `ledger` has and this lacks.
+    pub(in crate::net) fn catch_up(&mut self, ledger: &Ledger, limit: u32) {
+        let mut snapshot = self.head;
+        for tick in snapshot.state.tick.until(snapshot.state.tick.after(limit)) {
+            match (ledger.row(tick)).and_then(|&row| snapshot.advance(self.setup(), row)) {
+                Some(played) => self.push(&played, ledger),
+                None => break,
+            }
         }
-        self.head.bots = Default::default();
-        self.standing_id = plan.id();
-        self.plans.push(plan);
     }
 
-    pub(super) fn note(&mut self, note: Note) {
+    pub(in crate::net) fn note(&mut self, note: Note) {
         self.replay.note(note);
     }
 
     /// The log so far and the last few states, to compare with those of the machines in `with`.
-    pub(super) fn desync_report(&self, with: &[MachineId]) -> Replay {
+    pub(in crate::net) fn desync_report(&self, with: Vec<MachineId>) -> Replay {
         let mut report = self.replay.clone();
         report.check(self.state());
-        report.note(Note::Desync {
-            with: with.to_vec(),
-            states: RecentStates::new(&Vec::from(self.recent.clone())),
-        });
+        let states = RecentStates::new(&Vec::from(self.recent.clone()));
+        report.note(Note::Desync { with, states });
         report
     }
 
     /// Checksums the last rows, so that a recorder writes them.
-    pub(super) fn seal(&mut self) {
+    pub(in crate::net) fn seal(&mut self) {
         self.replay.check(&self.head.state);
     }
 }

@@ -1,6 +1,6 @@
-//! Who plays in a match, and how the machines agree on each change to that.
+//! What the machines of a match have agreed: the fixture, each tick's row, and who holds the seats.
 
-pub(super) mod agreement;
 pub(super) mod fixture;
 pub(super) mod history;
-pub(super) mod matchplay;
+pub(super) mod ledger;
+pub(super) mod seating;

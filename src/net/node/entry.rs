@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Failure, LOBBY_SILENCE, Node};
 use crate::net::wire::{MatchStatus, Role};
 use crate::net::{Fixture, Match};
-use crate::roster::{MachineId, Name};
+use crate::roster::MachineId;
 
 /// How long a newcomer waits to hear from anyone in the room.
 const JOIN_WAIT: Duration = Duration::from_secs(12);
@@ -31,7 +31,7 @@ impl Node {
             return;
         };
         let statuses: Vec<_> = (self.active_peers())
-            .filter(|(_, peer)| self.now - peer.heard_at < LOBBY_SILENCE)
+            .filter(|(_, peer)| peer.silence(self.now) < LOBBY_SILENCE)
             .filter_map(|(machine, peer)| Some((machine, peer.status?)))
             .collect();
         // A peer may kick off a fixture that we agreed to before the last agreement reaches us.
@@ -42,9 +42,9 @@ impl Node {
             return self.kick_off(fixture);
         }
 
-        let last = self.current.as_ref().map(|game| game.status().fixture);
-        let is_new = |status: &MatchStatus| !status.over && Some(status.fixture) != last;
-        let playing = (statuses.iter()).filter(|(_, p)| is_new(p) && p.role == Role::Member);
+        let last = self.current.as_ref().map(|game| game.fixture_id());
+        let is_new = |status: &MatchStatus| !status.is_over() && Some(status.fixture) != last;
+        let playing = (statuses.iter()).filter(|(_, p)| is_new(p) && p.role == Role::Player);
         let mut their_fixtures = playing.clone().filter_map(|(machine, status)| {
             (self.fixtures.get(machine)).filter(|fixture| fixture.id() == status.fixture)
         });
@@ -52,7 +52,11 @@ impl Node {
         // could empty the lobby.
         let members = self.lobby.members().into_iter();
         let waiting = members.filter(|m| !m.choices.is_empty() && m.machine != self.me);
-        let waiting = waiting.filter(|m| statuses.iter().all(|(at, p)| *at != m.machine || p.over));
+        let waiting = waiting.filter(|m| {
+            statuses
+                .iter()
+                .all(|(at, p)| *at != m.machine || p.is_over())
+        });
         // If anyone says that a match is on, even a spectator, do not start a second beside it.
         let is_on = statuses.iter().any(|(_, status)| is_new(status));
         if playing.count() > waiting.count() {
@@ -70,20 +74,9 @@ impl Node {
         }
     }
 
-    fn enter(
-        &mut self,
-        fixture: Fixture,
-        start: fn(MachineId, Vec<Name>, Fixture, Duration) -> Match,
-    ) {
+    fn enter(&mut self, fixture: Fixture, start: fn(MachineId, Fixture, Duration) -> Match) {
         self.lobby.note_kick_off(fixture.number);
-        let names = self
-            .lobby
-            .choices()
-            .iter()
-            .map(|choice| choice.name.clone());
-        let mut game = start(self.me, names.collect(), fixture, self.now);
-        self.banned.iter().for_each(|&machine| game.expel(machine));
-        self.current = Some(game);
+        self.current = Some(start(self.me, fixture, self.now));
         self.matches += 1;
         self.seatless_since = None;
     }

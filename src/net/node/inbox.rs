@@ -2,15 +2,21 @@
 
 use std::time::Duration;
 
-use super::peer::Peer;
+use super::link::Link;
 use super::{Failure, Node, Notice};
-use crate::net::wire::identity::recognise;
-use crate::net::wire::{Datagram, Offence, ReliableMessage, decode};
-use crate::net::{Channel, Incoming, PeerId};
+use crate::net::inputs::statement::SignedStatement;
+use crate::net::wire::identity::{PublicKey, recognise};
+use crate::net::wire::{Beacon, Contact, Offence, Packet, Play, ReliableMessage, decode};
+use crate::net::{Channel, Incoming, PeerId, Rate};
 use crate::roster::MachineId;
 
 /// The most connections to remember. Past this, the one that has been silent longest is forgotten.
-const MAX_PEERS: usize = 64;
+const MAX_LINKS: usize = 64;
+/// How often one peer's evidence is examined, which is costly.
+const EVIDENCE_RATE: Rate = Rate {
+    interval: Duration::from_millis(200),
+    burst: 30,
+};
 
 impl Node {
     /// Takes in what the network has delivered, and acts on it and on the time. `now` may count
@@ -24,12 +30,12 @@ impl Node {
                     self.notices.push(Notice::Admitted);
                 }
                 Incoming::Connected(id) => {
-                    self.peer(id);
+                    self.link(id);
                     self.to_greet.push(id);
                 }
                 Incoming::Message(id, channel, bytes) => {
                     if let Err(offence) = self.receive_message(id, channel, &bytes) {
-                        self.drop_peer(id, offence);
+                        self.drop_link(id, offence);
                     }
                 }
                 Incoming::Failed(error) => self.fail(Failure::Transport(error)),
@@ -52,24 +58,19 @@ impl Node {
         self.update();
     }
 
-    fn peer(&mut self, id: PeerId) -> &mut Peer {
-        if self.peers.len() >= MAX_PEERS && !self.peers.contains_key(&id) {
-            let quietest = self.peers.iter().min_by_key(|(_, peer)| peer.heard_at);
-            let quietest = quietest.map_or(id, |(&id, _)| id);
-            if let Some(machine) = self.peers.remove(&quietest).and_then(|peer| peer.machine) {
-                self.lobby.forget(machine);
-                self.fixtures.remove(&machine);
-            }
+    fn link(&mut self, id: PeerId) -> &mut Link {
+        if self.links.len() >= MAX_LINKS && !self.links.contains_key(&id) {
+            let quietest = self.links.iter().min_by_key(|(_, link)| link.heard_at);
+            self.links.remove(&quietest.map_or(id, |(&id, _)| id));
         }
-        self.peers.entry(id).or_insert_with(|| Peer::new(self.now))
+        self.links.entry(id).or_insert_with(|| Link::new(self.now))
     }
 
-    fn drop_peer(&mut self, id: PeerId, offence: Offence) {
-        let peer = self.peer(id);
-        peer.ignored = true;
-        if let Some(machine) = peer.machine {
-            self.ban(machine);
-            self.notices.push(Notice::Dropped(machine, offence));
+    fn drop_link(&mut self, id: PeerId, offence: Offence) {
+        let link = self.link(id);
+        link.is_ignored = true;
+        if let Some(machine) = link.machine {
+            self.convict(machine, offence);
         }
     }
 
@@ -80,43 +81,135 @@ impl Node {
         bytes: &[u8],
     ) -> Result<(), Offence> {
         let now = self.now;
-        let peer = self.peer(id);
-        if peer.ignored {
+        self.link(id).hear(now);
+        let Some(link) = self.links.get_mut(&id).filter(|link| !link.is_ignored) else {
             return Ok(());
+        };
+        let Some(from) = link.machine else {
+            link.count_own(bytes.len())?;
+            // A datagram can arrive before the greeting, when we do not know whose it is.
+            return match channel {
+                Channel::Reliable => self.receive_greeting(id, bytes),
+                Channel::Datagram => Ok(()),
+            };
+        };
+        match self.peers.get_mut(&from) {
+            Some(peer) if !self.banned.contains(&from) => peer.heard_directly_at = Some(now),
+            _ => return Ok(()),
         }
-        peer.count_message(bytes.len(), now)?;
-        match (peer.machine, channel) {
-            (None, Channel::Reliable) => self.receive_greeting(id, bytes),
-            // The datagram arrived before the greeting, so we do not know whose it is.
-            (None, Channel::Datagram) => Ok(()),
-            (Some(machine), Channel::Reliable) => self.receive_reliable(machine, decode(bytes)?),
-            (Some(machine), Channel::Datagram) => {
-                let mut datagram: Datagram = decode(bytes)?;
-                if let Some(beacon) = &datagram.beacon
-                    && !peer.receive_beacon(beacon, now)
+        match decode(bytes)? {
+            Packet::Forward(..) | Packet::Forwarded(..) if !link.count_forwarded(bytes.len()) => {}
+            Packet::Forward(slot, envelope) => self.forward(from, slot, envelope),
+            Packet::Forwarded(slot, envelope) => {
+                if let Some((writer, bytes)) = self.unwrap((from, slot), &envelope)
+                    && let Err(offence) =
+                        decode(bytes).and_then(|it| self.receive_packet(writer, it))
                 {
-                    datagram.beacon = None;
+                    self.convict(writer, offence);
                 }
-                let game = self.current.as_mut();
-                game.map_or(Ok(()), |game| game.hear(machine, datagram, now))
+            }
+            packet => {
+                link.count_own(bytes.len())?;
+                self.receive_packet(from, packet)?;
             }
         }
+        Ok(())
     }
 
     fn receive_greeting(&mut self, id: PeerId, bytes: &[u8]) -> Result<(), Offence> {
-        let machine = recognise(bytes, id, self.own_peer.ok_or(Offence::Malformed)?)?;
-        if machine == self.me {
+        let key = recognise(bytes, id, self.own_peer.ok_or(Offence::Malformed)?)?;
+        if key.machine() == self.me {
             return Err(Offence::Malformed);
         }
-        // If the machine has restarted, ignore its old connection.
-        let peers = self.peers.values_mut();
-        for old in peers.filter(|peer| peer.machine == Some(machine)) {
-            (old.machine, old.ignored) = (None, true);
+        self.links_made += 1;
+        self.meet(Contact { key, id }).link_number = Some(self.links_made);
+        self.link(id).machine = Some(key.machine());
+        Ok(())
+    }
+
+    /// Takes in a packet that `from` wrote, whichever way it came.
+    fn receive_packet(&mut self, from: MachineId, packet: Packet) -> Result<(), Offence> {
+        let Some(peer) = self.peers.get_mut(&from) else {
+            return Ok(());
+        };
+        let game = self.current.as_mut();
+        match packet {
+            Packet::Play(play) => self.receive_datagram(from, None, Some(play))?,
+            Packet::Beacon(beacon, play) => self.receive_datagram(from, Some(*beacon), play)?,
+            Packet::Reliable(first, messages) => {
+                for message in peer.reliable.accept(first, messages) {
+                    self.receive_reliable(from, message)?;
+                }
+            }
+            Packet::Request(fixture, request) => {
+                if let Some(game) = game.filter(|game| game.fixture_id() == fixture) {
+                    let answers = game.answer(from, request).into_iter();
+                    (self.answers).extend(answers.map(|it| (from, Packet::Answer(fixture, it))));
+                }
+            }
+            Packet::Answer(fixture, answer) => {
+                if let Some(game) = game.filter(|game| game.fixture_id() == fixture)
+                    && let Some(participant) = peer.in_match(fixture, self.now)
+                {
+                    game.hear_answer(&participant, &answer)?;
+                }
+            }
+            Packet::Forward(..) | Packet::Forwarded(..) => return Err(Offence::Malformed),
         }
-        self.lobby.forget(machine);
-        let is_banned = self.banned.contains(&machine);
-        let peer = self.peer(id);
-        (peer.machine, peer.ignored) = (Some(machine), is_banned);
+        Ok(())
+    }
+
+    fn receive_datagram(
+        &mut self,
+        from: MachineId,
+        beacon: Option<Beacon>,
+        play: Option<Play>,
+    ) -> Result<(), Offence> {
+        let (Some(peer), now) = (self.peers.get_mut(&from), self.now) else {
+            return Ok(());
+        };
+        let beacon = beacon.filter(|it| peer.receive_beacon(it, now));
+        let Some(game) = &mut self.current else {
+            return Ok(());
+        };
+        if let Some(status) = peer
+            .status
+            .as_mut()
+            .filter(|it| it.fixture == game.fixture_id())
+            && let Some(play) = play
+            && play.match_number == game.fixture().number as u8
+        {
+            status.decided = status.decided.max(play.decided());
+            game.hear_play(from, &play)?;
+        }
+        if let Some(beacon) = beacon
+            && let Some(participant) = peer.in_match(game.fixture_id(), now)
+        {
+            game.hear_status(&participant, peer.pinger.one_way(), now);
+            if let Some(statement) = beacon.statement {
+                game.hear_statement(peer.contact.key, *statement)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Examines what `from` says that `key` signed. Proof of a lie goes on to everyone else.
+    fn receive_evidence(
+        &mut self,
+        from: MachineId,
+        key: PublicKey,
+        evidence: &[SignedStatement],
+    ) -> Result<(), Offence> {
+        let (suspect, now) = (key.machine(), self.now);
+        if let (Some(game), Some(peer)) = (&self.current, self.peers.get_mut(&from))
+            && suspect != self.me
+            && !self.banned.contains(&suspect)
+            && peer.evidence_limit.spend(EVIDENCE_RATE, now)
+            && let Some(proof) = game.find_proof(key, evidence)?
+        {
+            self.convict(suspect, Offence::Equivocation);
+            self.broadcast(&ReliableMessage::Evidence(Box::new(key), proof.into()));
+        }
         Ok(())
     }
 
@@ -133,16 +226,17 @@ impl Node {
         if self.refuses_tuning && tuning.is_some_and(|tuning| !tuning.is_standard()) {
             return Err(Offence::Tuned);
         }
-        match (message, &mut self.current) {
-            (ReliableMessage::Profile(profile), _) => self.lobby.receive(from, *profile)?,
-            (ReliableMessage::Fixture(fixture), _) if !fixture.is_valid() => {
+        match message {
+            ReliableMessage::Profile(profile) => self.lobby.receive(from, *profile)?,
+            ReliableMessage::Fixture(fixture) if !fixture.is_valid() => {
                 return Err(Offence::Malformed);
             }
-            (ReliableMessage::Fixture(fixture), _) => _ = self.fixtures.insert(from, *fixture),
-            (ReliableMessage::Subscribe(ticket), Some(game)) => game.subscribe(from, ticket),
-            (ReliableMessage::Feed(ticket, feed), Some(game)) => game.take_feed(from, ticket, feed),
-            (ReliableMessage::Subscribe(_) | ReliableMessage::Feed(..), None) => {}
-            (ReliableMessage::Say(seat, phrase), _) => _ = self.receive_chat(from, seat, phrase),
+            ReliableMessage::Fixture(fixture) => _ = self.fixtures.insert(from, *fixture),
+            ReliableMessage::Contact(slot, contact) => self.introduce(from, slot, *contact),
+            ReliableMessage::Say(seat, phrase) => _ = self.receive_chat(from, seat, phrase),
+            ReliableMessage::Evidence(key, evidence) => {
+                self.receive_evidence(from, *key, &evidence)?
+            }
         }
         Ok(())
     }

@@ -1,21 +1,28 @@
 //! One machine in a room: its connections, its view of the lobby, and its part in the match.
 
 pub(super) mod chat;
+pub(super) mod company;
 mod entry;
 mod inbox;
+mod link;
 mod notice;
 mod outbox;
 mod peer;
+mod ping;
+mod reliable;
+mod route;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use super::lobby::{Lobby, Member, PlayerChoice, Profile, RoomSettings};
-use super::wire::ReliableMessage;
-use super::{ConnectFailure, Ending, Fixture, Identity, Match, PeerId, RateLimiter};
+use super::wire::{Packet, ReliableMessage};
+use super::{ConnectFailure, Ending, Fixture, Identity, Match, Offence, PeerId, RateLimiter};
 use crate::roster::MachineId;
 use crate::sim::{MAX_SEATS, Seat, Tuning};
 use chat::{CHAT_RATE, Phrase};
+use company::Company;
+use link::Link;
 pub use notice::{Failure, Notice};
 use peer::Peer;
 
@@ -32,9 +39,15 @@ pub struct Node {
     identity: Identity,
     me: MachineId,
     own_peer: Option<PeerId>,
-    peers: BTreeMap<PeerId, Peer>,
+    peers: BTreeMap<MachineId, Peer>,
+    links: BTreeMap<PeerId, Link>,
+    /// How many links have been greeted so far.
+    links_made: u32,
     /// New connections, which have not been sent our greeting.
     to_greet: Vec<PeerId>,
+    /// Other machines' packets to pass on, and our answers to their requests.
+    to_forward: Vec<(PeerId, Vec<u8>)>,
+    answers: Vec<(MachineId, Packet)>,
     banned: BTreeSet<MachineId>,
 
     lobby: Lobby,
@@ -80,7 +93,11 @@ impl Node {
             me,
             own_peer: None,
             peers: BTreeMap::new(),
+            links: BTreeMap::new(),
+            links_made: 0,
             to_greet: Vec::new(),
+            to_forward: Vec::new(),
+            answers: Vec::new(),
             banned: BTreeSet::new(),
             other_player_seen_at: settings.is_none().then_some(Duration::MAX),
             lobby: Lobby::new(me, choices, settings),
@@ -173,18 +190,14 @@ impl Node {
 
     /// Says `phrase` to the room, unless `seat` is not played here or has been saying too much.
     pub fn say(&mut self, seat: Seat, phrase: Phrase) {
-        let peers: Vec<_> = self.active_peers().map(|(machine, _)| machine).collect();
-        if self.receive_chat(self.me, seat, phrase)
-            && let Some(game) = &mut self.current
-        {
-            let message = |machine| (machine, ReliableMessage::Say(seat, phrase));
-            game.outbox.extend(peers.into_iter().map(message));
+        if self.receive_chat(self.me, seat, phrase) {
+            self.broadcast(&ReliableMessage::Say(seat, phrase));
         }
     }
 
     fn receive_chat(&mut self, from: MachineId, seat: Seat, phrase: Phrase) -> bool {
         let holds_seat = self.current.as_ref().is_some_and(|game| {
-            let roster = &game.history().standing().roster;
+            let roster = game.history().roster();
             roster.seats_of(from).any(|held| held == seat)
         });
         let is_allowed = holds_seat && self.chat_limits[seat.index()].spend(CHAT_RATE, self.now);
@@ -217,12 +230,10 @@ impl Node {
         }
     }
 
-    /// Starts saying goodbye, so that the peers need not wait out a second of silence.
+    /// Starts saying goodbye, so that the peers stop waiting for our votes and open our seats.
     pub fn leave(&mut self) {
         self.leaving_since.get_or_insert(self.now);
-        if let Some(game) = &mut self.current {
-            game.end(Ending::Left);
-        }
+        self.with_company(Match::leave);
     }
 
     /// Whether the server has let this machine into its room.
@@ -248,8 +259,8 @@ impl Node {
         }
         let now = self.now;
         let peers = self.active_peers();
-        let present = peers.filter(|(_, peer)| now - peer.heard_at < LOBBY_SILENCE);
-        let pings = present.map(|(machine, peer)| (machine, peer.ping));
+        let present = peers.filter(|(_, peer)| peer.silence(now) < LOBBY_SILENCE);
+        let pings = present.map(|(machine, peer)| (machine, peer.pinger.ping));
         self.lobby.set_present(pings.collect());
         self.count_votes();
 
@@ -258,25 +269,31 @@ impl Node {
             self.update_between_matches();
         }
         self.announce_tuning();
-        let Some(game) = &mut self.current else {
-            return;
-        };
-        for peer in self.peers.values().filter(|peer| !peer.ignored) {
-            if let (Some(machine), Some(ping)) = (peer.machine, peer.ping) {
-                game.set_ping(machine, ping);
+        for notice in self.with_company(Match::update).unwrap_or_default() {
+            match notice {
+                Notice::Dropped(machine, offence) => self.convict(machine, offence),
+                notice => self.notices.push(notice),
             }
         }
-        game.update(now);
-        let has_no_seat = game.ending() == Some(&Ending::NoSeat);
-        for notice in std::mem::take(&mut game.notices) {
-            if let Notice::Dropped(machine, _) = notice {
-                self.ban(machine);
-            }
-            self.notices.push(notice);
-        }
-        if has_no_seat {
+        if self.current.as_ref().and_then(Match::ending) == Some(&Ending::NoSeat) {
             self.fail(Failure::Full);
         }
+    }
+
+    /// Calls `act` on the match, if there is one, with its view of the room.
+    fn with_company<T>(&mut self, act: impl FnOnce(&mut Match, &Company) -> T) -> Option<T> {
+        let game = self.current.as_mut()?;
+        let holders = game.holders();
+        let company = Company {
+            holders: holders.as_deref(),
+            now: self.now,
+            identity: &self.identity,
+            fixture: game.fixture_id(),
+            lobby: &self.lobby,
+            peers: &self.peers,
+            banned: &self.banned,
+        };
+        Some(act(game, &company))
     }
 
     /// Gives a notice if the tuning of the match under way, or else of the next, has changed.
@@ -309,11 +326,12 @@ impl Node {
     fn ban(&mut self, machine: MachineId) {
         self.banned.insert(machine);
         self.lobby.forget(machine);
-        for peer in self.peers.values_mut() {
-            peer.ignored |= peer.machine == Some(machine);
-        }
-        if let Some(game) = &mut self.current {
-            game.expel(machine);
+    }
+
+    fn convict(&mut self, machine: MachineId, offence: Offence) {
+        if !self.banned.contains(&machine) {
+            self.ban(machine);
+            self.notices.push(Notice::Dropped(machine, offence));
         }
     }
 
@@ -323,9 +341,9 @@ impl Node {
         self.leave();
     }
 
-    /// The peers that have greeted us, and that have neither left nor been ignored.
+    /// The peers that have neither left nor been banned.
     fn active_peers(&self) -> impl Iterator<Item = (MachineId, &Peer)> {
-        let peers = self.peers.values().filter(|p| !p.ignored && !p.left);
-        peers.filter_map(|peer| Some((peer.machine?, peer)))
+        let peers = self.peers.iter().map(|(&machine, peer)| (machine, peer));
+        peers.filter(|(machine, peer)| !peer.has_left && !self.banned.contains(machine))
     }
 }

@@ -20,6 +20,10 @@ pub enum Notice {
     Joined(Name),
     /// A bot took this person's seat.
     Left(Name),
+    /// Most of the room has not been heard for a long time, so bots stand in for everyone else.
+    CutOff,
+    /// The room is heard again, and what was played against bots is dropped.
+    Returned,
     /// That machine broke the protocol, and is ignored from now on.
     Dropped(MachineId, Offence),
     /// Most players voted to remove that machine.

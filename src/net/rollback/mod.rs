@@ -1,4 +1,4 @@
 //! The adapter between the protocol and ggrs, which predicts inputs and rolls back.
 
 pub(super) mod session;
-pub(super) mod socket;
+mod socket;

@@ -2,24 +2,22 @@
 
 use std::time::Duration;
 
-use crate::net::inputs::FrameChecksum;
 use crate::net::lab::Rig;
-use crate::net::{Node, Notice, PREDICTION_WINDOW, Session, Transport};
+use crate::net::{Node, Notice, Session, Transport};
 use crate::sim::Input;
 use crate::snapshot::Snapshot;
-
-const CHECKSUM_INTERVAL: usize = 30;
 
 pub struct TestApp {
     pub node: Node,
     pub transport: Box<dyn Transport>,
     pub notices: Vec<Notice>,
-    /// The longest time between two confirmed rows.
+    /// The longest time between two ticks that were played.
     pub longest_pause: Duration,
+    pub longest_delay: u32,
     /// Whether it stays in the room after a match.
     pub stays: bool,
     now: Duration,
-    confirmed_at: Option<Duration>,
+    played_at: Option<Duration>,
     random: fastrand::Rng,
     held: Input,
     playing: Option<RunningSession>,
@@ -28,8 +26,7 @@ pub struct TestApp {
 struct RunningSession {
     session: Session,
     snapshot: Snapshot,
-    /// The checksum before each frame.
-    checksums: Vec<u64>,
+    frames: usize,
 }
 
 impl TestApp {
@@ -40,9 +37,10 @@ impl TestApp {
             transport: Box::new(transport),
             notices: Vec::new(),
             longest_pause: Duration::ZERO,
+            longest_delay: 0,
             stays: false,
             now: Duration::ZERO,
-            confirmed_at: None,
+            played_at: None,
             held: Input::default(),
             playing: None,
         }
@@ -52,53 +50,27 @@ impl TestApp {
     fn play(&mut self) -> Option<()> {
         let game = self.node.current_mut()?;
         let session = game.session()?;
-        self.playing.take_if(|p| p.session.id() != session.id());
+        self.playing.take_if(|it| it.session != *session);
         let playing = self.playing.get_or_insert_with(|| RunningSession {
             session: session.clone(),
             snapshot: session.start(),
-            checksums: Vec::new(),
+            frames: 0,
         });
         if self.random.u8(..15) == 0 {
             let input = Input::from_bits(self.random.u16(..));
             self.held = if input.is_bot() { self.held } else { input };
         }
-
-        let mut exchange = playing.session.exchange.lock();
-        let theirs = exchange
-            .remotes
-            .values()
-            .map(|r| exchange.count(&r.seats))
-            .min();
-        if theirs.is_none_or(|theirs| exchange.sent() < theirs + PREDICTION_WINDOW) {
-            exchange.push_local(std::iter::repeat(self.held));
+        self.longest_delay = self.longest_delay.max(game.input_delay()?.ticks());
+        for _ in 0..game.ticks_due() {
+            game.press(playing.frames, |_| self.held);
+            playing.frames += 1;
+            let since = self.played_at.replace(self.now).unwrap_or(self.now);
+            self.longest_pause = self.longest_pause.max(self.now - since);
         }
-        let known = theirs.unwrap_or(usize::MAX).min(exchange.sent());
-        let setup = game.history().setup().clone();
-        while known > 0 && playing.checksums.len() < known + exchange.delay {
-            let (frame, checksum) = (playing.checksums.len(), playing.snapshot.checksum());
-            playing.checksums.push(checksum);
-            if frame.is_multiple_of(CHECKSUM_INTERVAL) {
-                let (frame, checksum) = (frame as u32, checksum.to_le_bytes());
-                exchange.checksum = Some(FrameChecksum { frame, checksum });
-            }
-            let people = playing.session.plan().roster.present();
-            let pressed = people.map(|(seat, _)| exchange.lane(seat)[frame - exchange.delay]);
-            let row = playing.session.row(frame, pressed);
-            if let Some(played) = playing.snapshot.advance(&setup, row) {
-                game.confirm(playing.session.id(), &played);
-                let since = self.confirmed_at.replace(self.now).unwrap_or(self.now);
-                self.longest_pause = self.longest_pause.max(self.now - since);
-            }
+        while let Some(row) = game.decided_row(playing.snapshot.state.tick) {
+            let played = playing.snapshot.advance(game.history().setup(), row)?;
+            game.confirm(&playing.session, &played);
         }
-
-        let differs = |theirs: FrameChecksum| {
-            let ours = playing.checksums.get(theirs.frame as usize);
-            ours.is_some_and(|ours| ours.to_le_bytes() != theirs.checksum)
-        };
-        let remotes = exchange.remotes.iter();
-        let differing = remotes.filter(|r| r.1.checksum.is_some_and(differs));
-        let differing: Vec<_> = differing.map(|(&machine, _)| machine).collect();
-        game.differ_from(&differing);
         Some(())
     }
 }

@@ -1,13 +1,15 @@
 //! What a modified client can send, and that the honest machines finish together regardless.
 
+use std::collections::BTreeMap;
+
 use super::*;
-use crate::net::inputs::Inputs;
-use crate::net::membership::agreement::{Claim, MemberClaim, TAIL_ROWS};
-use crate::net::membership::fixture::Round;
-use crate::net::wire::{Datagram, Feed, ReliableMessage, decode, encode};
-use crate::net::{Channel, Incoming, Notice, Offence, PeerId, Transport};
-use crate::replay::{Lane, PackedRows};
-use crate::sim::{Button, Input, Row, Seat};
+use crate::net::inputs::record::{ACCOUNT_TICKS, Account, Said};
+use crate::net::membership::ledger::LedgerPiece;
+use crate::net::membership::seating::Motion;
+use crate::net::wire::runs::Runs;
+use crate::net::wire::{Answer, Packet, Role, Stage, decode, encode};
+use crate::net::{Channel, Identity, Incoming, PeerId, SeatSet, TICK, Transport};
+use crate::sim::{Button, Input, Seat, Tick};
 
 /// The machine that cheats. In the lab, a machine's first peer id is its number.
 const CHEAT: usize = 1;
@@ -42,122 +44,110 @@ fn run_with(
     lab
 }
 
-/// Runs with the cheat's datagrams edited, from a second into the match.
+/// Runs with the cheat's packets edited.
 fn run_editing(
     experiment: Experiment,
-    mut edit: impl FnMut(PeerId, &mut Datagram) + Clone + Send + Sync + 'static,
+    mut edit: impl FnMut(PeerId, &mut Packet) + Clone + Send + Sync + 'static,
 ) -> TestLab {
-    let mut has_begun = false;
     run_with(experiment, move |port, to, channel, mut bytes| {
-        if channel == Channel::Datagram {
-            let mut datagram: Datagram = decode(&bytes).unwrap();
-            has_begun |= datagram.inputs.as_ref().is_some_and(|i| i.first > 60);
-            if has_begun {
-                edit(to, &mut datagram);
-            }
-            bytes = encode(&datagram);
+        // The greeting is the only thing that is not a packet.
+        if let Ok(mut packet) = decode(&bytes) {
+            edit(to, &mut packet);
+            bytes = encode(&packet);
         }
         port.send(to, channel, bytes);
     })
 }
 
-fn run_editing_inputs(machines: usize, edit: fn(PeerId, &mut Inputs)) -> TestLab {
-    run_editing(experiment(machines, 8, &[]), move |to, datagram| {
-        if let Some(inputs) = &mut datagram.inputs {
-            edit(to, inputs);
+/// What a liar does about the statements that would show its lies.
+#[derive(Clone, Copy, Debug)]
+enum Signs {
+    TheTruth,
+    EachLie,
+    Nothing,
+}
+
+/// Runs with `lie` changing what the cheat tells each peer about each tick after the first second.
+fn run_lying(
+    experiment: Experiment,
+    signs: Signs,
+    lie: impl Fn(PeerId, Tick, &mut Said) + Clone + Send + Sync + 'static,
+) -> TestLab {
+    let secret = experiment.secret(CHEAT);
+    run_editing(experiment, move |to, packet| {
+        let falsify = |account: &mut Account| {
+            let mut record = account.unpack();
+            for tick in record.span().start.max(Tick(60)).until(record.span().end) {
+                lie(to, tick, record.at_mut(tick));
+            }
+            *account = record.account(account.first..account.first.after(ACCOUNT_TICKS));
+        };
+        if let Packet::Play(play) | Packet::Beacon(_, Some(play)) = packet {
+            falsify(&mut play.account);
+        }
+        if let Packet::Beacon(beacon, _) = packet {
+            beacon.statement = beacon.statement.take().and_then(|signed| match signs {
+                Signs::TheTruth => Some(signed),
+                Signs::EachLie => {
+                    let mut statement = signed.statement;
+                    falsify(&mut statement.account);
+                    Some(Box::new(statement.sign(&Identity::from_secret(secret))))
+                }
+                Signs::Nothing => None,
+            });
         }
     })
 }
 
-/// Runs with machine 3 quitting, and the cheat's log made longer by `invent` in the agreement.
-fn run_inventing(invent: fn(&mut Vec<Row>)) -> TestLab {
-    run_editing(experiment(5, 6, &["quit:3@3"]), move |_, datagram| {
-        if let Some(Claim::Member(claim)) = datagram.report.as_mut().map(|r| &mut r.claim) {
-            let MemberClaim { end, tail, .. } = &mut **claim;
-            let mut rows = tail.unpack(TAIL_ROWS).unwrap();
-            let had = rows.len();
-            invent(&mut rows);
-            end.tick.0 += (rows.len() - had) as u32;
-            *tail = PackedRows::new(&rows[rows.len() - had..]);
-        }
-    })
+/// Asserts that every honest machine kept its seat, was blamed by nobody, and has the one result.
+fn assert_unharmed(lab: &TestLab, machines: usize, case: &str) {
+    for number in (0..machines).filter(|&number| number != CHEAT) {
+        let ending = game(lab, number).ending();
+        assert!(
+            matches!(ending, Some(Ending::Whistle(_))),
+            "{case}: {number}: {ending:?}"
+        );
+        assert!(holds_same_log(lab, 0, number), "{case}: machine {number}");
+        assert_eq!(
+            lab.punctuality(number).seats_lost,
+            0,
+            "{case}: machine {number}"
+        );
+        let witnesses = (0..machines).filter(|&witness| witness != CHEAT);
+        let mut blame = witnesses.map(|witness| offence(lab, witness, number));
+        assert!(blame.all(|it| it.is_none()), "{case}: machine {number}");
+    }
 }
 
-fn offence(lab: &TestLab, witness: usize) -> Option<Offence> {
-    let cheat = rig(lab, CHEAT).node.machine();
-    let mut notices = rig(lab, witness).notices.iter();
-    notices.find_map(|notice| match notice {
-        Notice::Dropped(machine, offence) if *machine == cheat => Some(*offence),
-        _ => None,
-    })
+fn assert_removed(lab: &TestLab, machines: usize, why: Offence) {
+    assert_unharmed(lab, machines, &why.to_string());
+    let honest = Vec::from_iter((0..machines).filter(|&number| number != CHEAT));
+    assert_eq!(line_ups(lab, 0).last(), Some(&honest));
+    assert!(
+        honest
+            .iter()
+            .any(|&it| offence(lab, it, CHEAT) == Some(why))
+    );
 }
 
-fn assert_dropped(lab: &TestLab, why: Offence) {
-    assert_eq!(confirmed_by(lab, 0), [0, 2, 3]);
-    assert!(holds_same_log(lab, 0, 2) && holds_same_log(lab, 0, 3));
-    assert_eq!(offence(lab, 0), Some(why));
+fn toggle_sprint(said: &mut Said) {
+    // Sprinting on the spot changes nothing on the pitch, so only the log shows the difference.
+    let toggle = Input::default().with(Button::Sprint).bits();
+    (said.inputs.iter_mut()).for_each(|input| *input = Input::from_bits(input.bits() ^ toggle));
 }
 
 #[test]
-fn rubbish_gets_its_sender_dropped() {
+fn rubbish_gets_its_sender_removed() {
     let mut sent = 0;
     let lab = run_with(experiment(4, 6, &[]), move |port, to, channel, bytes| {
         sent += 1;
         port.send(to, channel, if sent > 400 { vec![0xff; 40] } else { bytes });
     });
-    assert_dropped(&lab, Offence::Malformed);
-}
-
-/// Runs with a byte changed in an eighth of the cheat's messages, from a point that `seed` picks.
-/// `may_send` is given the real message and the damaged one.
-fn run_damaging(seed: u64, may_send: fn(&[u8], &[u8]) -> bool) -> TestLab {
-    let mut random = fastrand::Rng::with_seed(seed);
-    let from = random.u32(150..900);
-    let mut sent = 0;
-    let faults = experiment(5, 6, &["quit:4@2", "spectate:5@1"]);
-    run_with(faults, move |port, to, channel, mut bytes| {
-        sent += 1;
-        let at = random.usize(..bytes.len());
-        let honest = bytes.clone();
-        bytes[at] = random.u8(..);
-        // Only damage that still decodes gets past the first check.
-        let decodes =
-            decode::<Datagram>(&bytes).is_ok() || decode::<ReliableMessage>(&bytes).is_ok();
-        let is_due = sent > from && decodes && random.u8(..8) == 0;
-        let is_damaged = is_due && may_send(&honest, &bytes);
-        port.send(to, channel, if is_damaged { bytes } else { honest });
-    })
+    assert_removed(&lab, 4, Offence::Malformed);
 }
 
 #[test]
-fn damaged_messages_of_every_kind_never_crash_hang_or_falsify_a_result() {
-    for seed in 0..60 {
-        let lab = run_damaging(seed, |_, _| true);
-        for (a, b) in [(0, 2), (0, 3), (2, 3)] {
-            let is_named = matches!(game(&lab, a).ending(), Some(Ending::Whistle(_)))
-                && confirmed_by(&lab, a).contains(&b);
-            assert!(!is_named || holds_same_log(&lab, a, b), "seed {seed}");
-        }
-    }
-}
-
-/// Inputs and reports are not signed, so sending peers different ones can split a room.
-#[test]
-fn damage_to_anything_but_inputs_and_reports_never_splits_the_others() {
-    fn inputs_and_report(bytes: &[u8]) -> Option<Vec<u8>> {
-        let datagram: Datagram = decode(bytes).ok()?;
-        let inputs = datagram.inputs.map(|inputs| (inputs.first, inputs.lanes));
-        Some(encode(&(inputs, datagram.report)))
-    }
-    for seed in 0..60 {
-        let lab = run_damaging(seed, |a, b| inputs_and_report(a) == inputs_and_report(b));
-        let is_whole = holds_same_log(&lab, 0, 2) && holds_same_log(&lab, 0, 3);
-        assert!(is_whole, "seed {seed}");
-    }
-}
-
-#[test]
-fn a_flood_gets_its_sender_dropped() {
+fn a_flood_gets_its_sender_removed() {
     let mut sent = 0;
     let lab = run_with(experiment(4, 6, &[]), move |port, to, channel, bytes| {
         sent += 1;
@@ -165,118 +155,211 @@ fn a_flood_gets_its_sender_dropped() {
             port.send(to, channel, bytes.clone());
         }
     });
-    assert_dropped(&lab, Offence::Flood);
+    assert_removed(&lab, 4, Offence::Flood);
 }
 
 #[test]
-fn pressing_another_seats_buttons_gets_its_sender_dropped() {
-    let lab = run_editing_inputs(4, |_, inputs| inputs.lanes.push(inputs.lanes[0].clone()));
-    assert_dropped(&lab, Offence::WrongSeats);
+fn signing_different_inputs_for_two_peers_is_proved_to_everyone() {
+    for machines in [3, 4, 5, 10] {
+        let lab = run_lying(
+            experiment(machines, 9, &[]),
+            Signs::EachLie,
+            |to, tick, said| {
+                if to == PeerId(2) && tick < Tick(90) {
+                    toggle_sprint(said);
+                }
+            },
+        );
+        assert_removed(&lab, machines, Offence::Equivocation);
+    }
 }
 
 #[test]
-fn inputs_from_the_future_get_their_sender_dropped() {
-    let lab = run_editing_inputs(4, |_, inputs| {
-        inputs.lanes[0] = std::iter::repeat_n(Input::default(), 200).collect();
+fn a_liar_who_signs_the_truth_is_removed_by_those_that_it_deceived() {
+    let lab = run_lying(experiment(4, 9, &[]), Signs::TheTruth, |to, _, said| {
+        if to != PeerId(0) {
+            toggle_sprint(said);
+        }
     });
-    assert_dropped(&lab, Offence::TooFarAhead);
+    assert_removed(&lab, 4, Offence::FalseStatement);
+}
+
+#[test]
+fn buttons_for_another_seat_make_only_the_sender_late() {
+    let lab = run_lying(experiment(4, 6, &[]), Signs::EachLie, |_, _, said| {
+        said.inputs.extend(said.inputs.first().copied());
+    });
+    assert_unharmed(&lab, 4, "an extra seat");
+    assert_eq!(lab.punctuality(CHEAT).seats_lost, 1);
+}
+
+#[test]
+fn one_machine_cannot_call_the_others_late_or_move_to_expel_them() {
+    for machines in [2, 3, 4, 10] {
+        let experiment = experiment(machines, 6, &[]);
+        let victim = Identity::from_secret(experiment.secret(0)).machine();
+        let lab = run_lying(experiment, Signs::EachLie, move |_, tick, said| {
+            said.ballots.fill(Seat::ALL.into_iter().collect());
+            if Motion::is_due(tick) && !said.inputs.is_empty() {
+                said.motion = Some(Box::new(Motion::Expel(victim)));
+            }
+        });
+        assert_eq!(lab.punctuality(0).late_ticks, 0, "{machines} machines");
+        assert!(game(&lab, 0).history().roster().has(victim));
+    }
 }
 
 #[test]
 fn withholding_inputs_while_staying_in_touch_does_not_hang_the_others() {
-    let lab = run_editing_inputs(4, |_, inputs| inputs.lanes[0] = Lane::default());
-    assert_eq!(confirmed_by(&lab, 0), [0, 2, 3]);
-    let duel = run_editing_inputs(2, |_, inputs| inputs.lanes[0] = Lane::default());
-    assert_eq!(confirmed_by(&duel, 0), [0]);
+    let withhold = |machines| {
+        run_lying(
+            experiment(machines, 6, &[]),
+            Signs::EachLie,
+            |_, _, said| said.inputs.clear(),
+        )
+    };
+    let lab = withhold(4);
+    assert_unharmed(&lab, 4, "withheld inputs");
+    assert!(rig(&lab, 0).longest_pause <= 2 * TICK);
+    assert_eq!(game(&withhold(2), 0).ending(), Some(&Ending::CutOff));
 }
 
-#[test]
-fn stopping_play_again_and_again_gets_its_sender_dropped() {
-    let mut sent = 0;
-    let lab = run_editing(experiment(4, 6, &[]), move |_, datagram| {
-        sent += 1;
-        let standing = datagram.beacon.and_then(|beacon| beacon.status);
-        datagram.report = standing.map(|status| crate::net::membership::agreement::Report {
-            round: Round(100 + sent / 3 * 10),
-            standing: status.standing,
-            hears: Vec::new(),
-            ping_ms: 0,
-            claim: Claim::Member(Box::new(MemberClaim {
-                // The start of the log is true for everyone, so stopping play is the only offence.
-                end: Default::default(),
-                tail: PackedRows::default(),
-                gone: Vec::new(),
-                invites: Vec::new(),
-                impatient: false,
-            })),
-        });
+/// A choice that is the same each time that it is asked for.
+fn coin(seed: u64, to: PeerId, tick: Tick, sides: u64) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(&encode(&(seed, to, tick.0 / 20))) % sides
+}
+
+/// Runs with lies drawn from `seed`. Returns the lab, and how many machines played.
+fn random_lies(seed: u64) -> (TestLab, usize) {
+    let machines = [4, 4, 5, 7][seed as usize % 4];
+    let signs = [Signs::TheTruth, Signs::EachLie, Signs::Nothing][seed as usize % 3];
+    // Its inputs are often borderline, so that its votes can tip the balance.
+    let mut experiment = experiment(machines, 8, &["hold=170:1@2+1/2"]);
+    experiment.settings.seed = seed;
+    let lab = run_lying(experiment, signs, move |to, tick, said| {
+        match coin(seed, to, tick, 4 + seed % 20) {
+            0 if !seed.is_multiple_of(5) => toggle_sprint(said),
+            1 => said.ballots.fill(Seat::ALL.into_iter().collect()),
+            2 => said.ballots.fill(SeatSet::default()),
+            3 if seed.is_multiple_of(7) => said.inputs.clear(),
+            _ => {}
+        }
     });
-    assert_dropped(&lab, Offence::Nuisance);
+    (lab, machines)
+}
+
+/// Set `DRAGBACK_LIES` to run more of them.
+#[test]
+fn random_lies_in_inputs_and_votes_neither_unseat_nor_split_the_honest() {
+    use rayon::prelude::*;
+    let count = std::env::var("DRAGBACK_LIES").map_or(60, |n| n.parse().unwrap());
+    (0..count).into_par_iter().for_each(|seed: u64| {
+        let (lab, machines) = random_lies(seed);
+        assert_unharmed(&lab, machines, &format!("seed {seed}"));
+    });
 }
 
 #[test]
-fn telling_two_peers_different_inputs_is_noticed_and_they_end_with_one_log() {
-    // Sprinting on the spot changes nothing on the pitch, so only the log shows the difference.
-    let mut lies = 0;
-    let lab = run_editing(experiment(5, 8, &[]), move |to, datagram| {
-        if let Some(inputs) = &mut datagram.inputs
-            && to == PeerId(2)
-            && lies < 30
+fn damaged_messages_of_every_kind_neither_unseat_nor_split_the_honest() {
+    for seed in 0..60 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (from, mut sent) = (random.u32(150..900), 0);
+        let faults = experiment(5, 8, &["break:2,3@1", "spectate:5@1"]);
+        let lab = run_with(faults, move |port, to, channel, honest| {
+            sent += 1;
+            let mut bytes = honest.clone();
+            bytes[random.usize(..honest.len())] = random.u8(..);
+            // Only damage that still decodes gets past the first check.
+            let is_due = sent > from && decode::<Packet>(&bytes).is_ok() && random.u8(..8) == 0;
+            port.send(to, channel, if is_due { bytes } else { honest });
+        });
+        assert_unharmed(&lab, 5, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn false_reports_of_its_clock_log_and_progress_change_nothing() {
+    let lab = run_editing(experiment(4, 6, &[]), |to, packet| {
+        if let Packet::Beacon(beacon, _) = packet
+            && let Some(status) = &mut beacon.status
         {
-            lies += 1;
-            let toggle = Input::default().with(Button::Sprint).bits();
-            let lie = |input: Input| Input::from_bits(input.bits() ^ toggle);
-            inputs.lanes[0] = inputs.lanes[0].inputs().map(lie).collect();
+            let clock_ms = [0, u32::MAX][to.0 as usize % 2];
+            status.stage = Stage::Running { clock_ms };
+            status.checkpoint.digest ^= to.0 as u64;
+            (status.decided, status.your_inputs_end) = (Tick(u32::MAX), Tick(u32::MAX));
         }
     });
-    for honest in [0, 2, 3, 4] {
-        let is_report = |notice: &Notice| matches!(notice, Notice::Desync(_));
-        assert!(rig(&lab, honest).notices.iter().any(is_report));
-        assert!(holds_same_log(&lab, 0, honest));
+    assert_unharmed(&lab, 4, "false reports");
+    for number in [0, 2, 3] {
+        assert_eq!(game(&lab, number).generation(), 0);
+        assert!(rig(&lab, number).longest_pause <= 2 * TICK);
     }
 }
 
 #[test]
-fn a_log_with_an_invented_tail_is_refused_and_its_sender_dropped() {
-    let lab = run_inventing(|rows| rows.extend([*rows.last().unwrap(); 40]));
-    assert_eq!(confirmed_by(&lab, 0), [0, 2, 4]);
-    let offences = [0, 2, 4].map(|witness| offence(&lab, witness));
-    assert!(offences.contains(&Some(Offence::FalseLog)));
-}
-
-#[test]
-fn a_log_that_misstates_a_bot_or_a_departed_player_is_refused() {
-    let lab = run_inventing(|rows| {
-        let mut row = *rows.last().unwrap();
-        let seats = (0..).map_while(Seat::new);
-        for seat in Vec::from_iter(seats.filter(|&seat| row[seat].is_bot())) {
-            row[seat] = Input::from_bits(Input::BOT.bits() | !row[seat].bits());
-        }
-        rows.extend([row; 3]);
-    });
-    assert!(holds_same_log(&lab, 0, 2) && holds_same_log(&lab, 0, 4));
-    assert_eq!(line_ups(&lab, 0)[1], [0, 2, 4]);
-    assert!(game(&lab, 0).history().replay().verify().is_ok());
-}
-
-#[test]
-fn a_spectator_fed_a_false_log_turns_to_another_player() {
-    let mut misled = 0;
-    for seed in 0..6 {
-        let mut watched = experiment(3, 8, &["spectate:3@1"]);
-        watched.settings.seed = seed;
-        let lab = run_with(watched, |port, to, channel, mut bytes| {
-            if let (Channel::Reliable, Ok(ReliableMessage::Feed(ticket, Feed::Rows(rows)))) =
-                (channel, decode(&bytes))
-            {
-                let blank = vec![Row::default(); rows.unpack(usize::MAX).unwrap().len()];
-                let feed = Feed::Rows(Box::new(PackedRows::new(&blank)));
-                bytes = encode(&ReliableMessage::Feed(ticket, feed));
+fn a_forwarder_that_changes_drops_or_repeats_envelopes_is_passed_over() {
+    let mut tried = 0;
+    for seed in 0..12 {
+        let mut broken = experiment(4, 6, &["break:2,3@1"]);
+        broken.settings.seed = seed;
+        let (mut first, (sender, forwarded)) = (BTreeMap::new(), std::sync::mpsc::channel());
+        let lab = run_editing(broken, move |to, packet| {
+            if let Packet::Forwarded(_, envelope) = packet {
+                sender.send(()).unwrap();
+                match seed % 3 {
+                    0 => *envelope.packet.last_mut().unwrap() ^= 1,
+                    1 => envelope.packet.clear(),
+                    _ => *envelope = first.entry(to).or_insert_with(|| envelope.clone()).clone(),
+                }
             }
-            port.send(to, channel, bytes);
         });
-        assert!(holds_same_log(&lab, 0, 3), "seed {seed}");
-        misled += u32::from(game(&lab, 3).generation() > 1);
+        tried += forwarded.try_iter().count();
+        assert_unharmed(&lab, 4, &format!("seed {seed}"));
+        assert_eq!(confirmed_by(&lab, 2), [0, 1, 2, 3]);
     }
-    assert!(misled > 0, "the cheat was never chosen as the source");
+    assert!(tried > 0, "the cheat was never chosen to forward");
+}
+
+#[test]
+fn false_rows_mislead_neither_a_spectator_nor_a_player_who_returns() {
+    for seed in 0..8 {
+        let mut watched = experiment(4, 8, &["spectate:4@1", "partition:3@2+2"]);
+        watched.settings.seed = seed;
+        let lab = run_editing(watched, |_, packet| {
+            if let Packet::Answer(_, Answer::Rows(piece)) = packet {
+                let blank = vec![Input::default(); piece.late.ticks() as usize];
+                piece.lanes = std::array::from_fn(|_| Runs::new(&blank));
+            }
+        });
+        for number in [3, 4] {
+            assert!(holds_same_log(&lab, 0, number), "seed {seed}");
+            assert_eq!(game(&lab, number).generation(), 0, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_spectator_that_claims_to_play_cannot_feed_the_players_rows() {
+    let mut watched = experiment(1, 10, &["rejoin:2@0", "rejoin:3@0", "spectate:1@4"]);
+    watched.settings.options.size = 2;
+    let lab = run_with(watched, |port, to, channel, mut bytes| {
+        if let Ok(Packet::Beacon(mut beacon, play)) = decode(&bytes)
+            && let Some(status) = &mut beacon.status
+        {
+            let blank = [Input::default(); 200];
+            let piece = LedgerPiece {
+                first: status.decided,
+                lanes: std::array::from_fn(|_| Runs::new(&blank)),
+                late: Runs::new(&[Seat::ALL.into_iter().collect(); 200]),
+                motions: Vec::new(),
+            };
+            let rows = Packet::Answer(status.fixture, Answer::Rows(Box::new(piece)));
+            port.send(to, channel, encode(&rows));
+            (status.role, status.decided) = (Role::Player, Tick(9999));
+            bytes = encode(&Packet::Beacon(beacon, play));
+        }
+        port.send(to, channel, bytes);
+    });
+    assert_eq!(confirmed_by(&lab, 0), [0, 2, 3]);
+    assert_eq!([0, 2, 3].map(|it| lab.punctuality(it).late_ticks), [0; 3]);
 }

@@ -65,10 +65,10 @@ fn the_lobby_goes_on_without_its_creator_and_keeps_everyones_choices() {
 
     assert_eq!(confirmed_by(&lab, 1), [1, 2]);
     let history = game(&lab, 1).history();
-    let (setup, plan) = (history.setup(), history.standing());
-    assert_eq!((setup.options.size, plan.delay.ticks()), (3, 5));
-    assert_eq!(plan.roster.kits[1], Kit::Claret);
-    for (seat, _) in plan.roster.present() {
+    let (setup, roster) = (history.setup(), history.roster());
+    assert_eq!((setup.options.size, rig(&lab, 1).longest_delay), (3, 5));
+    assert_eq!(roster.kits[1], Kit::Claret);
+    for (seat, _) in roster.present() {
         assert_eq!(
             (setup.team(seat), setup.character(seat)),
             (Team::Away, Character::Bruiser)
@@ -163,18 +163,29 @@ fn several_people_share_a_machine_online() {
     };
     let mut lab: TestLab = Lab::new(couches, Box::new(boot));
     lab.run();
-    let roster = &game(&lab, 0).history().standing().roster;
+    let roster = game(&lab, 0).history().roster();
     let seats = |number| roster.seats_of(rig(&lab, number).node.machine()).count();
     assert_eq!((seats(0), seats(1)), (2, 3));
     assert!(holds_same_log(&lab, 0, 1));
 }
 
 #[test]
+fn whoever_reaches_one_player_can_join_and_play() {
+    let mut lab = lab(experiment(4, 6, &[]));
+    for fault in ["break:3,0@0", "break:3,1@0"] {
+        lab.begin(fault.parse().unwrap());
+    }
+    lab.run();
+    assert_eq!(confirmed_by(&lab, 3), [0, 1, 2, 3]);
+    assert_eq!(lab.punctuality(3).late_ticks, 0);
+}
+
+#[test]
 fn chat_is_limited_in_rate_and_to_the_speakers_own_seat() {
-    use crate::net::{Notice, Phrase};
+    use crate::net::Phrase;
     let mut lab = room(2);
     get_ready(&mut lab, 0..2);
-    let roster = &game(&lab, 0).history().standing().roster;
+    let roster = game(&lab, 0).history().roster();
     let machines = [0, 1].map(|number| rig(&lab, number).node.machine());
     let [own, other] = machines.map(|machine| roster.seats_of(machine).next().unwrap());
     let node = &mut lab.machines[0].as_mut().unwrap().rig.node;

@@ -2,9 +2,12 @@
 
 mod app;
 mod cheats;
+mod connections;
+mod desyncs;
 mod faults;
 mod invites;
 mod lobby;
+mod schedules;
 mod sockets;
 mod tuning;
 mod waiting;
@@ -12,7 +15,8 @@ mod waiting;
 use std::time::Duration;
 
 use super::lab::{Conditions, Experiment, Lab, Port};
-use super::{Ending, Match, Node, RoomSettings};
+use super::{Ending, Match, Node, Notice, Offence, RoomSettings};
+use crate::replay::Note;
 use crate::sim::Options;
 use app::TestApp;
 
@@ -74,13 +78,24 @@ fn confirmed_by(lab: &TestLab, number: usize) -> Vec<usize> {
     lab.numbers_of(machines)
 }
 
-/// The numbers of the machines that played under each of `number`'s plans.
+/// The numbers of the machines that were present under each roster in `number`'s log.
 fn line_ups(lab: &TestLab, number: usize) -> Vec<Vec<usize>> {
-    let playing = |plan: &super::Plan| lab.numbers_of(&plan.roster.machines());
-    let plans = game(lab, number).history().plans();
-    let mut line_ups: Vec<_> = plans.iter().map(playing).collect();
+    let notes = game(lab, number).history().replay().notes().iter();
+    let mut line_ups = Vec::from_iter(notes.filter_map(|(_, note)| match note {
+        Note::Roster(roster) => Some(lab.numbers_of(&roster.machines())),
+        _ => None,
+    }));
     line_ups.dedup();
     line_ups
+}
+
+fn offence(lab: &TestLab, witness: usize, offender: usize) -> Option<Offence> {
+    let offender = rig(lab, offender).node.machine();
+    let mut notices = rig(lab, witness).notices.iter();
+    notices.find_map(|notice| match notice {
+        Notice::Dropped(machine, offence) if *machine == offender => Some(*offence),
+        _ => None,
+    })
 }
 
 fn holds_same_log(lab: &TestLab, a: usize, b: usize) -> bool {

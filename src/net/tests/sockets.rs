@@ -1,106 +1,119 @@
-//! Checks [`GgrsSocket`]'s copy of ggrs's private packet format against real ggrs sessions.
+//! Checks the session and its socket against real ggrs sessions, whose packet format is private.
 
-use ggrs::{DesyncDetection, GgrsEvent, GgrsRequest, P2PSession, PlayerType, SessionBuilder};
+use ggrs::{GgrsRequest, P2PSession};
 
 use super::*;
-use crate::net::{Fixture, GgrsSocket, History, InputDelay, PREDICTION_WINDOW, Plan, Session};
-use crate::roster::{MachineId, Occupant, Person, Roster};
-use crate::sim::{Input, Setup};
+use crate::net::lab::Rig;
+use crate::net::{InputSource, Session, SessionInput, Transport};
+use crate::sim::{Input, Row};
+use crate::snapshot::Snapshot;
 
-struct SessionConfig;
+struct Config;
 
-impl ggrs::Config for SessionConfig {
-    type Input = Input;
+impl ggrs::Config for Config {
+    type Input = SessionInput;
     type InputPredictor = ggrs::PredictRepeatLast;
     type State = ();
-    type Address = MachineId;
+    type Address = InputSource;
 }
 
-/// The machine of each seat that is held. The first has two.
-const HOLDERS: [MachineId; 3] = [MachineId(0), MachineId(1), MachineId(0)];
+/// A machine on which ggrs works out the rows, and which checks each confirmed one.
+struct Predictor {
+    node: Node,
+    port: Port,
+    now: Duration,
+    running: Option<(Session, P2PSession<Config>, Snapshot, Vec<Row>)>,
+    confirmed: usize,
+    deepest_rollback: usize,
+}
 
-fn start(me: MachineId) -> (Session, P2PSession<SessionConfig>) {
-    let mut fixture = Fixture {
-        number: 0,
-        setup: Setup::new(Options::default(), 0).unwrap(),
-        roster: Roster::default(),
-        delay: None,
-    };
-    let builder = SessionBuilder::new().with_num_players(HOLDERS.len());
-    let mut builder = (builder.unwrap())
-        .with_input_delay(InputDelay::LEAST.ticks())
-        .with_max_prediction_window(PREDICTION_WINDOW)
-        .with_desync_detection_mode(DesyncDetection::On { interval: 10 });
-    for (handle, machine) in HOLDERS.into_iter().enumerate() {
-        let name = Default::default();
-        fixture.roster.seats[handle] = Occupant::Present(Person { name, machine });
-        let player = if machine == me {
-            PlayerType::Local
-        } else {
-            PlayerType::Remote(machine)
+impl Predictor {
+    fn play(&mut self) -> Option<()> {
+        let game = self.node.current_mut()?;
+        let wanted = game.session()?;
+        self.running.take_if(|running| running.0 != *wanted);
+        let start = || {
+            (
+                wanted.clone(),
+                wanted.start_p2p().unwrap(),
+                wanted.start(),
+                Vec::new(),
+            )
         };
-        builder = builder.add_player(player, handle).unwrap();
-    }
-    let plan = Plan {
-        delay: InputDelay::LEAST,
-        ..fixture.opening()
-    };
-    let session = Session::new(plan, me, &History::new(&fixture), Vec::new());
-    let mut ggrs = builder.start_p2p_session(session.socket()).unwrap();
-    (0..GgrsSocket::HANDSHAKE_POLLS).for_each(|_| ggrs.poll_remote_clients());
-    (session, ggrs)
-}
-
-fn pressed(frame: i32, handle: usize) -> Input {
-    let bits = (frame as u16 / 3).wrapping_mul(40_503);
-    Input::from_bits(bits.rotate_left(handle as u32))
-}
-
-/// Plays a frame, and writes each frame that it simulates into `log`.
-fn advance(ggrs: &mut P2PSession<SessionConfig>, log: &mut Vec<Vec<Input>>, checksum: u128) {
-    for handle in ggrs.local_player_handles() {
-        let input = pressed(ggrs.current_frame(), handle);
-        ggrs.add_local_input(handle, input).unwrap();
-    }
-    for request in ggrs.advance_frame().unwrap() {
-        match request {
-            GgrsRequest::SaveGameState { cell, frame } => cell.save(frame, None, Some(checksum)),
-            GgrsRequest::LoadGameState { frame, .. } => log.truncate(frame as usize),
-            GgrsRequest::AdvanceFrame { inputs } => log.push(inputs.iter().map(|i| i.0).collect()),
+        let (session, ggrs, snapshot, rows) = self.running.get_or_insert_with(start);
+        for _ in 0..game.ticks_due() {
+            let frame = rows.len();
+            let bits = (frame as u16 / 3).wrapping_mul(40_503) >> 1;
+            for (handle, input) in game.press(frame, |_| Input::from_bits(bits)) {
+                ggrs.add_local_input(handle, input).unwrap();
+            }
+            for request in ggrs.advance_frame().unwrap() {
+                match request {
+                    GgrsRequest::SaveGameState { cell, frame } => cell.save(frame, None, None),
+                    GgrsRequest::LoadGameState { frame, .. } => {
+                        let undone = rows.drain(frame as usize..).count();
+                        self.deepest_rollback = self.deepest_rollback.max(undone);
+                    }
+                    GgrsRequest::AdvanceFrame { inputs } => {
+                        rows.push(session.row(inputs.iter().map(|it| it.0)));
+                    }
+                }
+            }
+            assert!(rows.len() == frame + 1 && ggrs.frames_ahead() <= 0);
         }
+        let played = snapshot.state.tick.since(session.start().state.tick) as usize;
+        for &row in &rows[played..(ggrs.confirmed_frame() + 1) as usize] {
+            assert_eq!(Some(row), game.decided_row(snapshot.state.tick));
+            let played = snapshot.advance(game.history().setup(), row)?;
+            game.confirm(session, &played);
+            self.confirmed += 1;
+        }
+        Some(())
+    }
+}
+
+impl Rig for Predictor {
+    fn frame(&mut self, elapsed: Duration) {
+        self.now += elapsed;
+        self.node.receive(self.port.receive(), self.now);
+        self.play();
+        self.node.play_unattended();
+        self.node.send(&mut self.port);
+    }
+
+    fn node(&self) -> &Node {
+        &self.node
+    }
+
+    fn quit(&mut self) {
+        self.node.leave();
+    }
+
+    fn corrupt(&mut self) {
+        unreachable!("these experiments corrupt nothing");
     }
 }
 
 #[test]
-fn inputs_checksums_and_time_sync_cross_between_real_sessions() {
-    let mut machines = [0, 1].map(|number| (start(MachineId(number)), Vec::new()));
-    for frame in 0..200 {
-        for (number, ((_, ggrs), log)) in machines.iter_mut().enumerate() {
-            // The second starts late, and the two disagree about every checksum.
-            if number == 0 || frame >= 6 {
-                advance(ggrs, log, number as u128);
-            }
-        }
-        if frame % 4 != 0 {
-            continue;
-        }
-        for (from, to) in [(0, 1), (1, 0)] {
-            let exchange = |number: usize| machines[number].0.0.exchange.lock();
-            let inputs = exchange(from).outgoing(MachineId(to as u64), true).unwrap();
-            exchange(to)
-                .receive(MachineId(from as u64), &inputs)
-                .unwrap();
-        }
+fn ggrs_confirms_the_decided_rows_even_where_an_input_that_it_played_is_ruled_late() {
+    let faults = experiment(4, 8, &["hold=600:3@1+0.5/2"]);
+    let mut lab = Lab::new(faults, |_, node, port| Predictor {
+        node,
+        port,
+        now: Duration::ZERO,
+        running: None,
+        confirmed: 0,
+        deepest_rollback: 0,
+    });
+    lab.run();
+    lab.audit().unwrap();
+    assert!(lab.punctuality(3).late_ticks > 30);
+    for (number, machine) in lab.each() {
+        let Predictor {
+            confirmed,
+            deepest_rollback,
+            ..
+        } = machine.rig;
+        assert!(confirmed >= 480 && deepest_rollback > 0, "machine {number}");
     }
-
-    for ((_, ggrs), log) in &mut machines {
-        for frame in 1..180 {
-            let expected = [0, 1, 2].map(|handle| pressed(frame - 1, handle));
-            assert_eq!(log[frame as usize], expected, "frame {frame}");
-        }
-        let is_desync = |event| matches!(event, GgrsEvent::DesyncDetected { .. });
-        assert!(ggrs.events().any(is_desync));
-    }
-    let ahead = machines.map(|((_, ggrs), _)| ggrs.frames_ahead());
-    assert!(ahead[0] >= 5 && ahead[1] <= -5, "{ahead:?}");
 }

@@ -1,7 +1,7 @@
 //! Rooms with changed tuning, and quick matches, which refuse it.
 
 use super::*;
-use crate::net::wire::{ReliableMessage, encode};
+use crate::net::wire::{Packet, ReliableMessage, encode};
 use crate::net::{Channel, Fixture, Identity, Incoming, Notice, Offence, PeerId, PlayerChoice};
 use crate::roster::Roster;
 use crate::sim::{Tuning, fx};
@@ -76,7 +76,7 @@ fn a_quick_match_drops_a_machine_that_offers_tuned_settings_or_a_tuned_match() {
         let incoming = [
             Incoming::Admitted(ours),
             reliable(greeting),
-            reliable(encode(&message)),
+            reliable(encode(&Packet::Reliable(0, vec![message]))),
         ];
         node.receive(incoming, Duration::ZERO);
         assert!((node.lobby().settings()).is_none_or(|settings| settings.tuning.is_standard()));

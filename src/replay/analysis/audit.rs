@@ -6,6 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::replay::{Note, Replay};
+use crate::roster::Occupant;
 use crate::sim::{Button, Input, Seat, TICKS_PER_SECOND, Tick};
 
 /// How a replay was made, as far as its file tells.
@@ -23,6 +24,12 @@ pub struct Audit {
     pub tool_assisted: bool,
     /// Each time that the game stood still.
     pub pauses: Vec<Pause>,
+    /// The first player's name on each machine that signed the result.
+    pub signed_by: Vec<String>,
+    /// The same for each machine that held seats at the end, and did not sign.
+    pub unsigned_by: Vec<String>,
+    /// From this tick on it is not the room's match, because the recording machine was cut off.
+    pub cut_off_at: Option<Tick>,
     /// The most buttons that a person pressed in one second.
     pub peak_presses: Option<Peak>,
     /// The most ticks in one second on which a person's buttons or direction changed.
@@ -71,7 +78,27 @@ impl Audit {
             let is_new = |&button: &Button| now.holds(button) && !before.holds(button);
             Button::ALL.into_iter().filter(is_new).count()
         };
+        let (roster, signers) = (replay.roster_at(replay.end()), replay.signers());
+        let signers = signers.unwrap_or_default();
+        let people = roster.seats.iter().filter_map(Occupant::person);
+        let mut machines = Vec::from_iter(people.map(|person| person.machine));
+        machines.sort_unstable();
+        machines.dedup();
+        let names = |has_signed: bool| {
+            let chosen = machines
+                .iter()
+                .filter(|it| signers.contains(it) == has_signed);
+            let names = chosen.filter_map(|&machine| roster.name_of(machine));
+            Vec::from_iter(
+                names
+                    .filter(|_| !signers.is_empty())
+                    .map(ToString::to_string),
+            )
+        };
         Self {
+            signed_by: names(true),
+            unsigned_by: names(false),
+            cut_off_at: replay.cut_off_at(),
             rules_version: rules.number(),
             standard: replay.is_standard(),
             tuning: (changes.map(|(name, value)| (name, value.to_fixed().to_num()))).collect(),
@@ -135,6 +162,20 @@ impl fmt::Display for Audit {
         }
         for Edit { tick, seat } in &self.edits {
             write!(f, "\n  Edited: seat {seat} was taken over at tick {tick}")?;
+        }
+        for (words, names) in [
+            ("Signed", &self.signed_by),
+            ("Not signed", &self.unsigned_by),
+        ] {
+            if !names.is_empty() {
+                write!(f, "\n  {words} by {}", names.join(", "))?;
+            }
+        }
+        if let Some(tick) = self.cut_off_at {
+            write!(
+                f,
+                "\n  NOT the room's result: this machine was cut off at tick {tick}"
+            )?;
         }
         if self.pauses.is_empty() {
             write!(f, "\n  No pauses")?;

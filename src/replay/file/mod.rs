@@ -34,6 +34,8 @@ pub(super) const MAGIC: &[u8; 8] = b"DRAGBACK";
 const SETUP: [u8; 4] = *b"SETU";
 const ROWS: [u8; 4] = *b"ROWS";
 const NOTE: [u8; 4] = *b"NOTE";
+/// Notes on the result have a tag of their own, which a reader that does not know them can skip.
+const RESULT_NOTE: [u8; 4] = *b"RSLT";
 
 /// Why a file cannot be read as a replay.
 #[derive(Debug, thiserror::Error)]
@@ -152,7 +154,12 @@ impl Replay {
         // Notes go before rows, so that truncating a file cannot remove an "edited" note and keep
         // its rows.
         for note in &self.notes[written.notes..] {
-            write_section(&mut out, NOTE, note);
+            let is_on_result = matches!(note.1, Note::Signed(_) | Note::CutOff);
+            write_section(
+                &mut out,
+                if is_on_result { RESULT_NOTE } else { NOTE },
+                note,
+            );
         }
         let (old, new) = self.checks.split_at(written.checks);
         let mut reached = old.last().map_or(Tick(0), |&(tick, _)| tick);
@@ -172,6 +179,11 @@ impl Replay {
             notes: self.notes.len(),
         };
         out
+    }
+
+    /// The body of the setup's section.
+    pub(super) fn setup_bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(&StoredSetup::new(&self.setup)).expect("a setup has a known length")
     }
 
     /// The whole file, in its compact form.
@@ -223,7 +235,7 @@ impl Replay {
             let damaged = damaged_at(rest, replay.end());
             match read_section(&mut rest).map_err(damaged)? {
                 Some((ROWS, body)) => replay.read_rows(body).map_err(damaged)?,
-                Some((NOTE, body)) => replay.read_note(body).map_err(damaged)?,
+                Some((NOTE | RESULT_NOTE, body)) => replay.read_note(body).map_err(damaged)?,
                 Some((SETUP, _)) => return Err(damaged("there is a second setup")),
                 Some(_unknown_tag) => {}
                 None => break,

@@ -155,7 +155,11 @@ fn status(game: &Match, presentation: Option<&Presentation>) -> Option<String> {
         let newest = presentation.played(presentation.state().tick);
         presentation.local.len() == 1 && newest.is_some_and(|played| played.row[seat].is_bot())
     };
+    let is_late = |presentation: &Presentation, seat| presentation.late.contains(seat);
     let waiting = match game.activity() {
+        Activity::Playing if is_here(is_late) => {
+            return Some("Your connection is too slow: your presses are arriving late".into());
+        }
         Activity::Playing if is_here(is_idle) => {
             return Some("A bot is playing for you: press any control".into());
         }
@@ -164,12 +168,16 @@ fn status(game: &Match, presentation: Option<&Presentation>) -> Option<String> {
         }
         Activity::Playing | Activity::Finishing | Activity::Ended => return None,
         Activity::Watching => return Some("Watching".into()),
-        Activity::Agreeing => "Agreeing who plays on…".into(),
+        Activity::Starting => return Some("Waiting for the other players…".into()),
         Activity::Reconnecting(left) => {
-            format!("Reconnecting… Bots take over in {} s.", left.as_secs() + 1)
+            format!(
+                "Reconnecting… Bots stand in after {} s.",
+                left.as_secs() + 1
+            )
         }
+        Activity::Alone => "Cut off, and still trying. This play does not count.".into(),
         Activity::CatchingUp => "Catching up with the match…".into(),
-        Activity::SittingOut => "Connecting to every player, to take your seat…".into(),
+        Activity::TakingSeat => "Taking your seat…".into(),
     };
     Some(format!("{waiting} The menu lets you leave."))
 }

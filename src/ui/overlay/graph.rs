@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use crate::drive::{Presentation, SessionHealth};
-use crate::net::{PREDICTION_WINDOW, TICK};
+use crate::net::{RUN_AHEAD_TICKS, TICK};
 use crate::ui::theme::{ACCENT, BAD, DARK, DIM, RAISED};
 use crate::ui::tree::El;
 
@@ -56,8 +56,8 @@ impl Graph {
     pub fn describe(&self, now: Duration) -> El {
         let deepest = self.bars.iter().map(|bar| bar.rollback).max().unwrap_or(0);
         let stalled: u32 = self.bars.iter().map(|bar| bar.stalled).sum();
-        // A sync-test may go deeper than prediction does, and a stall must show above either.
-        let top = deepest.max(PREDICTION_WINDOW as u32) + GRID_TICKS as u32;
+        // A rollback is seldom deeper than this, and a stall must show above it.
+        let top = deepest.max(RUN_AHEAD_TICKS) + GRID_TICKS as u32;
         let share = |time: Duration| percent(100.0 * time.div_duration_f32(SPAN));
         let up = |ticks: u32| px(PLOT_HEIGHT * ticks as f32 / top as f32);
         let placed = || El::default().with(|node| node.position_type = PositionType::Absolute);

@@ -141,11 +141,10 @@ fn lag_switch(world: &World) -> Vec<PanelSection> {
         El::text("This restarts the match.", 12.0, DIM),
     ]);
     let game = world.resource::<Machine>().current().filter(|_| is_on);
-    let delay = game.map(|game| match game.history().standing().delay.ticks() {
-        1 => note("Input delay: 1 tick, from the ping at kick-off."),
-        ticks => note(format!(
-            "Input delay: {ticks} ticks, from the ping at kick-off."
-        )),
+    let delay = game.and_then(|game| game.input_delay());
+    let delay = delay.map(|delay| match delay.ticks() {
+        1 => note("Input delay: 1 tick, from the ping."),
+        ticks => note(format!("Input delay: {ticks} ticks, from the ping.")),
     });
     [(CHIP_HEIGHT, switch)].into_iter().chain(delay).collect()
 }

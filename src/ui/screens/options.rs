@@ -58,12 +58,8 @@ pub fn run(
     if **room == RoomKind::Online {
         let fixed = (1..).map_while(|ticks| InputDelay::try_from(ticks).ok());
         let delays = Vec::from_iter([None].into_iter().chain(fixed.map(Some)));
-        let describe = |delay: InputDelay| {
-            format!(
-                "{} ms",
-                (crate::net::TICK * delay.ticks() as u32).as_millis()
-            )
-        };
+        let describe =
+            |delay: InputDelay| format!("{} ms", (crate::net::TICK * delay.ticks()).as_millis());
         menu.amount("Input delay", &mut room_settings.delay, &delays, |delay| {
             delay.map_or("By ping".into(), describe)
         });

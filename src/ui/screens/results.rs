@@ -89,6 +89,10 @@ fn verdict(game: &Match) -> (String, String) {
                 (machines.len() > 1).then(|| format!("Confirmed by {} machines.", machines.len()));
             return (title, note.unwrap_or_default());
         }
+        Some(Ending::CutOff) => {
+            let advice = "This machine was cut off, and finished against bots.";
+            return ("Not the room's result".into(), advice.into());
+        }
         Some(Ending::Void | Ending::Outvoted) => (
             "No result",
             "Please send us the desync report from the data folder.",

@@ -92,7 +92,8 @@ fn paint_own_ring(brush: &mut Brush, stage: &Stage, at: Vec3, seat: Seat, colour
     }
 }
 
-/// Health, a name or marker, and anything said. For a player out of view, an arrow at the edge.
+/// Health, a name or marker, a bad connection, and anything said. For a player out of view, an arrow
+/// at the edge.
 pub fn paint_overhead(brush: &mut Brush, stage: &Stage, effects: &Effects, feet: Vec3, seat: Seat) {
     let (player, person) = (stage.state.player(seat), stage.person(seat));
     if !brush.projection.sees(feet + Vec3::Z, 0.6) {
@@ -131,6 +132,10 @@ pub fn paint_overhead(brush: &mut Brush, stage: &Stage, effects: &Effects, feet:
         );
         at.z += 0.7;
     }
+    if stage.late.contains(&seat) {
+        paint_weak_signal(brush, at + Vec3::Z * 0.4);
+        at.z += 0.9;
+    }
 
     let call = stage.row[seat].is_calling().then(|| "Pass!".into());
     if let Some(words) = call
@@ -144,6 +149,20 @@ pub fn paint_overhead(brush: &mut Brush, stage: &Stage, effects: &Effects, feet:
             Color::WHITE,
         );
         brush.words(words, bubble, 0.5, INK, Lettering::Plain);
+    }
+}
+
+/// Three rising bars, of which only the first is lit.
+fn paint_weak_signal(brush: &mut Brush, at: Vec3) {
+    brush.plate(at, vec2(1.05, 0.85), INK);
+    for (index, height) in [0.25, 0.43, 0.61].into_iter().enumerate() {
+        let colour = if index == 0 {
+            HEALTH
+        } else {
+            Color::WHITE.with_alpha(0.35)
+        };
+        let offset = vec3(0.3 * (index as f32 - 1.0), 0.0, (height - 0.61) / 2.0);
+        brush.plate(at + offset, vec2(0.22, height), colour);
     }
 }
 

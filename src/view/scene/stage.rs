@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::slow_motion::SlowMotion;
 use crate::drive::{AppMode, Machine, Presentation};
 use crate::replay::metres;
-use crate::roster::Roster;
+use crate::roster::{Occupant, Roster};
 use crate::sim::{Options, Phase, Row, Seat, Setup, State, Team};
 use crate::view::palette::Strip;
 use crate::view::{Preferences, palette};
@@ -21,6 +21,8 @@ pub struct Stage {
     pub(in crate::view) row: Row,
     /// The seats played from here.
     pub(in crate::view) local: Vec<Seat>,
+    /// The seats whose connections are too slow for their inputs to count.
+    pub(in crate::view) late: Vec<Seat>,
     /// The seats whose chat and calls are not shown.
     pub(in crate::view) muted: Vec<Seat>,
     /// Whether the match is only scenery behind the title.
@@ -49,6 +51,7 @@ impl Default for Stage {
             roster: Roster::default(),
             row: Row::default(),
             local: Vec::new(),
+            late: Vec::new(),
             muted: Vec::new(),
             is_behind_title: false,
             marks_people: false,
@@ -113,6 +116,11 @@ pub(in crate::view) fn set(
             (stage.setup, stage.roster) = (presentation.setup.clone(), presentation.roster.clone());
         }
         stage.local.clone_from(&presentation.local);
+        let is_here = |seat: &Seat| {
+            let is_present = matches!(presentation.roster.occupant(*seat), Occupant::Present(_));
+            is_present || presentation.local.contains(seat)
+        };
+        stage.late = presentation.late.iter().filter(is_here).collect();
         stage.state = *again.unwrap_or(presentation.state());
         stage.row = presentation
             .played(presentation.state().tick)

@@ -45,12 +45,12 @@ const CRATES: [(&str, &str); 8] = [
     ("snapshot", "bytemuck postcard serde xxhash_rust"),
     (
         "replay",
-        "bytemuck fixed indexmap jiff miniz_oxide postcard serde serde_json strsim thiserror toml xxhash_rust",
+        "blake3 bytemuck ed25519_dalek fixed indexmap jiff miniz_oxide postcard serde serde_json strsim thiserror toml xxhash_rust",
     ),
     ("trial", "quick_xml serde thiserror xxhash_rust"),
     (
         "net",
-        "bitfield_rle bytemuck ed25519_dalek fastrand getrandom ggrs linkify postcard serde thiserror url xxhash_rust",
+        "bitfield_rle blake3 bytemuck ed25519_dalek fastrand getrandom ggrs linkify postcard serde thiserror url xxhash_rust",
     ),
 ];
 

@@ -119,5 +119,6 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
 fn verify(path: &Path) -> anyhow::Result<Verified> {
     let replay = open_replay(path)?;
     let end = (replay.verify()).with_context(|| path.display().to_string())?;
+    (replay.signers()).with_context(|| path.display().to_string())?;
     Ok(Verified::new(path, &replay, &end))
 }

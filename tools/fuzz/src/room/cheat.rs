@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use dragback::net::lab::Port;
-use dragback::net::{Channel, Incoming, PeerId, Transport};
+use dragback::net::{Channel, Incoming, PeerId, Transport, is_packet};
 
 use super::script::{Action, Step};
 
@@ -70,7 +70,7 @@ impl Transport for Cheat {
                     bytes,
                 } if channel == on && usize::from(at) + usize::from(cut) <= message.len() => {
                     message.splice(usize::from(at)..usize::from(at) + usize::from(cut), bytes);
-                    self.has_sent_rubbish |= !is_greeting && !on.decodes(&message);
+                    self.has_sent_rubbish |= !is_greeting && !is_packet(&message);
                 }
                 _ => {}
             }

@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use dragback::net::lab::Rig;
 use dragback::net::{
-    GgrsSocket, Match, Node, Notice, PREDICTION_WINDOW, Phrase, PlayerChoice, Session, Transport,
+    InputSource, Match, Node, Notice, Phrase, PlayerChoice, Session, SessionInput, Transport,
 };
-use dragback::roster::MachineId;
 use dragback::sim::{Input, Seat};
 use dragback::snapshot::{PlayedTick, Snapshot};
-use ggrs::{DesyncDetection, GgrsEvent, GgrsRequest, P2PSession, PlayerType, SessionBuilder};
+use ggrs::{GgrsRequest, P2PSession};
 
 use super::cheat::Cheat;
 use super::script::Action;
@@ -20,21 +19,22 @@ use super::script::Action;
 pub const CHOICES: u8 = 6;
 /// When everyone in a lobby says that they are ready.
 const READY_AFTER: Duration = Duration::from_secs(1);
-const NEVER: Duration = Duration::from_secs(24 * 60 * 60);
 
 struct Config;
 
 impl ggrs::Config for Config {
-    type Input = Input;
+    type Input = SessionInput;
     type InputPredictor = ggrs::PredictRepeatLast;
     type State = Snapshot;
-    type Address = MachineId;
+    type Address = InputSource;
 }
 
 pub struct Machine {
     pub node: Node,
     pub port: Cheat,
     pub notices: Vec<Notice>,
+    /// Whether a fault has damaged its state.
+    pub was_corrupted: bool,
     /// How far its clock has jumped.
     pub skipped: Duration,
     elapsed: Duration,
@@ -50,6 +50,7 @@ impl Machine {
             node,
             port,
             notices: Vec::new(),
+            was_corrupted: false,
             skipped: Duration::ZERO,
             elapsed: Duration::ZERO,
             held: Input::default(),
@@ -76,16 +77,16 @@ impl Machine {
     }
 
     fn play(&mut self) -> Option<()> {
-        let me = self.node.machine();
         let game = self.node.current_mut()?;
         let session = game.session()?;
-        self.playing.take_if(|p| p.session.id() != session.id());
-        let playing =
-            (self.playing).get_or_insert_with(|| RunningSession::start(session.clone(), me));
+        self.playing.take_if(|p| p.session != *session);
+        let playing = (self.playing).get_or_insert_with(|| RunningSession::start(session.clone()));
         if self.random.u8(..15) == 0 {
             self.held = Input::from_bits(self.random.u16(..) & !Input::BOT.bits());
         }
-        playing.advance(game, self.held);
+        for _ in 0..game.ticks_due() {
+            playing.advance(game, self.held);
+        }
         Some(())
     }
 }
@@ -121,6 +122,7 @@ impl Rig for Machine {
     }
 
     fn corrupt(&mut self) {
+        self.was_corrupted = true;
         if let Some(playing) = &mut self.playing {
             playing.is_corrupt = true;
         }
@@ -134,33 +136,16 @@ struct RunningSession {
     /// What each frame gave when it was last played, and how many of them are confirmed.
     frames: Vec<Option<PlayedTick>>,
     confirmed: usize,
-    /// Whether it reports wrong checksums.
+    /// Whether the log that it confirms goes wrong.
     is_corrupt: bool,
 }
 
 impl RunningSession {
-    fn start(session: Session, me: MachineId) -> Self {
-        let plan = session.plan();
-        let mut builder = (SessionBuilder::new().with_num_players(plan.roster.present().count()))
-            .unwrap()
-            .with_input_delay(plan.delay.ticks())
-            .with_max_prediction_window(PREDICTION_WINDOW)
-            .with_disconnect_timeout(NEVER)
-            .with_disconnect_notify_delay(NEVER)
-            .with_desync_detection_mode(DesyncDetection::On { interval: 10 });
-        for (handle, (_, person)) in plan.roster.present().enumerate() {
-            let player = match person.machine {
-                machine if machine == me => PlayerType::Local,
-                machine => PlayerType::Remote(machine),
-            };
-            builder = builder.add_player(player, handle).unwrap();
-        }
-        let mut ggrs = builder.start_p2p_session(session.socket()).unwrap();
-        (0..GgrsSocket::HANDSHAKE_POLLS).for_each(|_| ggrs.poll_remote_clients());
+    fn start(session: Session) -> Self {
         Self {
             live: session.start(),
+            ggrs: session.start_p2p().unwrap(),
             session,
-            ggrs,
             frames: Vec::new(),
             confirmed: 0,
             is_corrupt: false,
@@ -168,14 +153,13 @@ impl RunningSession {
     }
 
     fn advance(&mut self, game: &mut Match, held: Input) {
-        for handle in self.ggrs.local_player_handles() {
-            self.ggrs.add_local_input(handle, held).unwrap();
+        for (handle, input) in game.press(self.frames.len(), |_| held) {
+            self.ggrs.add_local_input(handle, input).unwrap();
         }
         for request in self.ggrs.advance_frame().unwrap() {
             match request {
                 GgrsRequest::SaveGameState { cell, frame } => {
-                    let checksum = self.live.checksum() ^ u64::from(self.is_corrupt);
-                    cell.save(frame, Some(self.live), Some(checksum.into()));
+                    cell.save(frame, Some(self.live), None);
                 }
                 GgrsRequest::LoadGameState { cell, frame } => {
                     assert!(
@@ -186,21 +170,18 @@ impl RunningSession {
                     self.frames.truncate(frame as usize);
                 }
                 GgrsRequest::AdvanceFrame { inputs } => {
-                    let row = (self.session).row(self.frames.len(), inputs.iter().map(|it| it.0));
+                    if self.is_corrupt {
+                        self.live.state.score[0] = 1;
+                    }
+                    let row = self.session.row(inputs.iter().map(|it| it.0));
                     (self.frames).push(self.live.advance(game.history().setup(), row));
                 }
             }
         }
         let confirmed = ((self.ggrs.confirmed_frame() + 1) as usize).min(self.frames.len());
         for played in self.frames[self.confirmed..confirmed].iter().flatten() {
-            game.confirm(self.session.id(), played);
+            game.confirm(&self.session, played);
         }
         self.confirmed = confirmed;
-
-        let differs = |event| match event {
-            GgrsEvent::DesyncDetected { addr, .. } => Some(addr),
-            _ => None,
-        };
-        game.differ_from(&Vec::from_iter(self.ggrs.events().filter_map(differs)));
     }
 }

@@ -1,5 +1,5 @@
 //! A room of real machines on the lab's network, of which one is a cheat. The cheat runs the real
-//! protocol too, because the fuzzer could not guess signatures, plan ids or digests. An input is a
+//! protocol too, because the fuzzer could not guess signatures or digests. An input is a
 //! [`Script`] of what the cheat adds to its messages or changes in them.
 
 mod cheat;
@@ -117,7 +117,8 @@ pub fn run(scenes: &[Scene], input: &[u8]) {
         if let Some(game) = machine.node.current() {
             let recorded = game.history().replay();
             Replay::from_bytes(&recorded.to_bytes()).unwrap();
-            assert_eq!(recorded.verify().as_ref(), Ok(game.history().state()));
+            let is_right = recorded.verify().as_ref() == Ok(game.history().state());
+            assert!(is_right || machine.was_corrupted);
         }
     }
 }

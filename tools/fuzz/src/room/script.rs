@@ -113,7 +113,7 @@ impl Step {
         let (&[frame, repeats, peers, kind], rest) = part.split_first_chunk()?;
         let channel = [Channel::Datagram, Channel::Reliable][usize::from(kind % 2)];
         let action = match (kind / 2 % 6, rest) {
-            (0, bytes) if channel.decodes(bytes) => Action::Send(channel, bytes.into()),
+            (0, bytes) if dragback::net::is_packet(bytes) => Action::Send(channel, bytes.into()),
             (1, &[low, high, cut, ref bytes @ ..]) => Action::Change {
                 channel,
                 at: u16::from_le_bytes([low, high]),
