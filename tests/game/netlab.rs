@@ -250,8 +250,9 @@ fn seeded_fault_schedules_keep_every_promise() {
         // With few machines, the faults can leave nobody, or no majority to settle a desync.
         let left_nobody = machines < 5 && run.stderr.contains("no machine finished");
         assert!(run.status == Some(0) || left_nobody, "{line}: {run:#?}");
-        // An even seed's faults fall on a third of the machines at most.
-        if seed.is_multiple_of(2) {
+        // An even seed's faults fall on a third of the machines at most, but broken links name
+        // their other ends too, which can leave no machine to count as healthy.
+        if seed.is_multiple_of(2) && number(&run.json()["ticks_due"]) > 0 {
             assert_undisturbed(&run.json(), &line);
         }
     });
