@@ -9,7 +9,10 @@ extern "C" {
     /// Says that the game has stopped, and why.
     pub fn fail(cause: &str);
     /// Shows where the game is. While it `is_online`, frames go on in a hidden tab.
-    pub fn show(title: &str, invite: Option<&str>, is_online: bool);
+    pub fn show(title: &str, is_online: bool);
+    /// Puts `address`, which is relative to the page's folder, in the address bar.
+    #[wasm_bindgen(js_name = showAddress)]
+    pub fn show_address(address: &str);
     /// Writes a line to the console.
     pub fn log(line: &str);
     /// Whether nobody can see the page.
@@ -21,8 +24,8 @@ extern "C" {
     /// Closes the WebRTC connection whose own ICE name is `user`.
     #[wasm_bindgen(js_name = hangUp)]
     pub fn hang_up(user: &str);
-    /// Puts `text` on the clipboard, if the browser has one for this page.
-    pub fn copy(text: &str) -> bool;
+    /// Puts `text` on the clipboard. If the browser refuses, the player is shown it to copy.
+    pub fn copy(text: &str);
     /// Asks the player to paste something.
     pub fn paste() -> String;
     /// Asks the player for a file, which the page then hands to the viewer.

@@ -41,6 +41,9 @@ pub enum NameError {
     /// It has a control character, which could move a terminal's cursor or reorder nearby text.
     #[error("a name cannot hold control characters")]
     Control,
+    /// None of it can be seen.
+    #[error("a name needs a character that can be seen")]
+    Invisible,
 }
 
 impl Name {
@@ -53,6 +56,42 @@ impl Name {
         let suffix = format!(" {number}");
         let stem = self.0.chars().take(Self::MAX_CHARS - suffix.len());
         Self(stem.chain(suffix.chars()).collect())
+    }
+
+    /// Reads a name that someone is choosing now. Unlike one that was stored, it must be visible.
+    ///
+    /// # Errors
+    /// If it is no name, or is invisible.
+    pub fn choose(text: &str) -> Result<Self, NameError> {
+        let name: Self = text.parse()?;
+        let is_visible = name.letters().next().is_some();
+        is_visible.then_some(name).ok_or(NameError::Invisible)
+    }
+
+    /// This name, or the default if it is invisible, numbered if it looks like one of `taken`.
+    #[must_use]
+    pub fn apart_from<'a>(&self, taken: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let name = Self::choose(&self.0).unwrap_or_default();
+        let is_free = |name: &Self| taken.clone().all(|it| !it.letters().eq(name.letters()));
+        let numbered = (2..).map(|number| name.numbered(number));
+        let free = [name.clone()].into_iter().chain(numbered).find(is_free);
+        free.unwrap_or(name)
+    }
+
+    /// What a reader sees of it. Every machine must agree on this, so it uses no Unicode tables,
+    /// which change with the compiler.
+    fn letters(&self) -> impl Iterator<Item = char> {
+        let is_blank = |c: &char| {
+            matches!(c,
+                ' ' | '\u{a0}' | '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{61c}' | '\u{115f}' | '\u{1160}'
+                | '\u{1680}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}'
+                | '\u{2000}'..='\u{200f}' | '\u{202f}' | '\u{205f}'..='\u{206f}' | '\u{2800}'
+                | '\u{3000}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{ffa0}'
+                | '\u{fff0}'..='\u{fffc}' | '\u{1bca0}'..='\u{1bca3}' | '\u{1d173}'..='\u{1d17a}'
+                | '\u{e0000}'..='\u{e0fff}')
+        };
+        let seen = self.0.chars().filter(move |c| !is_blank(c));
+        seen.map(|c| c.to_ascii_lowercase())
     }
 }
 
@@ -253,6 +292,30 @@ mod tests {
             let sent = postcard::to_stdvec(text).unwrap();
             assert!(postcard::from_bytes::<Name>(&sent).is_err());
         }
+    }
+
+    #[test]
+    fn an_invisible_name_cannot_be_chosen_but_a_stored_one_still_reads() {
+        for text in [
+            "\u{200b}",
+            "\u{3164} \u{2800}",
+            "\u{feff}\u{e0041}",
+            "\u{301}",
+        ] {
+            assert_eq!(Name::choose(text), Err(NameError::Invisible));
+            let stored: Name = text.parse().unwrap();
+            assert_eq!(stored.apart_from([].iter()), Name::default());
+        }
+    }
+
+    #[test]
+    fn names_that_look_the_same_are_numbered() {
+        let mut taken = Vec::<Name>::new();
+        for text in ["Ann", "ann", "Ann 2", "A\u{200b}nn", "Anna"] {
+            taken.push(text.parse::<Name>().unwrap().apart_from(taken.iter()));
+        }
+        let names = Vec::from_iter(taken.iter().map(Name::to_string));
+        assert_eq!(names, ["Ann", "ann 2", "Ann 2 2", "A\u{200b}nn 3", "Anna"]);
     }
 
     #[test]

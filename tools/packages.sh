@@ -7,7 +7,8 @@
     # Loaded when a window opens. The Mesa drivers include one that needs no GPU.
     WINDOW_PACKAGES=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6)
     TEST_PACKAGES=(xvfb xdotool x11-xkb-utils iproute2 util-linux)
-    HOSTING_PACKAGES=(chromium coturn curl imagemagick nftables nginx-light openssl socat)
+    HOSTING_PACKAGES=(chromium coturn curl imagemagick nftables nginx-light openssl pebble socat
+        python3-venv libprotobuf-dev libssl-dev protobuf-compiler)
 }
 
 # Installs whichever of the named packages are missing. On other systems it does nothing.

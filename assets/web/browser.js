@@ -4,7 +4,7 @@ import { runWhileHidden } from "./frames.js";
 
 export { hangUp } from "./connections.js";
 
-/** The server that the page came from, whatever the address bar has been made to show. */
+/** The folder that the page came from, whatever the address bar has been made to show. */
 export const HOME = new URL(".", import.meta.url);
 
 /** @param {string} id */
@@ -71,16 +71,17 @@ export function fail(cause) {
 }
 
 /**
- * The address bar holds the invite, so that it can be copied, and a reload returns to the room.
- *
  * @param {string} title
- * @param {string | undefined} invite
  * @param {boolean} isOnline
  */
-export function show(title, invite, isOnline) {
+export function show(title, isOnline) {
   document.title = title;
-  history.replaceState(null, "", invite?.startsWith(HOME.href) ? invite : HOME);
   runWhileHidden(isOnline);
+}
+
+/** @param {string} address */
+export function showAddress(address) {
+  history.replaceState(null, "", new URL(address, HOME));
 }
 
 /** @param {string} line */
@@ -98,10 +99,23 @@ export function isSecure() {
 
 /** @param {string} text */
 export function copy(text) {
+  const ask = () => prompt("Copy this:", text);
   if (isSecureContext) {
-    navigator.clipboard.writeText(text).catch(() => prompt("Copy this:", text));
+    navigator.clipboard.writeText(text).catch(ask);
+    return;
   }
-  return isSecureContext;
+  // Over plain http a page has no clipboard, but may still do what Ctrl+C does.
+  /** @param {ClipboardEvent} event */
+  const supply = (event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", supply);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", supply);
+  if (!isCopied) {
+    ask();
+  }
 }
 
 export function paste() {

@@ -1,8 +1,9 @@
 // Mends how matchbox uses WebRTC in a browser. It waits half a minute for any address that cannot
-// be had, closes no connection, and panics if the browser refuses a peer's signal.
+// be had, misses those that come between its offer and the answer, closes no connection, and panics
+// if the browser refuses a peer's signal.
 
-/** Ample for a STUN or TURN server on another continent. */
-const GATHERING_MS = 2000;
+/** How long a description waits for addresses to go with it. Later ones follow by themselves. */
+const GATHERING_MS = 250;
 
 /** @type {Set<RTCPeerConnection>} */
 const open = new Set();
@@ -11,14 +12,34 @@ const open = new Set();
 export function tendConnections() {
   window.RTCPeerConnection = class extends RTCPeerConnection {
     #isOverdue = false;
+    /** @type {RTCPeerConnectionIceEvent[]} */
+    #missed = [];
 
     /** @param {RTCConfiguration} [configuration] */
     constructor(configuration) {
       super(configuration);
       open.add(this);
+      this.addEventListener("icecandidate", (event) => {
+        if (!this.onicecandidate) {
+          this.#missed.push(event);
+        }
+      });
       this.addEventListener("connectionstatechange", () => {
         if (this.connectionState === "failed") {
           this.close();
+        }
+      });
+    }
+
+    get onicecandidate() {
+      return super.onicecandidate;
+    }
+
+    set onicecandidate(listener) {
+      super.onicecandidate = listener;
+      queueMicrotask(() => {
+        for (const event of this.#missed.splice(0)) {
+          this.onicecandidate?.(event);
         }
       });
     }

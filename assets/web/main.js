@@ -3,8 +3,8 @@
 import { HOME, canvas, fail, filePicker, say, showProgress, showUnsaved } from "./browser.js";
 import { tendConnections } from "./connections.js";
 import { keepFramesComing, runFrame } from "./frames.js";
+import { releaseSeats } from "./seats.js";
 import { openStore } from "./store.js";
-import { dropCopiedKeys } from "./tabs.js";
 
 /** @typedef {typeof import("./dragback.js")} Game */
 
@@ -26,7 +26,10 @@ async function download() {
     },
   });
   const headers = { "content-type": "application/wasm" };
-  return new Response(response.body.pipeThrough(counter), { headers });
+  return {
+    module: new Response(response.body.pipeThrough(counter), { headers }),
+    hasServer: response.headers.has("dragback-server"),
+  };
 }
 
 /** A browser keeps sound off until the player has pressed something. */
@@ -76,7 +79,10 @@ function listen(game) {
   addEventListener("pagehide", () => {
     game.leave();
     runFrame();
+    releaseSeats();
   });
+  // An invite that is pasted into the address bar may differ from this page only after the #.
+  addEventListener("hashchange", () => location.reload());
   // A page that comes back from the browser's history has left its room.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 }
@@ -88,16 +94,15 @@ async function start() {
   keepFramesComing();
   tendConnections();
   unmuteOnFirstPress();
-  dropCopiedKeys();
   // Imported only now, because it takes its own copy of `AudioContext` as it loads.
-  const [game, module] = await Promise.all([import("./dragback.js"), download()]);
+  const [game, { module, hasServer }] = await Promise.all([import("./dragback.js"), download()]);
   await Promise.all([
     game.default({ module_or_path: module }),
     openStore((paths, isFull) => showUnsaved(paths.length, isFull, () => game.downloadFiles(paths))),
   ]);
   say("Starting…");
   listen(game);
-  game.play(HOME.href, location.hash.slice(1));
+  game.play(HOME.href, hasServer, location.hash.slice(1));
 }
 
 start().catch((/** @type {unknown} */ error) => {

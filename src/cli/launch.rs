@@ -14,7 +14,7 @@ use clap::value_parser;
 use super::Globals;
 use super::output::tell;
 use super::supervise::{self, Supervisor};
-use crate::drive::{self, DataDir, Pilot, Recording, RoomEntry, RoomKind, Trace};
+use crate::drive::{self, DataDir, OwnTurn, Pilot, Recording, RoomEntry, RoomKind, Trace};
 use crate::net::{Invite, MAX_LOCAL_PLAYERS, Node, PlayerChoice, RoomSettings, TICK};
 use crate::roster::Name;
 use crate::sim::Level;
@@ -25,7 +25,7 @@ use crate::ui::{Settings, window_app};
 #[command(next_help_heading = "This machine")]
 pub struct MachineArgs {
     /// The player's name [default: the one in the settings]
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", value_parser = Name::choose)]
     name: Option<Name>,
     /// How many people play here: two can share the keyboard, and the rest need gamepads
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -127,6 +127,14 @@ impl Launch {
         })
     }
 
+    /// The player's settings, and with no window anything that is wrong with their file.
+    pub fn settings(&self) -> (Settings, Option<String>) {
+        match self.app.world().get_resource::<Settings>() {
+            Some(settings) => (settings.clone(), None),
+            None => Settings::stored(self.app.world().resource()),
+        }
+    }
+
     /// The lobby choices of each person here.
     pub fn choices(&self, args: &MachineArgs) -> Vec<PlayerChoice> {
         let settings = self.app.world().get_resource::<Settings>();
@@ -165,6 +173,11 @@ impl Launch {
         choices: Vec<PlayerChoice>,
         entry: RoomEntry,
     ) -> anyhow::Result<()> {
+        if let Invite::Nostr(_) = invite {
+            let (settings, fault) = self.settings();
+            fault.inspect(|fault| tell(fault));
+            (self.app).insert_resource(OwnTurn(settings.internet.own_turn()));
+        }
         drive::start_in_room(self.app.world_mut(), invite, choices, entry);
         self.run()
     }

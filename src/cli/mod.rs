@@ -57,7 +57,7 @@ enum Command {
     Play(commands::play::Args),
     /// Open a room, and print its invite
     #[cfg(all(feature = "game", feature = "server"))]
-    Host(commands::online::host::Args),
+    Host(Box<commands::online::host::Args>),
     /// Join a room by its invite
     #[cfg(feature = "game")]
     Join(commands::online::join::Args),
@@ -67,9 +67,12 @@ enum Command {
     /// List a server's public rooms
     #[cfg(feature = "game")]
     Rooms(commands::online::rooms::Args),
-    /// Run a server: rooms, the quick-match queue and the web page
+    /// Test each step of playing over the internet, from this network
+    #[cfg(feature = "game")]
+    Doctor(commands::online::doctor::Args),
+    /// Run a server: rooms, the quick-match queue, a relay and the web page
     #[cfg(feature = "server")]
-    Serve(commands::online::serve::Args),
+    Serve(Box<commands::online::serve::Args>),
     /// Play in a ggrs sync-test session, which fails if a rollback changes anything
     #[cfg(feature = "game")]
     Synctest(commands::synctest::Args),
@@ -134,8 +137,10 @@ pub fn main() -> ExitCode {
         Command::Quick(args) => commands::online::quick::run(&args, &globals),
         #[cfg(feature = "game")]
         Command::Rooms(args) => commands::online::rooms::run(&args, output),
+        #[cfg(feature = "game")]
+        Command::Doctor(args) => commands::online::doctor::run(&args, &globals),
         #[cfg(feature = "server")]
-        Command::Serve(args) => commands::online::serve::run(&args),
+        Command::Serve(args) => commands::online::serve::run(&args, &globals),
         #[cfg(feature = "game")]
         Command::Synctest(args) => commands::synctest::run(&args, &globals),
         #[cfg(feature = "game")]

@@ -8,6 +8,7 @@
 
 mod cursor;
 mod debug;
+mod entry;
 mod headless;
 mod input;
 mod modes;
@@ -32,6 +33,7 @@ pub use debug::freeze::Freeze;
 pub use debug::lag::Lag;
 pub use debug::synctest::{Bug, Mismatch, Point, SyncTest};
 pub use debug::trace::Trace;
+pub use entry::{HeldKey, JoinedRoom, OwnTurn, RoomEntry, start_in_room};
 pub use headless::headless_app;
 pub use input::{Pads, Pilot};
 pub use modes::solo::{OtherSeats, Solo};
@@ -42,12 +44,11 @@ pub use presentation::Presentation;
 pub use record::Recording;
 pub use rollback::{Live, SessionHealth, StepSystems};
 pub use room::{
-    AfterLeaving, DataDir, JoinedRoom, RoomEntry, RoomKind, has_room, is_real_match, quit,
-    start_alone, start_connected, start_in_room,
+    AfterLeaving, DataDir, RoomKind, has_room, is_real_match, quit, start_alone, start_connected,
 };
 pub use saves::{RETRY_INTERVAL, Saves};
 pub use scope::RemoveOnExit;
-pub use webrtc::{Queue, SignallingClient};
+pub use webrtc::{Check, Doctor, Queue, SignallingClient};
 
 use crate::net::{Node, Notice, Transport};
 
@@ -108,7 +109,7 @@ pub fn plugin(app: &mut App) {
                     .run_if(in_state(AppMode::Match))
                     .in_set(Show),
                 pauses::note.in_set(Show),
-                (send, announce, room::keep_key_named)
+                (send, announce, entry::keep_key_named)
                     .chain()
                     .run_if(has_room)
                     .in_set(Send),
@@ -167,7 +168,8 @@ fn announce(
             Notice::CannotConnect(step) => {
                 format!("Could not connect to someone in the room: {step}")
             }
-            Notice::ServerLost => "The server has gone. Play goes on, but nobody can join".into(),
+            Notice::MeetingPlaceLost => "The invite has stopped working. Trying again".into(),
+            Notice::MeetingPlaceBack => "The invite works again".into(),
             Notice::Admitted | Notice::Said(..) => continue,
         }));
     }

@@ -11,7 +11,7 @@
 //! | [`Match`] | That fixture being played. The machines vote on which inputs came in time, and its [`History`] holds the rows that they decided |
 //! | [`Session`] | This machine's prediction of the rest, which ggrs plays |
 //!
-//! [`signalling`] has the messages for the server that introduces the machines.
+//! [`signalling`] is how the machines find each other.
 //!
 //! ```
 //! use dragback::net::{Node, PlayerChoice, RoomSettings, TICK};
@@ -51,7 +51,11 @@ pub use node::chat::Phrase;
 pub use node::{Failure, Node, Notice};
 pub use rate_limit::{Rate, RateLimiter};
 pub use rollback::session::{InputSource, Session, SessionInput};
-pub use signalling::invite::{AddressError, Invite, RoomCode, ServerUrl, Shard, version};
+pub use signalling::address::{
+    AddressError, Invite, NostrHosts, NostrInvite, NostrUrl, PageUrl, RoomCode, RoomSecret,
+    ServerUrl, Shard,
+};
+pub use signalling::version;
 pub use wire::identity::Identity;
 pub use wire::transport::{Channel, ConnectFailure, Incoming, PeerId, Transport, TransportError};
 pub use wire::{Offence, is_packet};

@@ -1,15 +1,27 @@
 //! Finding the address that an invite on the local network should name.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr, UdpSocket};
 
-/// How the names of container bridges and tunnels begin.
-const VIRTUAL: &str = "docker br- virbr veth tun utun wg vEthernet";
+/// An address that is kept for examples, so that only the default route leads to it.
+const ELSEWHERE: (Ipv4Addr, u16) = (Ipv4Addr::new(192, 0, 2, 1), 9);
 
-/// This machine's address on its local network. Container bridges and tunnels come last.
-pub fn address() -> Option<IpAddr> {
-    let is_virtual = |name: &str| VIRTUAL.split(' ').any(|prefix| name.starts_with(prefix));
-    let interfaces = if_addrs::get_if_addrs().ok()?.into_iter();
-    let usable = interfaces.filter(|i| i.ip().is_ipv4() && !i.is_loopback() && !i.is_link_local());
-    let best = usable.min_by_key(|i| (!i.is_oper_up(), is_virtual(&i.name)))?;
-    Some(best.ip())
+/// The address that this machine's traffic leaves by. A network with no router has no way out, so
+/// there it is that of any adapter that is up.
+pub fn address() -> Option<Ipv4Addr> {
+    let address = outgoing().or_else(|| {
+        let mut adapters = if_addrs::get_if_addrs().ok()?.into_iter();
+        let found = adapters.find(|it| it.ip().is_ipv4() && it.is_oper_up() && !it.is_loopback());
+        Some(found?.ip())
+    });
+    match address? {
+        IpAddr::V4(address) => Some(address),
+        IpAddr::V6(_) => None,
+    }
+}
+
+/// Connecting a UDP socket only chooses its route. Nothing is sent.
+fn outgoing() -> Option<IpAddr> {
+    let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
+    socket.connect(ELSEWHERE).ok()?;
+    Some(socket.local_addr().ok()?.ip()).filter(|address| !address.is_unspecified())
 }

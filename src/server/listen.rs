@@ -9,6 +9,7 @@ use axum::{Extension, Router};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
@@ -16,8 +17,9 @@ use super::Config;
 use super::gate::Gate;
 use super::routes::{self, TcpClient};
 use super::socket::ServerState;
+use super::tls::{Acceptor, Certificate};
 
-/// The wait for a request's headers, which is also how long an idle connection is kept.
+/// The wait for a TLS handshake or a request's headers, which is also how long an idle connection is kept.
 const HEADER_WAIT: Duration = Duration::from_secs(10);
 const MAX_HEADER_BYTES: usize = 16 << 10;
 /// How long a plain HTTP connection may last: enough to download the page at 10 kB/s.
@@ -30,8 +32,13 @@ const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 const CLOSING_WAIT: Duration = Duration::from_secs(2);
 
 /// Serves until `stop` is done.
-pub async fn serve(listener: TcpListener, config: Config, stop: impl Future) {
-    let state = Arc::new(ServerState::new(&config));
+pub async fn serve(
+    listener: TcpListener,
+    state: Arc<ServerState>,
+    config: Config,
+    stop: impl Future,
+) {
+    let tls = config.certificate.map(Certificate::keep_fresh);
     // TCP's limits are wider, so that a machine meets the websocket's first and is told why.
     let wider = |limit: u32| limit.saturating_mul(2).saturating_add(16);
     let (all, each) = (config.limits.connections, config.limits.per_address);
@@ -39,8 +46,8 @@ pub async fn serve(listener: TcpListener, config: Config, stop: impl Future) {
     let router = routes::router(state.clone(), gate.clone(), config.page);
 
     tokio::select! {
-        () = accept(listener, &gate, &config.proxies, &state, router) => {}
-        () = every(HUB_INTERVAL, || state.with_hub(|hub, now| hub.tick(now))) => {}
+        () = accept((listener, tls), &gate, &config.proxies, &state, router) => {}
+        () = every(HUB_INTERVAL, || state.with_hub(|hub, now| hub.tick(now.steady))) => {}
         () = every(SWEEP_INTERVAL, || [&gate, &state.gate].map(|g| g.sweep(state.now()))) => {}
         _ = stop => {}
     }
@@ -63,7 +70,7 @@ async fn every<T>(period: Duration, work: impl Fn() -> T) {
 }
 
 async fn accept(
-    listener: TcpListener,
+    (listener, tls): (TcpListener, Option<Acceptor>),
     gate: &Arc<Gate>,
     proxies: &[IpAddr],
     state: &ServerState,
@@ -84,15 +91,28 @@ async fn accept(
                     is_proxy,
                     _permit: Arc::new(permit),
                 };
-                tokio::spawn(answer(stream, remote, router.clone()));
+                tokio::spawn(greet(stream, tls.clone(), remote, router.clone()));
             }
             Err(refusal) => state.with_hub(|hub, _| hub.metrics.count_refusal(refusal)),
         }
     }
 }
 
-async fn answer(stream: TcpStream, remote: TcpClient, router: Router) {
+async fn greet(stream: TcpStream, tls: Option<Acceptor>, remote: TcpClient, router: Router) {
     _ = stream.set_nodelay(true);
+    let Some(tls) = tls else {
+        return answer(stream, remote, router).await;
+    };
+    if let Ok(Some(stream)) = timeout(HEADER_WAIT, tls.accept(stream)).await {
+        answer(stream, remote, router).await;
+    }
+}
+
+async fn answer(
+    stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    remote: TcpClient,
+    router: Router,
+) {
     let service = TowerToHyperService::new(tower_layer::Layer::layer(&Extension(remote), router));
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())

@@ -93,6 +93,8 @@ impl WebPage {
             (header::CONTENT_SECURITY_POLICY, POLICY),
             (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
             (header::REFERRER_POLICY, "no-referrer"),
+            // This tells the page that its host has rooms, which a plain file server does not.
+            (HeaderName::from_static("dragback-server"), "1"),
         ];
         if lists(header::IF_NONE_MATCH, &file.tag) {
             return (StatusCode::NOT_MODIFIED, headers).into_response();

@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 use axum::extract::ws::{Message, Utf8Bytes, WebSocket};
 use tokio::sync::{mpsc, watch};
-use tokio::time::{sleep_until, timeout};
+use tokio::time::{Instant, sleep_until, timeout};
 
 use super::Config;
+use super::clock::Clock;
 use super::gate::Gate;
 use super::hub::{Client, Hub};
-use crate::net::signalling::{Refusal, Reply, SILENCE};
+use crate::net::signalling::{Hello, Now, Refusal, Reply, Request, SILENCE};
 use crate::net::{PeerId, Rate, RateLimiter};
 
 /// The size limit of a message from a machine. The largest real one is about 300 bytes.
@@ -25,6 +26,8 @@ const MESSAGE_RATE: Rate = Rate {
 /// room codes.
 const CONNECTION_INTERVAL: Duration = Duration::from_millis(500);
 const HELLO_WAIT: Duration = Duration::from_secs(10);
+/// A machine that has missed a heartbeat is sent a ping.
+const PING_AFTER: Duration = Duration::from_secs(20);
 /// A machine that reads nothing for this long is disconnected.
 const WRITE_WAIT: Duration = Duration::from_secs(10);
 /// The most replies that may wait for one machine. Later ones are dropped.
@@ -41,32 +44,30 @@ pub struct ServerState {
     /// Becomes true when the server is shutting down.
     pub closing: watch::Sender<bool>,
     hub_and_senders: Mutex<(Hub, Senders)>,
-    /// The time since the Unix epoch, and the instant when it was read. Time is counted from there,
-    /// so that a change to the system's clock cannot affect the limits.
-    started: (Duration, Instant),
+    clock: Clock,
 }
 
 impl ServerState {
     pub fn new(config: &Config) -> Self {
         let limits = config.limits;
         let hub = Hub::new(limits.rooms, config.ice_servers.clone());
-        let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         Self {
             gate: Gate::new(limits.connections, limits.per_address, CONNECTION_INTERVAL),
             closing: watch::Sender::new(false),
             hub_and_senders: Mutex::new((hub, HashMap::new())),
-            started: (since_epoch, Instant::now()),
+            clock: Clock::start(),
         }
     }
 
+    /// The steady time.
     pub fn now(&self) -> Duration {
-        self.started.0 + self.started.1.elapsed()
+        self.clock.now().steady
     }
 
     /// Lets `work` use the hub, and then sends the replies that it left in the outbox.
-    pub fn with_hub<T>(&self, work: impl FnOnce(&mut Hub, Duration) -> T) -> T {
+    pub fn with_hub<T>(&self, work: impl FnOnce(&mut Hub, Now) -> T) -> T {
         let (hub, senders) = &mut *self.lock();
-        let result = work(hub, self.now());
+        let result = work(hub, self.clock.now());
         for (to, reply) in hub.outbox.drain(..) {
             if let Some(sender) = senders.get(&to) {
                 _ = sender.try_send(encode(&reply));
@@ -81,16 +82,10 @@ impl ServerState {
 
     /// Serves one websocket until it closes.
     pub async fn serve(&self, mut socket: WebSocket, client: Client) {
+        // The permit is held until the refusal has been sent.
         let permit = self.gate.enter(Some(client.origin), self.now());
         let outcome = match &permit {
-            Ok(_) => {
-                let (sender, unsent) = mpsc::channel(MAX_UNSENT);
-                self.lock().1.insert(client.peer, sender);
-                let outcome = self.exchange_messages(&mut socket, client, unsent).await;
-                self.lock().1.remove(&client.peer);
-                self.with_hub(|hub, now| hub.leave(client.peer, now));
-                outcome
-            }
+            Ok(_) => self.serve_admitted(&mut socket, client).await,
             Err(refusal) => Err(*refusal),
         };
         if let Err(refusal) = outcome {
@@ -99,45 +94,90 @@ impl ServerState {
         }
     }
 
+    async fn serve_admitted(
+        &self,
+        socket: &mut WebSocket,
+        mut client: Client,
+    ) -> Result<(), Refusal> {
+        let (sender, mut unsent) = mpsc::channel(MAX_UNSENT);
+        let mut sender = Some(sender);
+        let outcome = self.exchange_messages(socket, &mut unsent, |request| {
+            if let Some(sender) = sender.take() {
+                if let Request::Hello(Hello {
+                    ticket: Some(ticket),
+                    ..
+                }) = &request
+                {
+                    client.peer = ticket.peer();
+                }
+                // A machine may dial again before we notice that its last connection is dead.
+                // Dropping that one's sender ends it.
+                self.lock().1.insert(client.peer, sender);
+                self.with_hub(|hub, now| hub.leave(client.peer, now.steady));
+            }
+            self.with_hub(|hub, now| hub.handle(client, request, now))
+        });
+        let outcome = outcome.await;
+        if sender.is_none() && !unsent.is_closed() {
+            self.lock().1.remove(&client.peer);
+            self.with_hub(|hub, now| hub.leave(client.peer, now.steady));
+        }
+        outcome
+    }
+
     async fn exchange_messages(
         &self,
         socket: &mut WebSocket,
-        client: Client,
-        mut unsent: mpsc::Receiver<Utf8Bytes>,
+        unsent: &mut mpsc::Receiver<Utf8Bytes>,
+        mut handle: impl FnMut(Request) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
         let (mut limiter, mut closing) = (RateLimiter::default(), self.closing.subscribe());
         let mut deadline = Instant::now() + HELLO_WAIT;
+        // A game that gets no frames sends no heartbeat, but its websocket still answers a ping.
+        let mut ping_at = None;
         loop {
-            let message = tokio::select! {
-                message = socket.recv() => message,
-                Some(reply) = unsent.recv() => {
-                    match timeout(WRITE_WAIT, socket.send(Message::Text(reply))).await {
-                        Ok(Ok(())) => continue,
-                        _ => return Ok(()),
+            let outgoing = tokio::select! {
+                message = socket.recv() => {
+                    if !limiter.spend(MESSAGE_RATE, self.now()) {
+                        return Err(Refusal::TooFast);
                     }
+                    match message {
+                        _ if unsent.is_closed() => return Ok(()),
+                        Some(Ok(Message::Text(text))) => {
+                            handle(serde_json::from_str(&text).or(Err(Refusal::Malformed))?)?;
+                        }
+                        Some(Ok(Message::Pong(_))) if ping_at.is_some() => {}
+                        Some(Ok(Message::Ping(_) | Message::Pong(_))) => continue,
+                        None | Some(Ok(Message::Close(_))) => return Ok(()),
+                        Some(Ok(Message::Binary(_))) => return Err(Refusal::Malformed),
+                        // The message was too large or malformed, or the connection broke.
+                        Some(Err(_)) => {
+                            _ = timeout(REFUSAL_WAIT, refuse(socket, Refusal::Malformed)).await;
+                            return Ok(());
+                        }
+                    }
+                    deadline = Instant::now() + SILENCE;
+                    ping_at = Some(Instant::now() + PING_AFTER);
+                    continue;
                 }
-                () = sleep_until(deadline.into()) => return Err(Refusal::Silent),
+                reply = unsent.recv() => match reply {
+                    Some(reply) => Message::Text(reply),
+                    None => return Ok(()),
+                },
+                () = sleep_until(ping_at.map_or(deadline, |at| deadline.min(at))) => {
+                    if Instant::now() >= deadline {
+                        return Err(Refusal::Silent);
+                    }
+                    ping_at = Some(deadline);
+                    Message::Ping(Default::default())
+                }
                 () = async { _ = closing.wait_for(|&is_closing| is_closing).await } => {
                     return Err(Refusal::ShuttingDown);
                 }
             };
-            if !limiter.spend(MESSAGE_RATE, self.now()) {
-                return Err(Refusal::TooFast);
+            if !matches!(timeout(WRITE_WAIT, socket.send(outgoing)).await, Ok(Ok(()))) {
+                return Ok(());
             }
-            let request = match message {
-                Some(Ok(Message::Text(text))) => serde_json::from_str(&text).ok(),
-                Some(Ok(Message::Ping(_) | Message::Pong(_))) => continue,
-                None | Some(Ok(Message::Close(_))) => return Ok(()),
-                Some(Ok(Message::Binary(_))) => None,
-                // The message was too large or malformed, or the connection broke.
-                Some(Err(_)) => {
-                    _ = timeout(REFUSAL_WAIT, refuse(socket, Refusal::Malformed)).await;
-                    return Ok(());
-                }
-            };
-            let request = request.ok_or(Refusal::Malformed)?;
-            self.with_hub(|hub, now| hub.handle(client, request, now))?;
-            deadline = Instant::now() + SILENCE;
         }
     }
 }

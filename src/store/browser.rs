@@ -21,6 +21,24 @@ mod page {
     }
 }
 
+mod seats {
+    use wasm_bindgen::prelude::wasm_bindgen;
+
+    #[wasm_bindgen(raw_module = "./seats.js")]
+    extern "C" {
+        #[wasm_bindgen(js_name = takeSeat)]
+        pub fn take(room: &str, secret: &[u8]) -> String;
+        #[wasm_bindgen(js_name = secretOf)]
+        pub fn secret_of(name: &str) -> Vec<u8>;
+        #[wasm_bindgen(js_name = lastNote)]
+        pub fn last_note(room: &str) -> Vec<u8>;
+        #[wasm_bindgen(js_name = renewSeat)]
+        pub fn renew(name: &str, note: &[u8]);
+        #[wasm_bindgen(js_name = releaseSeat)]
+        pub fn release(name: &str);
+    }
+}
+
 pub fn read(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let mut bytes = page::read(&path.to_string_lossy()).ok_or(ErrorKind::NotFound)?;
     bytes.truncate(max_bytes.try_into().unwrap_or(usize::MAX));
@@ -125,26 +143,36 @@ impl AppendFile {
     }
 }
 
-/// A player's secret in one room. Each tab keeps its own in session storage, which survives a
-/// reload.
+/// A player's secret in one room, which `assets/web/seats.js` keeps.
 pub struct SeatKey {
     pub secret: [u8; 32],
+    name: String,
 }
 
 impl SeatKey {
-    pub fn open(folder: &Path, room: &str, _player: &str) -> io::Result<Self> {
-        let name = folder.join(room).display().to_string();
-        let tab = web_sys::window().and_then(|window| window.session_storage().ok()?);
-        let kept = tab.as_ref().and_then(|tab| tab.get_item(&name).ok()?);
-        if let Some(Ok(secret)) = kept.map(|text| serde_json::from_str(&text)) {
-            return Ok(Self { secret });
-        }
-        let mut secret = [0; 32];
-        getrandom::fill(&mut secret).map_err(io::Error::other)?;
-        // With storage turned off, a player can still play, only not reload into their seat.
-        _ = tab.map(|tab| tab.set_item(&name, &format!("{secret:?}")));
-        Ok(Self { secret })
+    pub fn open(_folder: &Path, room: &str, _player: &str) -> io::Result<Self> {
+        let mut fresh = [0; 32];
+        getrandom::fill(&mut fresh).map_err(io::Error::other)?;
+        let name = seats::take(room, &fresh);
+        let secret = seats::secret_of(&name).try_into().unwrap_or(fresh);
+        Ok(Self { secret, name })
+    }
+
+    /// The note that was kept with the key that [`Self::open`] would give now.
+    pub fn last_note(room: &str) -> Vec<u8> {
+        seats::last_note(room)
+    }
+
+    /// Keeps `note` with the key. Call it on every frame, or another tab may take the key.
+    pub fn renew(&self, note: &[u8]) {
+        seats::renew(&self.name, note);
     }
 
     pub fn set_player(&mut self, _: &str) {}
+}
+
+impl Drop for SeatKey {
+    fn drop(&mut self) {
+        seats::release(&self.name);
+    }
 }

@@ -10,7 +10,8 @@ pub fn copy(world: &mut World, text: &str) -> bool {
     cfg_select! {
         target_family = "wasm" => {
             _ = world;
-            crate::browser::copy(text)
+            crate::browser::copy(text);
+            true
         }
         _ => (world.resource_mut::<bevy::prelude::Clipboard>().set_text(text)).is_ok(),
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::UiSystems;
-use super::screens::Trouble;
+use super::screens::{Trouble, keep_invite};
 use crate::drive::{self, AfterLeaving, AppMode, Machine, Presentation, RoomKind, Solo, has_room};
 use crate::net::{Ending, Match};
 
@@ -25,6 +25,8 @@ pub enum Screen {
     Host,
     Join,
     Rooms,
+    /// Whether to contact some hosts.
+    Consent,
     Connecting,
     Lobby,
     Options,
@@ -33,6 +35,8 @@ pub enum Screen {
     Results,
     Settings,
     Controls,
+    Internet,
+    Doctor,
     Help,
     Typing,
     Trouble,
@@ -214,9 +218,10 @@ fn return_to_title(world: &mut World, mut had_left: Local<bool>) {
     *had_left = machine.has_left() && !is_due;
     if is_due && *world.resource::<AfterLeaving>() == AfterLeaving::Title {
         let failure = machine.failure().cloned();
+        let has_invite = keep_invite(world);
         show_title(world);
         if let Some(failure) = failure {
-            Trouble::from(failure).show(world);
+            Trouble::from(failure).with_invite(has_invite).show(world);
         }
     }
 }

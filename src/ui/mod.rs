@@ -27,8 +27,8 @@ use bevy::prelude::*;
 #[cfg(target_family = "wasm")]
 pub use download::download;
 pub use flow::{leave, offer_quick_match, show_title};
-pub use screens::follow_invite;
-pub use settings::Settings;
+pub use screens::{ThisPage, follow_link};
+pub use settings::{Internet, Settings};
 pub use trial::{Finished, TrialTuning, offer_trials, start_trial};
 pub use viewer::{watch, watch_replay};
 pub use window::{WindowError, window_app};

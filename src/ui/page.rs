@@ -51,6 +51,8 @@ pub struct Page {
     pub note: String,
     pub items: Vec<Item>,
     pub aside: Option<El>,
+    /// What goes under the items.
+    pub footer: Option<El>,
     /// Whether Escape and B do anything here.
     pub can_go_back: bool,
 }
@@ -124,7 +126,8 @@ impl Page {
                     })
                     .children((first > 0).then(|| more("↑ More", Target::ScrollUp)))
                     .children(rows.map(|(index, item)| row(item, index, index == selected)))
-                    .children(is_cut_off.then(|| more("↓ More", Target::ScrollDown)));
+                    .children(is_cut_off.then(|| more("↓ More", Target::ScrollDown)))
+                    .children(self.footer);
                 let aside = self.aside.map(|aside| aside.width(ASIDE_WIDTH));
                 (
                     El::default()

@@ -1,6 +1,7 @@
 //! The screens and the couch, worked by simulated gamepads and keys, with nothing rendered.
 
 mod keeping;
+mod meeting;
 mod modes;
 mod overlay;
 mod pointers;
@@ -162,7 +163,9 @@ fn a_gamepad_alone_works_every_screen_under_the_title() {
     couch.press(pad, &[DOWN, A], Screen::Quick);
     couch.press(pad, &[A], Screen::Typing);
     couch.press(pad, &[B, B, DOWN, A], Screen::Host);
-    couch.press(pad, &[UP, UP, A], Screen::Typing);
+    couch.press(pad, &[A], Screen::Consent);
+    couch.press(pad, &[B, UP, UP, A], Screen::Internet);
+    couch.press(pad, &[B, UP, A], Screen::Typing);
     couch.press(pad, &[A], Screen::Typing);
     couch.press(pad, &[B, B, DOWN, A], Screen::Join);
     couch.press(pad, &[DOWN, A], Screen::Typing);
@@ -235,7 +238,7 @@ fn a_gamepad_alone_cancels_a_wait_reads_a_failure_and_votes() {
     let mut couch = Couch::new();
     let pad = couch.plug_in();
     let mute = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let invite = Invite {
+    let invite = Invite::Server {
         server: mute.local_addr().unwrap().into(),
         room: RoomCode::random(),
     };

@@ -20,6 +20,7 @@ struct Look {
     node: Node,
     ground: Option<Color>,
     words: Option<Words>,
+    picture: Option<Handle<Image>>,
     target: Option<Target>,
 }
 
@@ -102,6 +103,12 @@ impl El {
             .for_each(|words| words.wraps = true);
         // Bevy measures wrapping text at its narrowest, unless it is in a column of fixed width.
         Self::column().width(width).child(el)
+    }
+
+    pub fn picture(picture: Handle<Image>) -> Self {
+        let mut el = Self::default();
+        el.look.picture = Some(picture);
+        el
     }
 
     pub fn with(mut self, change: impl FnOnce(&mut Node)) -> Self {
@@ -197,8 +204,8 @@ fn reconcile(
     mounted: &mut Vec<Mounted>,
     wanted: Vec<El>,
 ) {
-    let is_same_kind =
-        |(old, new): &(&Mounted, &El)| old.look.words.is_some() == new.look.words.is_some();
+    let kind = |look: &Look| (look.words.is_some(), look.picture.is_some());
+    let is_same_kind = |(old, new): &(&Mounted, &El)| kind(&old.look) == kind(&new.look);
     let kept = mounted.iter().zip(&wanted).take_while(is_same_kind).count();
     for old in mounted.drain(kept..) {
         commands.entity(old.entity).despawn();
@@ -233,6 +240,9 @@ fn dress(entity: &mut EntityCommands, look: &Look) {
         Some(target) => entity.insert((target, Pickable::default())),
         None => entity.remove::<Target>().insert(Pickable::IGNORE),
     };
+    if let Some(picture) = &look.picture {
+        entity.insert(ImageNode::new(picture.clone()));
+    }
     if let Some(words) = &look.words {
         let font = TextFont {
             font: if words.is_heading {

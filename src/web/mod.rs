@@ -4,3 +4,5 @@
 pub mod bare;
 #[cfg(feature = "game")]
 pub mod page;
+#[cfg(feature = "game")]
+mod visit;

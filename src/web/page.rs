@@ -7,14 +7,13 @@ use bevy::prelude::*;
 use bevy_ggrs::RunGgrsSystems;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
+use super::visit::{self, HomeServer};
 use crate::browser;
-use crate::drive::{
-    DataDir, DriveSystems, Endings, JoinedRoom, Pads, Recording, RoomKind, is_real_match,
-};
+use crate::drive::{DataDir, DriveSystems, Endings, Pads, Recording, RoomKind, is_real_match};
 use crate::net::{MAX_LOCAL_PLAYERS, ServerUrl, version};
 use crate::replay::{MAX_FILE_BYTES, Summary};
 use crate::sim::Input;
-use crate::ui::{self, Settings};
+use crate::ui::{self, Settings, ThisPage};
 
 /// The frames to wait before joining a room. Shaders compile in them, which would stall the other
 /// players.
@@ -29,13 +28,14 @@ fn next_frame(request: impl FnOnce(&mut World) + Send + 'static) {
     requests.push(Box::new(request));
 }
 
-/// Starts the game on the page of `server`, in the room `code` unless that is empty.
+/// Starts the game on the page at `home`, in the room that `fragment` names unless that is empty.
+/// `has_server` says whether `home` is a Dragback server.
 ///
 /// # Errors
 /// If the page is not on a web server, or cannot draw.
 #[wasm_bindgen]
-pub fn play(server: &str, code: &str) -> Result<(), JsError> {
-    let server: ServerUrl = server.parse()?;
+pub fn play(home: &str, has_server: bool, fragment: String) -> Result<(), JsError> {
+    let server: Option<ServerUrl> = has_server.then(|| home.parse()).transpose()?;
     let data = DataDir("dragback".into());
     let mut app = ui::window_app(data.clone())?;
     std::panic::set_hook(Box::new(|panic| browser::fail(&panic.to_string())));
@@ -46,15 +46,17 @@ pub fn play(server: &str, code: &str) -> Result<(), JsError> {
             PreUpdate,
             (stand_in_when_hidden.after(DriveSystems::Receive)).before(RunGgrsSystems),
         )
+        .insert_resource(ThisPage(home.parse()?))
+        .insert_resource(HomeServer(server.clone()))
+        .add_systems(Last, (visit::keep_visit, visit::keep_address_bar))
         .add_systems(Last, (keep_page_up, log_result.run_if(is_real_match)));
 
     let world = app.world_mut();
-    world.resource_mut::<Settings>().suggest_server(&server);
+    server.inspect(|server| world.resource_mut::<Settings>().suggest_server(server));
     ui::show_title(world);
-    let code = code.to_owned();
     next_frame(move |world| {
-        if !code.is_empty() {
-            ui::follow_invite(world, &server, &code);
+        if !fragment.is_empty() {
+            visit::follow_fragment(world, &fragment);
         }
         browser::log(&format!("Dragback {} is ready", version()));
         browser::ready();
@@ -119,13 +121,12 @@ fn stand_in_when_hidden(
 
 fn keep_page_up(
     window: Single<&Window>,
-    (room, kind): (Option<Res<JoinedRoom>>, Res<State<RoomKind>>),
-    mut shown: Local<(String, Option<String>, bool)>,
+    kind: Res<State<RoomKind>>,
+    mut shown: Local<(String, bool)>,
 ) {
-    let invite = room.map(|room| room.invite.to_string());
-    let now = (window.title.clone(), invite, kind.uses_network());
+    let now = (window.title.clone(), kind.uses_network());
     if *shown != now {
-        browser::show(&now.0, now.1.as_deref(), now.2);
+        browser::show(&now.0, now.1);
         *shown = now;
     }
 }

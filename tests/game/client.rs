@@ -83,11 +83,9 @@ impl Client {
     }
 
     pub fn hello(&mut self, version: &str, want: Want) {
-        let (version, players) = (version.into(), 1);
         self.send(&Request::Hello(Hello {
-            version,
-            players,
-            want,
+            version: version.into(),
+            ..Hello::new(1, want)
         }));
     }
 
@@ -95,6 +93,7 @@ impl Client {
     pub fn reply(&mut self) -> Option<Reply> {
         match self.0.read().ok()? {
             Message::Text(text) => Some(serde_json::from_str(&text).unwrap()),
+            Message::Ping(_) => self.reply(),
             _ => None,
         }
     }
@@ -120,7 +119,7 @@ impl Client {
     pub fn enter(&mut self, want: Want) -> Result<PeerId, Refusal> {
         self.hello(version(), want);
         match self.reply() {
-            Some(Reply::Entered(id)) => Ok(id),
+            Some(Reply::Entered(admission)) => Ok(admission.peer),
             Some(Reply::Refused(refusal)) => Err(refusal),
             other => panic!("{other:?}"),
         }

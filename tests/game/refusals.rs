@@ -135,6 +135,42 @@ fn sent_to_a_room_that_has_gone_a_player_queues_again() {
 }
 
 #[test]
+fn relays_that_are_not_there_are_each_named() {
+    let (home, gone) = (
+        Home::new(),
+        TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap(),
+    );
+    let via = format!("--via ws://{gone} --via ws://{gone}/other --stun stun:127.0.0.1");
+    let host = home.run(&format!("host --headless {via}"));
+    host.assert_fails_with(&format!("ws://{gone}/other (Connection refused"));
+    assert_eq!(host.stdout, "", "no invite to a room that was never opened");
+    let join = format!(
+        "join --headless dragback://join#via=ws://{gone}&room={}",
+        "A".repeat(26)
+    );
+    home.run(&join).assert_fails_with("no Nostr relay works");
+    home.run(&join[..join.len() - 1])
+        .assert_fails_with("cut off");
+}
+
+#[test]
+fn flags_that_cannot_work_together_and_a_doctor_with_no_chosen_host_are_bad_usage() {
+    for usage in [
+        "doctor",
+        "host --headless --via ws://127.0.0.1:1 --public Open",
+        "host --headless --via ws://127.0.0.1:1 --server 127.0.0.1:1",
+        "host --headless --via ws://127.0.0.1:1 --stun turn:127.0.0.1",
+        "host --headless --via ftp://127.0.0.1",
+        "host --headless --name \u{200b}",
+    ] {
+        assert_eq!(Home::new().run(usage).status, Some(2), "{usage}");
+    }
+}
+
+#[test]
 fn a_port_in_use() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     for command in ["host --headless", "serve"] {

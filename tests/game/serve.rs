@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{Read, Write};
 
-use dragback::net::signalling::{Refusal, Reply, Request, Signal, Want};
+use dragback::net::signalling::{Attempt, Hello, Refusal, Reply, Request, Signal, Want};
 use dragback::net::{PeerId, RoomCode};
 use serde_json::{Value, json};
 use tungstenite::Message;
@@ -36,12 +36,14 @@ impl Pair {
         let [(a, from), (b, to)] = &mut self.0;
         a.send(&Request::Signal {
             to: *to,
+            attempt: Attempt(1),
             signal: candidate(1),
         });
         assert_eq!(
             b.reply(),
             Some(Reply::Signal {
                 from: *from,
+                attempt: Attempt(1),
                 signal: candidate(1)
             })
         );
@@ -82,7 +84,7 @@ fn oversized_malformed_and_flooding_clients_are_refused_and_another_room_goes_on
         client.open(&RoomCode::random()).unwrap();
         client
     };
-    let forged = json!({"signal": {"to": 1, "signal": {"description": "v=0"}}});
+    let forged = json!({"signal": {"to": 1, "attempt": 1, "signal": {"description": "v=0"}}});
     for message in [
         Message::text(format!("{}\"alive\"", " ".repeat(3000))),
         Message::text("{"),
@@ -135,12 +137,76 @@ fn a_client_cannot_signal_into_another_room() {
     outsider.open(&RoomCode::random()).unwrap();
     outsider.send(&Request::Signal {
         to: pair.0[1].1,
+        attempt: Attempt(1),
         signal: candidate(2),
     });
     outsider.send(&Request::Alive);
     assert_eq!(outsider.reply(), Some(Reply::Alive));
     pair.assert_undisturbed();
     assert_eq!(server.metric("signals_withheld_total"), 1);
+}
+
+#[test]
+fn a_machine_that_dials_again_keeps_its_id_and_its_old_connection_is_ended() {
+    let (server, room) = (Server::start(&Home::new(), ""), RoomCode::random());
+    let hello = Request::Hello(Hello::new(1, Want::Return { room, title: None }));
+    let [mut old, mut new] = [(); 2].map(|()| server.connect(""));
+    let [first, second] = [&mut old, &mut new].map(|client| {
+        client.send(&hello);
+        client.reply()
+    });
+    assert!(first == second && matches!(first, Some(Reply::Entered(_))));
+    assert_eq!(old.reply(), None);
+    drop(old);
+    new.send(&Request::Alive);
+    assert_eq!(
+        (new.reply(), server.metric("rooms")),
+        (Some(Reply::Alive), 1)
+    );
+}
+
+#[test]
+fn strangers_are_relayed_by_default_and_only_the_operator_can_change_that() {
+    for (flags, is_relayed) in [("", true), ("--direct-strangers", false)] {
+        let (server, room) = (Server::start(&Home::new(), flags), RoomCode::random());
+        let (mut a, mut b) = (server.connect(""), server.connect(""));
+        let (title, join) = ("Open".parse().ok(), room.clone());
+        a.enter(Want::Open { room, title })
+            .and(b.join(&join))
+            .unwrap();
+        let Some(Reply::Meet(meeting)) = a.reply() else {
+            panic!("no introduction");
+        };
+        assert_eq!(meeting.ice.relayed, is_relayed);
+        assert!(meeting.ice.own_relay_port.is_some() && meeting.ice.urls.is_empty());
+    }
+}
+
+#[test]
+fn a_wrong_domain_a_busy_relay_port_and_a_folder_that_cannot_keep_a_certificate_are_named() {
+    let home = Home::new();
+    for usage in [
+        "--domain 192.0.2.1",
+        "--domain localhost",
+        "--email a@b.test",
+    ] {
+        assert_eq!(
+            home.run(&format!("serve {usage}")).status,
+            Some(2),
+            "{usage}"
+        );
+    }
+    let taken = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let line = format!(
+        "serve --bind 127.0.0.1:0 --relay-bind {}",
+        taken.local_addr().unwrap()
+    );
+    home.run(&line).assert_fails_with("the relay cannot listen");
+    fs::write(home.path("data"), "a file").unwrap();
+    let line = "serve --bind 127.0.0.1:0 --domain a.test --relay-address 127.0.0.1 \
+                --acme https://127.0.0.1:1";
+    home.run(line)
+        .assert_fails_with("cannot keep a certificate");
 }
 
 #[test]

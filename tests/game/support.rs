@@ -164,7 +164,7 @@ pub struct Namespace(Running);
 impl Namespace {
     pub fn new() -> Self {
         let mut unshare = Command::new("unshare");
-        unshare.arg("-r");
+        unshare.args(["-r", "-m"]);
         Self::hold(unshare)
     }
 
@@ -174,7 +174,7 @@ impl Namespace {
     }
 
     fn hold(mut unshare: Command) -> Self {
-        let script = "ip link set lo up && echo up && exec sleep 600";
+        let script = "ip link set lo up && echo up && exec sleep 900";
         unshare.args(["-n", "sh", "-c", script]);
         let mut holder = Running::start(unshare);
         assert_eq!(holder.line(), "up");
@@ -190,8 +190,24 @@ impl Namespace {
     pub fn program(&self, program: &str) -> Command {
         let mut enter = Command::new("nsenter");
         enter.args(["--target", &self.id().to_string()]);
-        enter.args(["--user", "--net", "--preserve-credentials", program]);
+        enter.args([
+            "--user",
+            "--net",
+            "--mount",
+            "--wd=.",
+            "--preserve-credentials",
+            program,
+        ]);
         enter
+    }
+
+    /// Starts `command`, and waits until something in this network listens on `port`.
+    pub fn listen(&self, command: Command, port: u16) -> Running {
+        let (running, wanted) = (Running::start(command), format!(":{port} "));
+        wait_for(&wanted, || {
+            self.shell("ss -ltun").contains(&wanted).then_some(())
+        });
+        running
     }
 
     /// Runs a script that must succeed, and returns what it printed.

@@ -1,7 +1,9 @@
 //! Real processes over real WebRTC, in a network namespace that nothing can leave.
 
+use std::time::Instant;
+
 use crate::player::{Player, assert_one_hash};
-use crate::support::{Home, Namespace, Running};
+use crate::support::{Home, Namespace, Running, wait_for};
 
 impl Namespace {
     /// A room that kicks off with `machines`. The creator is first.
@@ -85,7 +87,7 @@ fn two_players_with_one_data_folder_return_to_their_own_seats_in_either_order() 
         network.restart(home, &format!("join {invite} --name {name}"))
     };
     let ann = join("Ann");
-    crate::support::wait_for("Ann's key", || shared.files_in("keys").pop());
+    wait_for("Ann's key", || shared.files_in("keys").pop());
     let bob = join("Bob");
     let seats = [bob.reach(120), ann.reach(120)];
     drop(ann);
@@ -110,4 +112,65 @@ fn a_third_player_is_turned_away_from_a_duel() {
     let third = network.machine(&format!("join {invite}"));
     third.process.finish().assert_fails_with("the room is full");
     assert_one_hash(players);
+}
+
+#[test]
+#[ignore = "needs a network namespace"]
+fn a_room_outlives_its_server_in_the_lobby_and_in_a_match_that_the_server_relays() {
+    let (network, home) = (Namespace::new(), Home::new());
+    let serve = || {
+        let mut server = Running::start(network.command(&home, "serve"));
+        (server.line(), server)
+    };
+    let (url, server) = serve();
+    let await_room = |count: &str| {
+        let since = Instant::now();
+        wait_for("the room", || {
+            let list = Running::start(network.command(&home, &format!("rooms --server {url}")));
+            list.finish().stdout.contains(count).then_some(())
+        });
+        eprintln!("listed with {count} after {:.1?}", since.elapsed());
+    };
+    let options = format!("--seconds 25 --server {url} --public Ours");
+    let (mut players, invite) = network.room_for(3, 2, &options);
+    await_room("2 playing");
+    drop(server);
+    let (_, server) = serve();
+    await_room("2 playing");
+    players.push(network.machine(&format!("join {invite}")));
+
+    let seats = players[2].reach(180);
+    let folder = players.remove(2).kill();
+    drop(server);
+    let (_server, since) = (serve(), Instant::now());
+    await_room("2 playing");
+    players.push(network.restart(folder, &format!("join {invite}")));
+    players[2].reach(181);
+    eprintln!("the crashed player was back after {:.1?}", since.elapsed());
+    let summaries = assert_one_hash(players);
+    assert_eq!(summaries[2]["seats"], seats);
+    assert_eq!(summaries[0]["confirmed_by"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+#[ignore = "needs a network namespace"]
+fn an_invite_names_the_adapter_that_leads_out_and_its_server_has_stun_and_a_relay() {
+    let (network, home) = (Namespace::new(), Home::new());
+    network.shell(
+        "for n in 56 1 99; do
+             ip link add name card$n type veth peer name end$n
+             ip address add 192.168.$n.20/24 dev card$n
+             ip link set card$n up && ip link set end$n up
+         done
+         ip route add default via 192.168.1.1",
+    );
+    let (_host, invite) = network.room_for(2, 1, "");
+    let (server, _) = invite.split_once("/join/").unwrap();
+    assert_eq!(server, "http://192.168.1.20:3536");
+    let flags = "--via ws://127.0.0.1:1 --stun stun:192.168.1.20:3536";
+    let doctor = network.command(&home, &format!("doctor --server {server} {flags}"));
+    let report = Running::start(doctor).finish().stdout;
+    for line in ["ok      STUN", "ok      Server", "FAILED  Relay"] {
+        assert!(report.contains(line), "{report}");
+    }
 }

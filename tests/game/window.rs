@@ -328,7 +328,7 @@ mod webrtc {
         let [mut host, mut guest] =
             [(); 2].map(|()| display.open(in_a_hurry(), |home| network.command(home, "--json")));
         host.press("Down Down Return", "Host");
-        host.press("Return", "Lobby");
+        host.press("Down Return", "Lobby");
         assert!(host.process.line().contains("/join/"));
         // Copy the invite, and go back up to "I'm ready".
         host.xdotool("key Down Return Up sleep 2");

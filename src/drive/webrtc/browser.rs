@@ -4,7 +4,7 @@ use futures::{SinkExt, StreamExt};
 use ws_stream_wasm::{WsMessage, WsMeta, WsStream};
 
 use crate::browser;
-use crate::net::signalling::{Candidate, Description};
+use crate::net::signalling::Description;
 
 /// A websocket that carries text. Its errors are messages for the player.
 pub struct Socket(WsStream);
@@ -31,10 +31,6 @@ impl Socket {
             }
         }
     }
-}
-
-pub fn can_use(_: &Candidate) -> bool {
-    true
 }
 
 /// Closes the connection, because matchbox leaves it open and panics if it comes up later.

@@ -1,14 +1,12 @@
-//! The WebRTC connection to one other machine.
+//! One WebRTC connection to another machine.
 //!
 //! Each connection has its own matchbox socket, because a socket keeps one TURN login for life,
 //! never gives up on a handshake, and loses all of its connections if it panics.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use bevy::asset::uuid::Uuid;
-use bevy::platform::time::Instant;
 use bevy_matchbox::matchbox_socket::{
     self as matchbox, PeerEvent, PeerRequest, PeerSignal, PeerState, RtcIceServerConfig,
     SignalingError, Signaller, SignallerBuilder,
@@ -19,16 +17,13 @@ use futures::{FutureExt, StreamExt};
 use serde_json::{Value, json};
 
 use super::platform;
-use crate::net::signalling::{Candidate, CandidateKind, Description, Meeting, Signal};
-use crate::net::{Channel, ConnectFailure, Incoming};
+use crate::net::signalling::{Attempt, Candidate, CandidateKind, Description, Meeting, Signal};
+use crate::net::{Channel, ConnectFailure};
 
 /// The channels, in the order that they are added to the socket.
 const CHANNELS: [Channel; 2] = [Channel::Datagram, Channel::Reliable];
 /// The id that matchbox knows the peer by. Any will do, because each socket has only one peer.
 const PEER: matchbox::PeerId = matchbox::PeerId(Uuid::max());
-/// When a connection that has not come up is reported as slow, and when it is abandoned.
-const SLOW_AFTER: Duration = Duration::from_secs(10);
-const GIVE_UP_AFTER: Duration = Duration::from_secs(30);
 /// The most candidates from each end. A machine with IPv6, a VPN and two networks has about twenty.
 const MAX_CANDIDATES: usize = 32;
 
@@ -39,8 +34,7 @@ pub struct PeerConnection {
     from_socket: UnboundedReceiver<PeerRequest>,
     own: Signalled,
     theirs: Signalled,
-    progress: ConnectionState,
-    began: Instant,
+    state: ConnectionState,
 }
 
 /// What one end has signalled.
@@ -53,7 +47,6 @@ struct Signalled {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ConnectionState {
     Connecting,
-    Slow,
     Up,
     Down,
 }
@@ -110,13 +103,23 @@ impl PeerConnection {
             from_socket,
             own: Signalled::default(),
             theirs: Signalled::default(),
-            progress: ConnectionState::Connecting,
-            began: Instant::now(),
+            state: ConnectionState::Connecting,
         }
     }
 
-    pub fn progress(&self) -> ConnectionState {
-        self.progress
+    pub fn attempt(&self) -> Attempt {
+        self.meeting.attempt
+    }
+
+    pub fn state(&mut self) -> ConnectionState {
+        let closed = |_| vec![(PEER, PeerState::Disconnected)];
+        for (_, state) in self.socket.try_update_peers().unwrap_or_else(closed) {
+            self.state = match state {
+                PeerState::Connected => ConnectionState::Up,
+                PeerState::Disconnected => ConnectionState::Down,
+            };
+        }
+        self.state
     }
 
     /// Takes in a signal from the other end.
@@ -127,18 +130,17 @@ impl PeerConnection {
         let data = match (signal, self.meeting.offers) {
             (Signal::Description(theirs), true) => PeerSignal::Answer(theirs.to_sdp(false)),
             (Signal::Description(theirs), false) => PeerSignal::Offer(theirs.to_sdp(true)),
-            (Signal::Candidate(candidate), _) if platform::can_use(candidate) => {
+            (Signal::Candidate(candidate), _) => {
                 let text = candidate.to_string();
                 let init = json!({"candidate": text, "sdpMid": "0", "sdpMLineIndex": 0});
                 PeerSignal::IceCandidate(init.to_string())
             }
-            (Signal::Candidate(_), _) => return,
         };
         let sender = PEER;
         _ = (self.to_socket).unbounded_send(PeerEvent::Signal { sender, data });
     }
 
-    /// The signals to send to the other end, through the server.
+    /// The signals to send to the other end, through the meeting place.
     pub fn take_signals(&mut self) -> Vec<Signal> {
         let mut signals = Vec::new();
         while let Ok(PeerRequest::Signal { data, .. }) = self.from_socket.try_recv() {
@@ -161,38 +163,19 @@ impl PeerConnection {
         signals
     }
 
-    /// Adds what has happened since the last call to `incoming`.
-    pub fn receive(&mut self, incoming: &mut Vec<Incoming>) {
-        let peer = self.meeting.peer;
-        let closed = |_| vec![(PEER, PeerState::Disconnected)];
-        for (_, state) in self.socket.try_update_peers().unwrap_or_else(closed) {
-            self.progress = match (state, self.progress) {
-                (PeerState::Connected, _) => {
-                    incoming.push(Incoming::Connected(peer));
-                    ConnectionState::Up
-                }
-                (PeerState::Disconnected, ConnectionState::Connecting) => {
-                    incoming.push(Incoming::CannotConnect(self.connect_failure()));
-                    ConnectionState::Down
-                }
-                (PeerState::Disconnected, _) => ConnectionState::Down,
-            };
-        }
-        if self.progress == ConnectionState::Connecting && self.began.elapsed() > SLOW_AFTER {
-            incoming.push(Incoming::CannotConnect(self.connect_failure()));
-            self.progress = ConnectionState::Slow;
-        } else if self.progress == ConnectionState::Slow && self.began.elapsed() > GIVE_UP_AFTER {
-            self.progress = ConnectionState::Down;
-        }
+    /// The messages that have come since the last call. The reliable ones are first, because the
+    /// greeting is among them.
+    pub fn take_messages(&mut self) -> Vec<(Channel, Vec<u8>)> {
+        let mut messages = Vec::new();
         for (index, channel) in CHANNELS.into_iter().enumerate().rev() {
-            for (_, bytes) in self.socket.channel_mut(index).receive() {
-                incoming.push(Incoming::Message(peer, channel, bytes.into()));
-            }
+            let received = self.socket.channel_mut(index).receive().into_iter();
+            messages.extend(received.map(|(_, bytes)| (channel, bytes.into())));
         }
+        messages
     }
 
     /// Why the connection is not up: the first step of connecting that has not happened.
-    fn connect_failure(&self) -> ConnectFailure {
+    pub fn connect_failure(&self) -> ConnectFailure {
         let ice = &self.meeting.ice;
         let has_relay = ice.usable_urls().any(|url| url.is_turn());
         let has_stun = ice.usable_urls().any(|url| !url.is_turn());

@@ -1,86 +1,101 @@
-//! A full mesh: a connection to every other machine that the server introduces.
+//! A full mesh: a link to every other machine that the meeting place introduces.
 
 use std::collections::BTreeMap;
 
 use super::SignallingClient;
-use super::connection::{ConnectionState, PeerConnection};
-use crate::net::signalling::{Reply, Request};
-use crate::net::{Channel, Incoming, MAX_ROOM_MACHINES, PeerId, Transport};
+use super::link::PeerLink;
+use crate::net::signalling::{Meeting, Occupancy, Reply, Request};
+use crate::net::{Channel, Incoming, MAX_ROOM_MACHINES, PeerId, Transport, TransportError};
 
 /// More than a room holds, because a connection stays up after its peer has left the server.
-const MAX_CONNECTIONS: usize = 2 * MAX_ROOM_MACHINES;
+const MAX_LINKS: usize = 2 * MAX_ROOM_MACHINES;
 
 /// The [`Transport`] over WebRTC.
 pub struct Mesh {
-    server: SignallingClient,
-    is_admitted: bool,
-    peers: BTreeMap<PeerId, PeerConnection>,
-    /// The peers that have left the server but are still connected to us, oldest first.
-    left_server: Vec<PeerId>,
+    place: SignallingClient,
+    /// This machine's id, once it has been let in.
+    me: Option<PeerId>,
+    links: BTreeMap<PeerId, PeerLink>,
 }
 
 impl Mesh {
-    /// The mesh of the room that `server` has asked to enter.
-    pub fn new(server: SignallingClient) -> Self {
+    /// The mesh of the room that `place` is entering.
+    pub fn new(place: SignallingClient) -> Self {
         Self {
-            server,
-            is_admitted: false,
-            peers: BTreeMap::new(),
-            left_server: Vec::new(),
+            place,
+            me: None,
+            links: BTreeMap::new(),
         }
     }
 
-    fn handle_reply(&mut self, reply: Reply) -> Option<Incoming> {
-        match reply {
-            Reply::Entered(id) if !self.is_admitted => {
-                self.is_admitted = true;
-                return Some(Incoming::Admitted(id));
+    fn handle_report(&mut self, report: Result<Reply, TransportError>) -> Option<Incoming> {
+        match (report, self.me) {
+            (Err(error), None) => return Some(Incoming::Failed(error)),
+            (Err(error), Some(_)) => return Some(Incoming::MeetingPlaceLost(error)),
+            (Ok(Reply::Entered(_)), Some(_)) => return Some(Incoming::MeetingPlaceBack),
+            (Ok(Reply::Entered(admission)), None) => {
+                self.me = Some(admission.peer);
+                return Some(Incoming::Admitted(admission.peer));
             }
-            Reply::Meet(meeting) if self.is_admitted => {
-                if self.peers.len() >= MAX_CONNECTIONS {
-                    let oldest = *self.left_server.first()?;
-                    self.peers.remove(&oldest);
-                    self.left_server.remove(0);
-                }
-                (self.peers.entry(meeting.peer)).or_insert_with(|| PeerConnection::open(meeting));
+            (Ok(Reply::Meet(meeting)), Some(me)) => self.meet(me, meeting)?,
+            (
+                Ok(Reply::Signal {
+                    from,
+                    attempt,
+                    signal,
+                }),
+                _,
+            ) => {
+                self.links.get_mut(&from)?.receive_signal(attempt, signal);
             }
-            Reply::Signal { from, signal } => self.peers.get_mut(&from)?.receive_signal(&signal),
-            Reply::Left(peer) if self.peers.get(&peer)?.progress() == ConnectionState::Up => {
-                self.left_server.push(peer);
-            }
-            Reply::Left(peer) => _ = self.peers.remove(&peer),
-            _ => {}
+            (Ok(Reply::Left(peer)), _) => self.links.get_mut(&peer)?.note_left(),
+            (Ok(_), _) => {}
         }
         None
+    }
+
+    /// Returns `None` if there is no room for another link.
+    fn meet(&mut self, me: PeerId, meeting: Meeting) -> Option<()> {
+        let (peer, now) = (meeting.peer, self.place.now());
+        if self.links.len() >= MAX_LINKS && !self.links.contains_key(&peer) {
+            let dead = self.links.iter().filter(|(_, link)| !link.works(now));
+            let (&quietest, _) = dead.min_by_key(|(_, link)| link.heard_at())?;
+            self.links.remove(&quietest);
+        }
+        let link = self.links.entry(peer);
+        let link = link.or_insert_with(|| PeerLink::new(me, peer, now));
+        link.meet(meeting, now);
+        Some(())
     }
 }
 
 impl Transport for Mesh {
     fn receive(&mut self) -> Vec<Incoming> {
-        let mut incoming = Vec::new();
-        while let Some(reply) = self.server.poll() {
-            incoming.extend(match reply {
-                Ok(reply) => self.handle_reply(reply),
-                Err(error) if self.is_admitted => Some(Incoming::ServerLost(error)),
-                Err(error) => Some(Incoming::Failed(error)),
-            });
+        let (mut incoming, now) = (Vec::new(), self.place.now());
+        for link in self.links.values_mut() {
+            let requests = link.update(now, &mut incoming);
+            requests.into_iter().for_each(|it| self.place.send(it));
         }
-        for (&to, connection) in &mut self.peers {
-            for signal in connection.take_signals() {
-                self.server.send(Request::Signal { to, signal });
-            }
-            connection.receive(&mut incoming);
+        while let Some(report) = self.place.poll() {
+            incoming.extend(self.handle_report(report));
         }
-        self.peers
-            .retain(|_, connection| connection.progress() != ConnectionState::Down);
-        self.left_server
-            .retain(|peer| self.peers.contains_key(peer));
+        self.links.retain(|_, link| !link.is_over());
         incoming
     }
 
     fn send(&mut self, to: PeerId, channel: Channel, bytes: Vec<u8>) {
-        if let Some(connection) = self.peers.get_mut(&to) {
-            connection.send(channel, bytes);
+        if let Some(link) = self.links.get_mut(&to) {
+            link.send(channel, bytes);
         }
+    }
+
+    fn let_go(&mut self, peer: PeerId) {
+        if let Some(link) = self.links.get_mut(&peer) {
+            link.note_left();
+        }
+    }
+
+    fn advertise(&mut self, occupancy: Occupancy) {
+        self.place.send(Request::Occupancy(occupancy));
     }
 }

@@ -1,6 +1,8 @@
-//! The real network: a websocket to the server, and a WebRTC connection to each peer.
+//! The real network: websockets to a server or to Nostr relays, and a WebRTC connection to each peer.
 
 mod connection;
+mod doctor;
+mod link;
 mod mesh;
 #[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
 #[cfg_attr(target_family = "wasm", path = "browser.rs")]
@@ -8,6 +10,7 @@ mod platform;
 mod queue;
 mod signalling;
 
+pub use doctor::{Check, Doctor};
 pub use mesh::Mesh;
 pub use queue::Queue;
 pub(super) use queue::plugin;

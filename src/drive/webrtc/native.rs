@@ -6,10 +6,10 @@ use async_tungstenite::tungstenite::protocol::WebSocketConfig;
 use async_tungstenite::tungstenite::{Error, Message};
 use futures::StreamExt;
 
-use crate::net::signalling::{Candidate, Description};
+use crate::net::signalling::Description;
 
-/// The size limit of a reply: several times that of a full list of rooms.
-const MAX_REPLY_BYTES: usize = 256 << 10;
+/// The size limit of a reply: twice that of a full list of rooms.
+const MAX_REPLY_BYTES: usize = 64 << 10;
 
 /// A websocket that carries text. Its errors are messages for the player.
 pub struct Socket(WebSocketStream<ConnectStream>);
@@ -38,11 +38,6 @@ impl Socket {
             }
         }
     }
-}
-
-/// We cannot resolve a browser's `.local` name, but learn its address when it sends to us.
-pub fn can_use(candidate: &Candidate) -> bool {
-    candidate.host.address().is_some()
 }
 
 /// Does nothing, because matchbox closes a native connection itself.

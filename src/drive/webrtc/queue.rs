@@ -34,7 +34,7 @@ impl Queue {
         avoid: Option<RoomCode>,
     ) {
         let want = Want::Quick(wanted.request(avoid));
-        let client = SignallingClient::open(&server, wanted.shard(), choices.len(), want);
+        let client = SignallingClient::ask(&server, wanted.shard(), choices.len(), want);
         let node = Node::alone(choices, wanted.warm_up(fastrand::u64(..)));
         room::open(world, RoomKind::WarmUp, node);
         world.insert_resource(Self {
@@ -76,12 +76,13 @@ fn queue_again(mut commands: Commands, room: If<Res<JoinedRoom>>, machine: Res<M
         failure => failure == Some(&Failure::Full),
     };
     if let Some(wanted) = room.quick
+        && let Invite::Server { server, room: code } = room.invite.clone()
         && (room.leads_to_queue || has_no_seat)
         && machine.has_left()
     {
-        let (left, choices) = (room.invite.clone(), machine.lobby().choices().to_vec());
+        let choices = machine.lobby().choices().to_vec();
         commands.queue(move |world: &mut World| {
-            Queue::join(world, left.server, wanted, choices, Some(left.room));
+            Queue::join(world, server, wanted, choices, Some(code));
         });
     }
 }
@@ -96,7 +97,7 @@ fn wait(mut commands: Commands, mut queue: ResMut<Queue>, mut machine: ResMut<Ma
                 let (server, choices) = (queue.server.clone(), machine.lobby().choices().to_vec());
                 let entry = RoomEntry::Quick(queue.wanted, start);
                 return commands.queue(|world: &mut World| {
-                    start_in_room(world, Invite { server, room }, choices, entry);
+                    start_in_room(world, Invite::Server { server, room }, choices, entry);
                 });
             }
             Ok(_) => {}

@@ -1,5 +1,6 @@
-//! The websocket to a signalling server, polled on each frame.
+//! Runs a meeting place on real websockets and real time. It is polled on each frame.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
@@ -9,90 +10,117 @@ use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use futures::{FutureExt, StreamExt};
 
 use super::platform::Socket;
-use crate::net::signalling::{HEARTBEAT, Hello, Reply, Request, SILENCE, Want};
-use crate::net::{ServerUrl, Shard, TransportError, version};
+use crate::net::signalling::{
+    Action, Hello, MeetingPlace, Now, Reply, Request, ServerClient, SocketEvent, SocketId, Want,
+};
+use crate::net::{ServerUrl, Shard, TransportError};
 
-/// How long a server has to answer hello.
-const HELLO_TIMEOUT: Duration = Duration::from_secs(6);
-/// One frame uses at most this much of the timeout, because a long frame is not the server's fault.
+/// One frame counts for at most this much time, because a long frame is nobody else's fault.
 const LONGEST_FRAME: Duration = Duration::from_millis(500);
-/// The most replies that may wait unread. We disconnect from a server that sends more.
-const MAX_UNREAD: usize = 4096;
+/// The most messages that may wait unread. We disconnect from a host that sends more.
+const MAX_UNREAD: usize = 1024;
 
-/// A connection to a signalling server. Dropping it disconnects.
+/// A connection to a server or to Nostr relays. Dropping it disconnects.
 pub struct SignallingClient {
-    server: ServerUrl,
-    requests: UnboundedSender<Request>,
-    /// The last item is an error that says why the connection closed.
-    replies: Mutex<mpsc::Receiver<Result<Reply, String>>>,
-    polled_at: Instant,
-    /// How much longer the server may be silent, or `None` once the connection has closed.
-    timeout: Option<Duration>,
-    heartbeat_at: Instant,
+    place: Box<dyn MeetingPlace>,
+    sockets: BTreeMap<SocketId, RunningSocket>,
+    reports: VecDeque<Result<Reply, TransportError>>,
+    now: Duration,
+    updated_at: Instant,
+}
+
+struct RunningSocket {
+    unsent: UnboundedSender<String>,
+    events: Mutex<mpsc::Receiver<SocketEvent>>,
     _task: Task<()>,
 }
 
 impl SignallingClient {
-    /// Connects to `shard` of `server` and says hello. Bevy's task pools must be running.
-    pub fn open(server: &ServerUrl, shard: Shard, players: usize, want: Want) -> Self {
-        let (requests, unsent) = unbounded();
-        let (received, replies) = mpsc::sync_channel(MAX_UNREAD);
-        let url = server.socket(shard);
-        let line = Self {
-            server: server.clone(),
-            requests,
-            replies: Mutex::new(replies),
-            polled_at: Instant::now(),
-            timeout: Some(HELLO_TIMEOUT),
-            heartbeat_at: Instant::now() + HEARTBEAT,
-            _task: IoTaskPool::get().spawn(async move {
-                let ending = exchange_messages(url, unsent, &received).await;
-                _ = received.try_send(Err(ending));
-            }),
-        };
-        line.send(Request::Hello(Hello {
-            version: version().into(),
-            players: players as u8,
-            want,
-        }));
-        line
-    }
-
-    /// Sends `request`, unless the connection has closed.
-    pub fn send(&self, request: Request) {
-        _ = self.requests.unbounded_send(request);
-    }
-
-    /// The next reply, if one has come. After an error it always returns `None`.
-    pub fn poll(&mut self) -> Option<Result<Reply, TransportError>> {
-        let (timeout, now) = (self.timeout?, Instant::now());
-        let waited = now - self.polled_at;
-        self.polled_at = now;
-        if now >= self.heartbeat_at {
-            self.heartbeat_at = now + HEARTBEAT;
-            self.send(Request::Alive);
+    /// Starts to connect to `place`. Bevy's task pools must be running.
+    pub fn new(place: impl MeetingPlace + 'static) -> Self {
+        Self {
+            place: Box::new(place),
+            sockets: BTreeMap::new(),
+            reports: VecDeque::new(),
+            now: Duration::ZERO,
+            updated_at: Instant::now(),
         }
-        self.timeout = timeout.checked_sub(waited.min(LONGEST_FRAME));
-        let unreachable = |cause| TransportError::Unreachable {
-            server: self.server.to_string(),
-            cause,
+    }
+
+    /// Asks `shard` of `server` for something other than a room.
+    pub fn ask(server: &ServerUrl, shard: Shard, players: usize, want: Want) -> Self {
+        let hello = Hello::new(players, want);
+        Self::new(ServerClient::new(server.clone(), shard, hello))
+    }
+
+    /// Sends `request` with the next poll, unless the place is lost.
+    pub fn send(&mut self, request: Request) {
+        self.place.send(request);
+    }
+
+    /// The time since it began, less any for which this machine was frozen.
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    /// The next reply, if one has come. [`Action::Report`] says what an error means.
+    pub fn poll(&mut self) -> Option<Result<Reply, TransportError>> {
+        if self.reports.is_empty() {
+            self.update();
+        }
+        self.reports.pop_front()
+    }
+
+    fn update(&mut self) {
+        let (instant, mut events) = (Instant::now(), Vec::new());
+        self.now += (instant - self.updated_at).min(LONGEST_FRAME);
+        self.updated_at = instant;
+        for (&id, socket) in &mut self.sockets {
+            let unread = socket
+                .events
+                .get_mut()
+                .into_iter()
+                .flat_map(|it| it.try_iter());
+            events.extend(unread.take(MAX_UNREAD).map(|event| (id, event)));
+        }
+        let now = Now {
+            steady: self.now,
+            unix: jiff::Timestamp::now().as_duration().unsigned_abs(),
         };
-        let received = match self.replies.get_mut().ok()?.try_recv() {
-            Ok(Ok(Reply::Refused(refusal))) => Err(TransportError::Refused(refusal)),
-            Ok(reply) => reply.map_err(unreachable),
-            Err(_) if self.timeout.is_some() => return None,
-            Err(_) => Err(unreachable("it does not answer".into())),
-        };
-        self.timeout = received.is_ok().then_some(SILENCE);
-        Some(received)
+        for action in self.place.update(events, now) {
+            match action {
+                Action::Open(id, url) => _ = self.sockets.insert(id, RunningSocket::open(url)),
+                Action::Send(id, text) => {
+                    _ = (self.sockets.get(&id)).map(|socket| socket.unsent.unbounded_send(text));
+                }
+                Action::Close(id) => _ = self.sockets.remove(&id),
+                Action::Report(report) => self.reports.push_back(report),
+            }
+        }
     }
 }
 
-/// Carries messages both ways. Returns why it stopped.
+impl RunningSocket {
+    fn open(url: String) -> Self {
+        let ((unsent, to_send), (received, events)) = (unbounded(), mpsc::sync_channel(MAX_UNREAD));
+        Self {
+            unsent,
+            events: Mutex::new(events),
+            _task: IoTaskPool::get().spawn(async move {
+                let cause = exchange_messages(url, to_send, &received).await;
+                // If there is no room for this, the next heartbeat shows that the socket is dead.
+                _ = received.try_send(SocketEvent::Closed(cause));
+            }),
+        }
+    }
+}
+
+/// Carries messages both ways, and answers pings whether or not frames are running. Returns why it
+/// stopped.
 async fn exchange_messages(
     url: String,
-    mut unsent: UnboundedReceiver<Request>,
-    received: &mpsc::SyncSender<Result<Reply, String>>,
+    mut unsent: UnboundedReceiver<String>,
+    received: &mpsc::SyncSender<SocketEvent>,
 ) -> String {
     let mut socket = match Socket::open(url).await {
         Ok(socket) => socket,
@@ -100,17 +128,13 @@ async fn exchange_messages(
     };
     loop {
         futures::select! {
-            request = unsent.next() => {
-                let Some(Ok(text)) = request.as_ref().map(serde_json::to_string) else { break };
-                // If this fails, the server's reason may still be there to read.
+            text = unsent.next() => {
+                let Some(text) = text else { break };
+                // If this fails, the other end's reason may still be there to read.
                 socket.send(text).await;
             }
             text = socket.receive().fuse() => {
-                let Some(text) = text else { break };
-                let Ok(reply) = serde_json::from_str(&text) else {
-                    return "its answer is not one that this version knows".into();
-                };
-                if received.try_send(Ok(reply)).is_err() {
+                if text.is_none_or(|text| received.try_send(SocketEvent::Text(text)).is_err()) {
                     break;
                 }
             }

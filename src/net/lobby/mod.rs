@@ -9,6 +9,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::membership::fixture::FixtureId;
+use super::signalling::Occupancy;
 use super::wire::Offence;
 use super::{Fixture, InputDelay};
 use crate::roster::{Kit, MachineId, Name, Occupant, Person, Roster};
@@ -231,16 +232,35 @@ impl Lobby {
         }
     }
 
-    /// Every machine here, this one included, in order of arrival.
+    /// Every machine here, this one included, in order of arrival. Later arrivals' names are
+    /// numbered if they look like earlier ones.
     pub fn members(&self) -> Vec<Member> {
-        let member = |(machine, profile): (MachineId, &Profile)| Member {
-            machine,
-            choices: profile.choices.clone(),
-            ready: profile.ready,
-            votes: self.votes_against(machine),
-            ping: self.present.get(&machine).copied().flatten(),
+        let mut names = Vec::new();
+        let member = |(machine, profile): (MachineId, &Profile)| {
+            let mut choices = profile.choices.clone();
+            for choice in &mut choices {
+                choice.name = choice.name.apart_from(names.iter());
+                names.push(choice.name.clone());
+            }
+            Member {
+                machine,
+                choices,
+                ready: profile.ready,
+                votes: self.votes_against(machine),
+                ping: self.present.get(&machine).copied().flatten(),
+            }
         };
         self.by_arrival().into_iter().map(member).collect()
+    }
+
+    /// How full the room is, once its settings have arrived.
+    pub(super) fn occupancy(&self) -> Option<Occupancy> {
+        let seats = 2 * usize::from(self.settings()?.options.size);
+        let people: usize = self.players().map(|it| it.1.choices.len()).sum();
+        Some(Occupancy {
+            players: self.own.choices.len() as u8,
+            is_full: people >= seats,
+        })
     }
 
     /// The match that would kick off now. Machines get seats in order of arrival, while there is
@@ -250,9 +270,9 @@ impl Lobby {
         let mut setup = settings.setup(number.into()).ok()?;
         let mut free: Vec<Seat> = setup.seats().collect();
         let mut people = Vec::new();
-        for (machine, profile) in self.by_arrival() {
-            if people.len() + profile.choices.len() <= free.len() {
-                people.extend(profile.choices.iter().map(|choice| (machine, choice)));
+        for member in self.members() {
+            if people.len() + member.choices.len() <= free.len() {
+                people.extend(member.choices.into_iter().map(|it| (member.machine, it)));
             }
         }
         people.sort_by_key(|(_, choice)| choice.team.is_none());
@@ -269,7 +289,7 @@ impl Lobby {
             };
             let seat = free.iter().copied().min_by_key(preference)?;
             free.retain(|&other| other != seat);
-            let name = choice.name.clone();
+            let name = choice.name;
             roster.seats[seat.index()] = Occupant::Present(Person { name, machine });
             setup.set_character(seat, choice.character.unwrap_or(setup.character(seat)));
         }

@@ -1,12 +1,14 @@
 //! A quick match, from the player's side: what to ask a server for, and what to play.
 
+use serde::{Deserialize, Serialize};
+
 use crate::net::signalling::{QueueRequest, Start};
 use crate::net::wire::fingerprint;
 use crate::net::{RoomCode, RoomSettings, Shard};
 use crate::sim::Options;
 
 /// The match that a player wants. The server groups only players who want exactly the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct QuickMatch {
     /// The match.
     pub options: Options,

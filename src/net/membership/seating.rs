@@ -263,7 +263,7 @@ impl Seating {
     /// Puts each of `names` on the side with fewer people, in a bot's seat before a released one.
     fn seat(&self, people: &mut Roster, machine: MachineId, names: &[Name], setup: &Setup) {
         let mut open = Vec::from_iter(setup.seats().filter(|&seat| self.is_open(seat)));
-        for name in names.iter().cloned() {
+        for name in names {
             let taken_on = |team: Team| {
                 let seats = setup.seats().filter(|&seat| setup.team(seat) == team);
                 seats.filter(|seat| !open.contains(seat)).count()
@@ -276,6 +276,8 @@ impl Seating {
             if let Some(released) = owner(seat) {
                 unseat(people, released);
             }
+            let seated = people.seats.iter().filter_map(Occupant::person);
+            let name = name.apart_from(seated.map(|person| &person.name));
             people.seats[seat.index()] = Occupant::Present(Person { name, machine });
             open.retain(|&other| other != seat);
         }

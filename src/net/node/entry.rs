@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use super::{Failure, LOBBY_SILENCE, Node};
 use crate::net::wire::{MatchStatus, Role};
-use crate::net::{Fixture, Match};
+use crate::net::{ConnectFailure, Fixture, Match};
 use crate::roster::MachineId;
 
 /// How long a newcomer waits to hear from anyone in the room.
 const JOIN_WAIT: Duration = Duration::from_secs(12);
+const PATIENT_WAIT: Duration = Duration::from_secs(5 * 60);
 /// How long a quick match waits for missing machines, and for those present to agree on a line-up.
 const QUICK_ARRIVAL_WAIT: Duration = Duration::from_secs(8);
 const QUICK_AGREEMENT_WAIT: Duration = Duration::from_secs(20);
@@ -25,7 +26,8 @@ impl Node {
         let waited = self.now - self.admitted_at.unwrap_or(self.now);
         let is_late = self.has_start_deadline && self.matches == 0 && waited > QUICK_ARRIVAL_WAIT;
         let Some(line_up) = self.lobby.line_up() else {
-            if waited > JOIN_WAIT {
+            let may_wake = self.is_patient && self.connect_failure == ConnectFailure::NoAnswer;
+            if waited > if may_wake { PATIENT_WAIT } else { JOIN_WAIT } {
                 self.fail(Failure::NobodyAnswers(self.connect_failure));
             }
             return;

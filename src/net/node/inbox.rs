@@ -30,7 +30,7 @@ impl Node {
                     self.notices.push(Notice::Admitted);
                 }
                 Incoming::Connected(id) => {
-                    self.link(id);
+                    self.link(id).renew();
                     self.to_greet.push(id);
                 }
                 Incoming::Message(id, channel, bytes) => {
@@ -46,13 +46,14 @@ impl Node {
                         self.notices.push(Notice::CannotConnect(connect_failure));
                     }
                 }
-                // With no server, nobody else can join, so a machine that is still alone gives up.
-                Incoming::ServerLost(error)
-                    if self.matches == 0 && self.active_peers().next().is_none() =>
-                {
-                    self.fail(Failure::Transport(error));
+                Incoming::MeetingPlaceLost(error) => {
+                    self.meeting_place_lost = Some((error, now));
+                    self.notices.push(Notice::MeetingPlaceLost);
                 }
-                Incoming::ServerLost(_) => self.notices.push(Notice::ServerLost),
+                Incoming::MeetingPlaceBack => {
+                    self.meeting_place_lost = None;
+                    self.notices.push(Notice::MeetingPlaceBack);
+                }
             }
         }
         self.update();

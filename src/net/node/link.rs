@@ -40,6 +40,13 @@ impl Link {
         }
     }
 
+    /// Takes a new connection in place of the last, if there was one. Both ends greet again.
+    pub fn renew(&mut self) {
+        if self.is_greeted {
+            (self.machine, self.is_greeted) = (None, false);
+        }
+    }
+
     pub fn hear(&mut self, now: Duration) {
         // If this process was frozen, a backlog arrives at once. That is not the peer's fault, so
         // it is credited with all the time since we last heard from it.

@@ -11,13 +11,16 @@ mod peer;
 mod ping;
 mod reliable;
 mod route;
+mod unattended;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use super::lobby::{Lobby, Member, PlayerChoice, Profile, RoomSettings};
+use super::lobby::{Lobby, PlayerChoice, Profile, RoomSettings};
 use super::wire::{Packet, ReliableMessage};
-use super::{ConnectFailure, Ending, Fixture, Identity, Match, Offence, PeerId, RateLimiter};
+use super::{
+    ConnectFailure, Ending, Fixture, Identity, Match, Offence, PeerId, RateLimiter, TransportError,
+};
 use crate::roster::MachineId;
 use crate::sim::{MAX_SEATS, Seat, Tuning};
 use chat::{CHAT_RATE, Phrase};
@@ -28,8 +31,6 @@ use peer::Peer;
 
 /// A machine that has been silent this long is left out of the lobby.
 const LOBBY_SILENCE: Duration = Duration::from_secs(3);
-/// How long an unattended machine that joined a room waits there with no other player.
-const DESERTED_WAIT: Duration = Duration::from_secs(5);
 /// How long a goodbye is repeated, because a datagram may be lost.
 const GOODBYE_TIME: Duration = Duration::from_millis(250);
 
@@ -63,12 +64,16 @@ pub struct Node {
     admitted_at: Option<Duration>,
     /// Whether the first match should kick off without those who are slow to connect.
     has_start_deadline: bool,
+    /// Whether to wait for a long time in a room where nobody answers.
+    is_patient: bool,
     /// Whether a machine that offers a changed tuning is dropped.
     refuses_tuning: bool,
     /// The tuning in the last [`Notice::Tuned`].
     announced_tuning: Tuning,
     /// Why the most recent failed connection failed.
     connect_failure: ConnectFailure,
+    /// Why and when the server or the Nostr relays were lost, until they are back.
+    meeting_place_lost: Option<(TransportError, Duration)>,
     /// When another player was last in the lobby, or `MAX` before the first look. It is `None` on
     /// the machine that opened the room, which waits for ever.
     other_player_seen_at: Option<Duration>,
@@ -108,7 +113,9 @@ impl Node {
             now: Duration::ZERO,
             admitted_at: None,
             has_start_deadline: false,
+            is_patient: false,
             refuses_tuning: false,
+            meeting_place_lost: None,
             announced_tuning: Tuning::default(),
             connect_failure: ConnectFailure::default(),
             seatless_since: None,
@@ -135,6 +142,16 @@ impl Node {
     pub fn with_start_deadline(self) -> Self {
         Self {
             has_start_deadline: true,
+            ..self
+        }
+    }
+
+    /// For a person who has an invite: waits for minutes if nobody in the room answers, because the
+    /// friend who sent it may have left the game asleep in the background.
+    #[must_use]
+    pub fn with_patience(self) -> Self {
+        Self {
+            is_patient: true,
             ..self
         }
     }
@@ -207,38 +224,20 @@ impl Node {
         is_allowed
     }
 
-    /// Call this each frame on an unattended machine. It gets ready for one match, and leaves after
-    /// it, or when there is nobody to play with.
-    pub fn play_unattended(&mut self) {
-        match self.current.as_ref().map(Match::ending) {
-            Some(Some(_)) => self.leave(),
-            Some(None) => {}
-            None if self.lobby.settings().is_none() => {}
-            None => {
-                let is_other_player = |m: &Member| m.machine != self.me && !m.choices.is_empty();
-                let has_others = self.lobby.members().iter().any(is_other_player);
-                self.lobby.set_ready(has_others);
-                if let Some(seen_at) = &mut self.other_player_seen_at {
-                    if has_others || *seen_at > self.now {
-                        *seen_at = self.now;
-                    }
-                    if self.now - *seen_at > DESERTED_WAIT {
-                        self.fail(Failure::Deserted);
-                    }
-                }
-            }
-        }
-    }
-
     /// Starts saying goodbye, so that the peers stop waiting for our votes and open our seats.
     pub fn leave(&mut self) {
         self.leaving_since.get_or_insert(self.now);
         self.with_company(Match::leave);
     }
 
-    /// Whether the server has let this machine into its room.
+    /// Whether this machine has been let into its room.
     pub fn is_admitted(&self) -> bool {
         self.own_peer.is_some()
+    }
+
+    /// Whether the server or the Nostr relays are lost for now, so that nobody can join.
+    pub fn has_lost_meeting_place(&self) -> bool {
+        self.meeting_place_lost.is_some()
     }
 
     /// Whether this machine is on its way out.

@@ -10,12 +10,14 @@ use crate::sim::{Seat, Tuning};
 /// Something to tell the people at this machine.
 #[derive(Clone, Debug)]
 pub enum Notice {
-    /// The server has let us into the room.
+    /// We are in the room, and its invite works.
     Admitted,
     /// Someone in the room cannot be reached.
     CannotConnect(ConnectFailure),
-    /// The connection to the server has closed, so nobody else can join.
-    ServerLost,
+    /// The server or the Nostr relays are lost, so nobody else can join until they are back.
+    MeetingPlaceLost,
+    /// They are back.
+    MeetingPlaceBack,
     /// This person took a seat in mid-match.
     Joined(Name),
     /// A bot took this person's seat.

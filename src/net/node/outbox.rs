@@ -40,6 +40,19 @@ impl Node {
         self.send_reliable(transport);
         self.send_datagrams(transport);
         self.send_requests_and_answers(transport);
+        self.guide(transport);
+    }
+
+    /// Tells the transport what only the protocol knows.
+    fn guide(&self, transport: &mut dyn Transport) {
+        for (machine, peer) in &self.peers {
+            if peer.has_left || self.banned.contains(machine) {
+                transport.let_go(peer.contact.id);
+            }
+        }
+        if let Some(occupancy) = self.lobby.occupancy() {
+            transport.advertise(occupancy);
+        }
     }
 
     /// Queues `message` for every peer that is heard.

@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::net::ServerUrl;
+
 /// The servers to use for one connection. With none, the machines must be directly reachable.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ice {
@@ -15,13 +17,34 @@ pub struct Ice {
     pub login: Option<(String, String)>,
     /// Whether everything goes through the relay, so that neither end learns the other's address.
     pub relayed: bool,
+    /// The UDP port of the server's own STUN and TURN. Its host is left to the machine, because a
+    /// server may not know the name or address by which it is reached.
+    pub own_relay_port: Option<NonZeroU16>,
 }
 
 impl Ice {
+    /// The length of a login's name, and of its password.
+    pub const LOGIN_BYTES: std::ops::RangeInclusive<usize> = 1..=128;
+
+    /// Adds the addresses of the relay that is built into `server`, if it has one.
+    pub(super) fn add_relay_at(&mut self, server: &ServerUrl) {
+        if let Some(port) = self.own_relay_port {
+            let turn = IceUrl {
+                scheme: Scheme::Turn,
+                host: server.host(),
+                port,
+            };
+            let stun = turn.as_stun().filter(|_| !self.relayed);
+            self.urls.splice(..0, [turn].into_iter().chain(stun));
+        }
+    }
+
     /// The addresses to give WebRTC. TURN needs a login, or WebRTC would refuse the whole list.
     pub fn usable_urls(&self) -> impl Iterator<Item = &IceUrl> {
         let is_valid = |(name, password): &(String, String)| {
-            (1..=128).contains(&name.len()) && (1..=128).contains(&password.len())
+            [name, password]
+                .iter()
+                .all(|it| Self::LOGIN_BYTES.contains(&it.len()))
         };
         let has_login = self.login.as_ref().is_some_and(is_valid);
         let urls = self.urls.iter().take(IceUrl::MAX_COUNT);

@@ -143,6 +143,74 @@ fn a_server_with_no_scheme_is_secure_only_under_a_public_name_or_a_tls_port() {
 #[test]
 fn a_secure_server_under_a_path_keeps_both() {
     let invite: Invite = "https://example.org/play/join/AB0D2341EF".parse().unwrap();
-    let url = invite.server.socket(invite.room.shard());
-    assert_eq!(url, "wss://example.org/play/socket/AB");
+    let Invite::Server { server, room } = invite else {
+        panic!("{invite:?}");
+    };
+    assert_eq!(
+        server.socket(room.shard()),
+        "wss://example.org/play/socket/AB"
+    );
+}
+
+const SECRET: &str = "0123456789ABCDEFGHJKMNPQRS";
+
+fn nostr_links() -> [String; 3] {
+    [
+        "https://example.org/join/game/#via=a.test+b.test/path&stun=c.test+d.test:19302",
+        "http://192.168.1.20:8000/index.html#via=ws://[2001:db8::1]:6969&stun=[2001:db8::1]",
+        "dragback://join#via=ws://198.51.100.1:6969",
+    ]
+    .map(|start| format!("{start}&room={SECRET}"))
+}
+
+#[test]
+fn an_invite_with_no_server_is_found_however_it_is_wrapped_or_escaped() {
+    for link in nostr_links() {
+        let wrapped = WRAPPINGS.map(|(before, after)| format!("{before}LINK{after}"));
+        let wrapped = wrapped.map(|text| text.replace("LINK", &link));
+        let mangled = [
+            link.replace('&', "&amp;"),
+            link.replace('#', "%23"),
+            link.replace('+', "%20"),
+            link.replace("&room", "\r\n&ro\u{200b}om"),
+            link.to_lowercase() + "&utm_source=chat",
+        ];
+        for text in wrapped.into_iter().chain(mangled) {
+            let found = Invite::read(&text, None).map(|it| it.to_string());
+            assert_eq!(found.as_ref(), Ok(&link), "{text}");
+        }
+    }
+}
+
+#[test]
+fn an_invite_with_no_server_that_is_cut_off_after_its_mark_says_so() {
+    for link in nostr_links() {
+        for length in link.find("#via").unwrap() + 4..link.len() {
+            let text = &link[..length];
+            assert_eq!(
+                Invite::read(text, None),
+                Err(AddressError::CutOff),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_invite_names_every_host_that_it_leads_to_and_no_more_than_the_limit() {
+    let invite: Invite = nostr_links()[0].parse().unwrap();
+    let hosts = Vec::from_iter(invite.hosts().iter().map(ToString::to_string));
+    assert_eq!(hosts, ["a.test", "b.test", "c.test", "d.test"]);
+    for (hosts, error) in [
+        ("via=", AddressError::HostCount),
+        ("via=a+b+c+d+e+f+g+h+i", AddressError::HostCount),
+        ("via=ftp://a.test", AddressError::NostrRelay),
+        ("via=good.test@evil.test", AddressError::NostrRelay),
+        ("via=a.test&stun=a.test:0", AddressError::Stun),
+    ] {
+        let link = format!("dragback://join#{hosts}&room={SECRET}");
+        assert_eq!(link.parse::<Invite>(), Err(error), "{link}");
+    }
+    let public = crate::net::NostrHosts::public();
+    assert_eq!([public.relays().len(), public.stun().len()], [4, 2]);
 }

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::net::signalling::Refusal;
+use crate::net::signalling::{Occupancy, Refusal};
 
-/// Identifies one connection to a room. A machine that reconnects gets a new id.
+/// Identifies one visit to a room. A machine that is started again gets a new id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PeerId(pub u128);
 
@@ -25,7 +25,7 @@ pub enum Channel {
 pub enum Incoming {
     /// The room let us in, under this id.
     Admitted(PeerId),
-    /// Messages can now be sent to this peer.
+    /// Messages can now be sent to this peer. If they could before, the connection is a new one.
     Connected(PeerId),
     /// A peer sent these bytes.
     Message(PeerId, Channel, Vec<u8>),
@@ -33,8 +33,11 @@ pub enum Incoming {
     Failed(TransportError),
     /// A connection to someone in the room has failed, or is taking too long.
     CannotConnect(ConnectFailure),
-    /// The connection to the server has closed. Connections to peers do not need it.
-    ServerLost(TransportError),
+    /// The server or the Nostr relays are lost, and are being dialled again. Connections to peers
+    /// that are up do not need them.
+    MeetingPlaceLost(TransportError),
+    /// They are back.
+    MeetingPlaceBack,
 }
 
 /// The step at which a connection between two machines in a room failed.
@@ -45,17 +48,14 @@ pub enum ConnectFailure {
     #[error("the other machine did not answer")]
     NoAnswer,
     #[error(
-        "the TURN relay gave this machine no address: a firewall blocks it, or the server has the \
-         wrong secret"
+        "the TURN relay gave this machine no address: a firewall blocks it, or the login is wrong"
     )]
     OwnRelay,
-    #[error("the other machine has no address at the server's TURN relay")]
+    #[error("the other machine has no address at a TURN relay")]
     TheirRelay,
     #[error("the STUN server did not answer, so this machine does not know its public address")]
     Stun,
-    #[error(
-        "a firewall or NAT blocks UDP between the machines, and the server offers no TURN relay"
-    )]
+    #[error("a firewall or NAT blocks UDP between the machines, and there is no TURN relay")]
     NoDirectPath,
     #[error("both machines reached the TURN relay, but nothing came through it")]
     NoRelayedPath,
@@ -75,6 +75,16 @@ pub enum TransportError {
         /// What happened.
         cause: String,
     },
+    /// Every Nostr relay failed. This holds each one's address and what happened.
+    #[error("no Nostr relay works: {}", list_failures(.0))]
+    NoNostrRelay(Vec<(String, String)>),
+}
+
+fn list_failures(failures: &[(String, String)]) -> String {
+    let lines = failures
+        .iter()
+        .map(|(url, cause)| format!("{url} ({cause})"));
+    Vec::from_iter(lines).join(", ")
 }
 
 /// A connection to every other machine in a room.
@@ -83,4 +93,8 @@ pub trait Transport: Send + Sync {
     fn receive(&mut self) -> Vec<Incoming>;
     /// Sends `bytes`, or drops them if the peer is gone.
     fn send(&mut self, to: PeerId, channel: Channel, bytes: Vec<u8>);
+    /// Notes that `peer` is not wanted back, so a dead connection to it need not be made again.
+    fn let_go(&mut self, _peer: PeerId) {}
+    /// Notes how full the room is.
+    fn advertise(&mut self, _occupancy: Occupancy) {}
 }

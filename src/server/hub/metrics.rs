@@ -17,8 +17,17 @@ pub struct Metrics {
     pub quick_matches: Counter,
     pub signals: Counter,
     pub withheld: Counter,
+    pub relay: RelayMetrics,
     refusals: Family<[(&'static str, String); 1], Counter>,
     registry: Registry,
+}
+
+/// The built-in relay's share of them. A copy counts into the same figures.
+#[derive(Clone, Default)]
+pub struct RelayMetrics {
+    pub allocations: Gauge,
+    pub bytes: Counter,
+    pub dropped: Counter,
 }
 
 impl Metrics {
@@ -38,6 +47,11 @@ impl Metrics {
             quick_matches: add(all, "quick_matches", "Rooms opened by the queue"),
             signals: add(all, "signals", "Signals passed on"),
             withheld: add(all, "signals_withheld", "Signals not passed on"),
+            relay: RelayMetrics {
+                allocations: add(all, "relay_allocations", "Ends of links at the relay now"),
+                bytes: add(all, "relay_bytes", "Bytes that the relay passed on"),
+                dropped: add(all, "relay_dropped", "Packets that the relay refused"),
+            },
             refusals: add(all, "refusals", "Connections refused or cut off"),
             registry,
         }

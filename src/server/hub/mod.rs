@@ -1,20 +1,23 @@
 //! What the server does with each message. The hub has no sockets and no clock: it is given
-//! requests and the time since the Unix epoch, and leaves its replies in an outbox.
+//! requests and the time, and leaves its replies in an outbox.
 
+pub(super) mod ice;
 pub(super) mod metrics;
 pub(super) mod queue;
-pub(super) mod relay;
 mod rooms;
 
 use std::collections::HashMap;
 use std::time::Duration;
 
 use super::gate::Origin;
-use crate::net::signalling::{Hello, Meeting, Refusal, Reply, Request, RoomList, Signal, Want};
-use crate::net::{PeerId, RoomCode, Shard};
+use super::login::{LinkId, Login};
+use crate::net::signalling::{
+    Admission, Attempt, Hello, Meeting, Now, Refusal, Reply, Request, RoomList, Signal, Want,
+};
+use crate::net::{MAX_LOCAL_PLAYERS, PeerId, RoomCode, Shard};
+use ice::IceServers;
 use metrics::Metrics;
 use queue::{MatchKind, MatchQueue};
-use relay::IceServers;
 use rooms::{Audience, Room, Rooms};
 
 /// Replies to send, and to whom.
@@ -58,67 +61,95 @@ impl Hub {
     }
 
     /// Handles a request. On a refusal, send it to the machine and then call [`Self::leave`].
-    pub fn handle(
-        &mut self,
-        client: Client,
-        request: Request,
-        now: Duration,
-    ) -> Result<(), Refusal> {
-        match (request, self.locations.get(&client.peer)) {
-            (Request::Hello(hello), None) => {
-                let location = self.handle_hello(client, hello, now)?;
-                self.locations.insert(client.peer, location);
+    pub fn handle(&mut self, client: Client, request: Request, now: Now) -> Result<(), Refusal> {
+        let from = client.peer;
+        match (request, self.locations.get(&from)) {
+            (Request::Hello(hello), None) if hello.is_valid() => {
+                let location = self.handle_hello(client, &hello, now)?;
+                self.locations.insert(from, location);
             }
-            (Request::Signal { to, signal }, Some(Location::Room(code))) => {
-                let room = self.rooms.get(code);
+            (
+                Request::Signal {
+                    to,
+                    attempt,
+                    signal,
+                },
+                Some(Location::Room(code)),
+            ) => {
                 // An unknown receiver is not an error, because it may have just left.
-                if room.is_some_and(|room| self.may_forward(room, client.peer, to, &signal)) {
-                    let from = client.peer;
-                    self.outbox.push((to, Reply::Signal { from, signal }));
+                if self.may_forward(code, from, to, &signal) {
+                    self.outbox.push((
+                        to,
+                        Reply::Signal {
+                            from,
+                            attempt,
+                            signal,
+                        },
+                    ));
                     self.metrics.signals.inc();
                 } else {
                     self.metrics.withheld.inc();
                 }
             }
-            (Request::Alive, Some(_)) => self.outbox.push((client.peer, Reply::Alive)),
+            (Request::Meet(other), Some(Location::Room(code))) => {
+                match self.shared_room(code, from, other) {
+                    Some(_) => self.introduce(&code.clone(), [from, other], true, now),
+                    None => self.outbox.push((from, Reply::Left(other))),
+                }
+            }
+            (Request::Occupancy(occupancy), Some(Location::Room(code)))
+                if usize::from(occupancy.players) <= MAX_LOCAL_PLAYERS =>
+            {
+                self.rooms.note_occupancy(code, from, occupancy);
+            }
+            (Request::Alive, Some(_)) => self.outbox.push((from, Reply::Alive)),
             _ => return Err(Refusal::Malformed),
         }
         Ok(())
     }
 
-    fn may_forward(&self, room: &Room, from: PeerId, to: PeerId, signal: &Signal) -> bool {
-        to != from
-            && room.members().any(|member| member == to)
-            && (!is_relayed(room, &self.ice_servers) || self.ice_servers.hides_addresses(signal))
+    /// The room of `member`, if `other` is another machine in it.
+    fn shared_room(&self, code: &RoomCode, member: PeerId, other: PeerId) -> Option<&Room> {
+        let room = self.rooms.get(code)?;
+        (other != member && room.members().any(|it| it == other)).then_some(room)
+    }
+
+    fn may_forward(&self, code: &RoomCode, from: PeerId, to: PeerId, signal: &Signal) -> bool {
+        self.shared_room(code, from, to).is_some()
+            && (!self.is_relayed(code) || self.ice_servers.hides_addresses(signal))
+    }
+
+    fn is_relayed(&self, code: &RoomCode) -> bool {
+        self.ice_servers.hides_strangers() && self.rooms.get(code).is_some_and(Room::has_strangers)
     }
 
     fn handle_hello(
         &mut self,
         client: Client,
-        hello: Hello,
-        now: Duration,
+        hello: &Hello,
+        now: Now,
     ) -> Result<Location, Refusal> {
-        if !hello.is_valid() {
-            return Err(Refusal::Malformed);
-        }
-        let (version, machine) = (hello.version, (client.peer, hello.players));
-        match hello.want {
-            Want::Open { room, title } => {
-                let public = |title| Audience::Public(title, client.origin);
-                let audience = title.map_or(Audience::Invited, public);
-                self.rooms.open(&room, &version, audience, now)?;
-                self.metrics.rooms_opened.inc();
-                self.enter(room, &version, machine, now)
+        match &hello.want {
+            Want::Join(room) => self.enter(room, client.peer, hello, now),
+            Want::Return { room, .. } if self.rooms.get(room).is_some() => {
+                self.enter(room, client.peer, hello, now)
             }
-            Want::Join(room) => self.enter(room, &version, machine, now),
+            Want::Open { room, title } | Want::Return { room, title } => {
+                let public = |title| Audience::Public(title, client.origin);
+                let audience = title.clone().map_or(Audience::Invited, public);
+                (self.rooms).open(room, &hello.version, audience, now.steady)?;
+                self.metrics.rooms_opened.inc();
+                self.enter(room, client.peer, hello, now)
+            }
             Want::Quick(request) => {
-                let kind = MatchKind::new(version, client.shard, &request);
-                let (avoid, outbox) = (request.avoid.as_ref(), &mut self.outbox);
-                (self.queue).join(&kind, machine, avoid, &self.rooms, outbox, now);
+                let kind = MatchKind::new(hello.version.clone(), client.shard, request);
+                let (machine, avoid) = ((client.peer, hello.players), request.avoid.as_ref());
+                let outbox = &mut self.outbox;
+                (self.queue).join(&kind, machine, avoid, &self.rooms, outbox, now.steady);
                 Ok(Location::Queue(kind))
             }
             Want::List => {
-                let list = self.list(Some(&version));
+                let list = self.list(Some(&hello.version));
                 self.outbox.push((client.peer, Reply::Rooms(list)));
                 Ok(Location::List)
             }
@@ -127,22 +158,38 @@ impl Hub {
 
     fn enter(
         &mut self,
-        code: RoomCode,
-        version: &str,
-        (newcomer, players): (PeerId, u8),
-        now: Duration,
+        code: &RoomCode,
+        newcomer: PeerId,
+        hello: &Hello,
+        now: Now,
     ) -> Result<Location, Refusal> {
-        let room = self.rooms.enter(&code, version, newcomer, players)?;
-        let relayed = is_relayed(room, &self.ice_servers);
-        self.outbox.push((newcomer, Reply::Entered(newcomer)));
-        for member in room.members().filter(|&member| member != newcomer) {
-            for (to, peer) in [(newcomer, member), (member, newcomer)] {
-                let (offers, ice) = (to == member, self.ice_servers.ice(&code, to, relayed, now));
-                let meeting = Meeting { peer, offers, ice };
-                self.outbox.push((to, Reply::Meet(meeting)));
-            }
+        let room = self.rooms.enter(code, newcomer, hello)?;
+        let admission = Admission {
+            peer: newcomer,
+            title: room.title().cloned(),
+            among_strangers: room.has_strangers(),
+        };
+        let members = Vec::from_iter(room.members().filter(|&member| member != newcomer));
+        self.outbox.push((newcomer, Reply::Entered(admission)));
+        for member in members {
+            self.introduce(code, [member, newcomer], false, now);
         }
-        Ok(Location::Room(code))
+        Ok(Location::Room(code.clone()))
+    }
+
+    fn introduce(&mut self, code: &RoomCode, pair: [PeerId; 2], is_retry: bool, now: Now) {
+        let ([offerer, answerer], link) = (pair, LinkId(fastrand::u64(..)));
+        for (to, peer) in [(answerer, offerer), (offerer, answerer)] {
+            let login = Login::new(to, link, now.unix);
+            let meeting = Meeting {
+                peer,
+                attempt: Attempt(link.0 as u32),
+                is_retry,
+                offers: to == offerer,
+                ice: self.ice_servers.ice(code, login, self.is_relayed(code)),
+            };
+            self.outbox.push((to, Reply::Meet(meeting)));
+        }
     }
 
     /// Forgets a connection that has closed.
@@ -181,8 +228,4 @@ impl Hub {
         self.metrics.queued.set(self.queue.count() as i64);
         self.metrics.page()
     }
-}
-
-fn is_relayed(room: &Room, ice_servers: &IceServers) -> bool {
-    ice_servers.hides_strangers() && !matches!(room.audience, Audience::Invited)
 }

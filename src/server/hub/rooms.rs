@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::time::Duration;
 
-use crate::net::signalling::{Listing, Refusal, Title};
+use crate::net::signalling::{Hello, Listing, Occupancy, Refusal, Title};
 use crate::net::{MAX_ROOM_MACHINES, PeerId, RoomCode};
 use crate::server::gate::Origin;
 
@@ -22,21 +22,45 @@ pub enum Audience {
     Public(Title, Origin),
     /// Those whom the queue sends.
     Quick,
+    /// Those who have its code, and may not know each other.
+    Strangers,
+}
+
+struct Member {
+    peer: PeerId,
+    occupancy: Occupancy,
 }
 
 pub struct Room {
     /// The creator's version of the game, which everyone must share.
     version: String,
-    pub audience: Audience,
-    /// Each connection, and how many people play there.
-    members: Vec<(PeerId, u8)>,
+    audience: Audience,
+    members: Vec<Member>,
     is_held: bool,
     has_been_entered: bool,
 }
 
 impl Room {
     pub fn members(&self) -> impl Iterator<Item = PeerId> {
-        self.members.iter().map(|&(peer, _)| peer)
+        self.members.iter().map(|member| member.peer)
+    }
+
+    pub fn has_strangers(&self) -> bool {
+        !matches!(self.audience, Audience::Invited)
+    }
+
+    pub fn title(&self) -> Option<&Title> {
+        match &self.audience {
+            Audience::Public(title, _) => Some(title),
+            _ => None,
+        }
+    }
+
+    /// Whether most of the playing machines say so. One liar cannot keep people out.
+    fn is_full(&self) -> bool {
+        let views = self.members.iter().map(|member| member.occupancy);
+        let playing = views.filter(|view| view.players > 0);
+        2 * playing.clone().filter(|view| view.is_full).count() > playing.count()
     }
 
     /// Whether a newcomer would fit, and would find someone there or on the way.
@@ -87,7 +111,7 @@ impl Rooms {
             return Err(Refusal::ServerFull);
         }
         match audience {
-            Audience::Invited => {}
+            Audience::Invited | Audience::Strangers => {}
             Audience::Public(_, origin) => self.publish(code, origin)?,
             Audience::Quick => self.holds.push_back((now + HOLD, code.clone())),
         }
@@ -118,24 +142,38 @@ impl Rooms {
     pub fn enter(
         &mut self,
         code: &RoomCode,
-        version: &str,
         peer: PeerId,
-        players: u8,
+        hello: &Hello,
     ) -> Result<&Room, Refusal> {
         let room = self.open.get_mut(code).ok_or(Refusal::NoSuchRoom)?;
-        if room.version != version {
+        if room.version != hello.version {
             return Err(Refusal::OtherVersion);
         }
         if room.members.len() >= MAX_ROOM_MACHINES {
             return Err(Refusal::RoomFull);
         }
-        room.members.push((peer, players));
+        // Otherwise someone could close a listed room and open a direct one with its code.
+        if hello.among_strangers && !room.has_strangers() {
+            room.audience = Audience::Strangers;
+        }
+        let occupancy = Occupancy {
+            players: hello.players,
+            is_full: false,
+        };
+        room.members.push(Member { peer, occupancy });
         room.has_been_entered = true;
         Ok(room)
     }
 
     pub fn leave(&mut self, code: &RoomCode, peer: PeerId) {
-        self.change(code, |room| room.members.retain(|member| member.0 != peer));
+        self.change(code, |room| room.members.retain(|it| it.peer != peer));
+    }
+
+    pub fn note_occupancy(&mut self, code: &RoomCode, peer: PeerId, occupancy: Occupancy) {
+        self.change(code, |room| {
+            let member = room.members.iter_mut().filter(|it| it.peer == peer);
+            member.for_each(|member| member.occupancy = occupancy);
+        });
     }
 
     /// Closes the rooms that were held for machines that never came.
@@ -155,22 +193,21 @@ impl Rooms {
         }
     }
 
-    /// The fullest public rooms, of one version or of all.
+    /// The public rooms of one version or of all: the busiest first, but full ones last.
     pub fn list(&self, version: Option<&str>) -> Vec<Listing> {
         let listing = |code: &RoomCode| {
             let room = &self.open[code];
-            let Audience::Public(title, _) = &room.audience else {
-                return None;
-            };
+            let (title, members) = (room.title()?, room.members.iter());
             version.is_none_or(|v| v == room.version).then(|| Listing {
                 room: code.clone(),
                 title: title.clone(),
-                players: room.members.iter().map(|member| u16::from(member.1)).sum(),
+                players: members.map(|it| u16::from(it.occupancy.players)).sum(),
+                full: room.is_full(),
                 version: room.version.clone(),
             })
         };
         let mut list = Vec::from_iter(self.public.iter().filter_map(listing));
-        list.sort_by_key(|listing| std::cmp::Reverse(listing.players));
+        list.sort_by_key(|listing| (listing.full, std::cmp::Reverse(listing.players)));
         list.truncate(MAX_LISTED);
         list
     }

@@ -1,14 +1,15 @@
-//! Opening a room, on this network or on a server.
+//! Opening a room, over the internet, on this network or on a server.
 
 use bevy::prelude::*;
 
-use super::typing::{Field, Typing, server_item};
+use super::consent::with_consent;
+use super::typing::{Typing, server_item};
 use super::{first_choice, usual_room_settings};
 use crate::drive::{self, RoomEntry};
-use crate::net::ServerUrl;
+use crate::net::{Invite, NostrInvite, PageUrl, RoomSecret, ServerUrl};
 use crate::roster::Name;
 use crate::ui::Settings;
-use crate::ui::flow::Flow;
+use crate::ui::flow::{Flow, Screen};
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
 use crate::view::typeface::legible;
@@ -17,6 +18,10 @@ use crate::view::typeface::legible;
 #[cfg(feature = "server")]
 #[derive(Resource)]
 pub struct OwnServer(#[allow(dead_code, reason = "dropping it stops it")] crate::server::Embedded);
+
+/// The page that the game is running in, if it is in a browser.
+#[derive(Resource)]
+pub struct ThisPage(pub PageUrl);
 
 /// What a public room will be called, if not after the player.
 #[derive(Resource, Default)]
@@ -29,6 +34,9 @@ pub fn run(
 ) {
     let note = "You get an invite to send to your friends. The match goes on if you leave.";
     menu.open(Page::new("Host a room", note));
+    if menu.button("Over the internet") {
+        commands.queue(open_over_the_internet);
+    }
     #[cfg(feature = "server")]
     if menu.button("On this network") {
         commands.queue(open_on_own_server);
@@ -43,17 +51,44 @@ pub fn run(
             commands.queue(|world: &mut World| open(world, server, title));
         }
         if menu.entry("Its name on the public list", legible(&title, 24)) {
-            commands.queue(Typing::begin(Field::Title, title.to_string()));
+            commands.queue(Typing::begin(
+                "Room name",
+                title.to_string(),
+                |world, text| {
+                    world.insert_resource(RoomTitle(Some(Name::choose(text)?)));
+                    Ok(())
+                },
+            ));
         }
     }
     server_item(&mut commands, &mut menu, &settings);
+    if menu.button("Internet settings") {
+        flow.open(Screen::Internet);
+    }
     if menu.exit("Back") {
         flow.back();
     }
 }
 
+fn open_over_the_internet(world: &mut World) {
+    let hosts = world.resource::<Settings>().internet.hosts();
+    with_consent(world, hosts.names(), |world| {
+        let (settings, this_page) = (
+            world.resource::<Settings>(),
+            world.get_resource::<ThisPage>(),
+        );
+        let invite = Invite::Nostr(NostrInvite {
+            page: (this_page.map(|page| page.0.clone())).or_else(|| settings.internet.page()),
+            hosts,
+            secret: RoomSecret::random(),
+        });
+        let entry = RoomEntry::Open(usual_room_settings(settings).into(), None);
+        drive::start_in_room(world, invite, first_choice(settings), entry);
+    });
+}
+
 #[cfg(feature = "server")]
-pub fn open_on_own_server(world: &mut World) {
+fn open_on_own_server(world: &mut World) {
     use crate::server::{DEFAULT_PORT, Server};
     // The invite names the port, so any will do if the usual one is taken.
     let bind = |port| Server::bind((std::net::Ipv4Addr::UNSPECIFIED, port).into(), default());
@@ -65,7 +100,7 @@ pub fn open_on_own_server(world: &mut World) {
         }
         Err(error) => {
             let advice = "Let Dragback through the firewall, or host on a server.";
-            let cause = format_args!("cannot listen for other players: {error}");
+            let cause = format!("{:#}", anyhow::Error::from(error));
             super::Trouble::new(cause, advice).show(world);
         }
     }

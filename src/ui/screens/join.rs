@@ -2,10 +2,11 @@
 
 use bevy::prelude::*;
 
+use super::consent::with_consent;
 use super::first_choice;
-use super::typing::{Field, Typing};
-use crate::drive::{self, RoomEntry};
-use crate::net::{Invite, ServerUrl};
+use super::typing::Typing;
+use crate::drive::{self, JoinedRoom, Machine, RoomEntry};
+use crate::net::{Invite, PlayerChoice};
 use crate::ui::Settings;
 use crate::ui::clipboard::paste;
 use crate::ui::flow::{Flow, Screen};
@@ -18,18 +19,41 @@ use crate::view::typeface::legible;
 #[derive(Resource, Default)]
 pub struct Entered(pub Option<String>);
 
-/// Joins the room that a page of `server` was opened for, or puts up this screen to say what is
-/// wrong with its `code`.
-pub fn follow_invite(world: &mut World, server: &ServerUrl, code: &str) {
-    let link = format!("{server}/join/{code}");
-    match link.parse() {
+/// Calls `enter` with the invite that a page was opened for, once the player has agreed to its hosts.
+/// If `link` is no invite, it puts up this screen to say why.
+pub fn follow_link(
+    world: &mut World,
+    link: String,
+    enter: impl FnOnce(&mut World, Invite, Vec<PlayerChoice>) + Send + Sync + 'static,
+    own_host: Option<url::Host>,
+) {
+    match link.parse::<Invite>() {
         Ok(invite) => {
-            let choices = first_choice(world.resource());
-            drive::start_in_room(world, invite, choices, RoomEntry::Join);
+            let mut hosts = invite.hosts();
+            hosts.retain(|host| Some(host) != own_host.as_ref());
+            with_consent(world, hosts, |world| {
+                enter(world, invite, first_choice(world.resource()))
+            });
         }
         Err(_) => world.resource_mut::<Flow>().open(Screen::Join),
     }
     world.insert_resource(Entered(Some(link)));
+}
+
+/// Keeps the invite of the room that is being left, if there is a room to go back to. Returns whether
+/// there is.
+pub fn keep_invite(world: &mut World) -> bool {
+    let (room, machine) = (
+        world.get_resource::<JoinedRoom>(),
+        world.resource::<Machine>(),
+    );
+    let has_closed = |room: &JoinedRoom| room.is_ours && machine.lobby().members().len() < 2;
+    let room = room.filter(|room| !has_closed(room));
+    let Some(invite) = room.map(|room| room.invite.to_string()) else {
+        return false;
+    };
+    world.insert_resource(Entered(Some(invite)));
+    true
 }
 
 pub fn run(
@@ -45,7 +69,7 @@ pub fn run(
         "Join a room",
         match &invite {
             None => "Copy the invite that your friend sent, and paste it here.".into(),
-            Some(Ok(invite)) => legible(invite, 120),
+            Some(Ok(invite)) => legible(invite, 300),
             Some(Err(error)) => format!(
                 "That invite does not work. {}. Copy the whole link and paste it again.",
                 capitalised(error)
@@ -59,7 +83,14 @@ pub fn run(
         ];
         if let Some((_, choices)) = buttons.into_iter().find(|choice| choice.0) {
             commands.queue(move |world: &mut World| {
-                drive::start_in_room(world, invite, choices, RoomEntry::Join);
+                // A server's address is plain to see in its invite, and the player chose to join.
+                let hosts = match invite {
+                    Invite::Server { .. } => Vec::new(),
+                    Invite::Nostr(_) => invite.hosts(),
+                };
+                with_consent(world, hosts, |world| {
+                    drive::start_in_room(world, invite, choices, RoomEntry::Join);
+                });
             });
         }
     }
@@ -71,7 +102,11 @@ pub fn run(
         menu.select(0);
     }
     if menu.button("Type an invite or a code") {
-        commands.queue(Typing::begin(Field::Invite, String::new()));
+        commands.queue(Typing::begin("Invite", String::new(), |world, text| {
+            let invite = Invite::read(text, world.resource::<Settings>().server())?;
+            world.insert_resource(Entered(Some(invite.to_string())));
+            Ok(())
+        }));
     }
     if menu.button("Public rooms") {
         flow.open(Screen::Rooms);

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
 
-use super::typing::{Field, Typing};
+use super::qr::InviteCode;
+use super::typing::Typing;
 use crate::drive::{Announcement, JoinedRoom, Machine};
 use crate::net::{Fixture, Lobby, Member, RoomSettings};
 use crate::sim::{Character, Seat, Team};
@@ -29,20 +30,28 @@ pub fn run(
         ResMut<Devices>,
         Presses,
     ),
+    code: Res<InviteCode>,
 ) {
+    let is_closed = machine.has_lost_meeting_place();
     let lobby = machine.lobby_mut();
     let (Some(room_settings), Some(line_up)) = (lobby.settings().cloned(), lobby.line_up()) else {
         return;
     };
     let wanted = room_settings.machines.filter(|_| line_up.number == 0);
-    menu.open(match (&room, wanted) {
+    let mut page = match (&room, wanted) {
         (None, _) => Page::new("Local match", ""),
+        _ if is_closed => Page::new("Lobby", "The invite has stopped working. Trying again…"),
         (Some(_), Some(wanted)) => Page::new(
             "Lobby",
             format!("Kick-off as soon as {wanted} machines are in."),
         ),
         (Some(_), None) => Page::new("Lobby", waiting_for(lobby)),
-    });
+    };
+    // With several people at this machine, their items fill the column.
+    if let (Some(room), ..2) = (&room, lobby.choices().len()) {
+        page.footer = Some(invite_card(room, &code));
+    }
+    menu.open(page);
 
     let plays = !lobby.choices().is_empty();
     if plays && wanted.is_none() {
@@ -64,7 +73,7 @@ pub fn run(
             "Name".into()
         };
         if menu.entry(label, legible(&choice.name, 18)) {
-            commands.queue(Typing::begin(Field::Name(person), choice.name.to_string()));
+            commands.queue(Typing::name(person, &choice.name));
         }
         let teams = [None, Some(Team::Home), Some(Team::Away)];
         menu.choice("Team", &mut choice.team, &teams, |team| {
@@ -106,8 +115,6 @@ pub fn run(
         .map(|it| devices.label(&settings.controls, it, join_control(&settings.controls, it)));
     let couch =
         format!("More players here: press {key}, or {button} on a gamepad, to join or leave.");
-    let invite =
-        room.map(|room| El::paragraph(legible(&room.invite, 120), 15.0, ACCENT, ASIDE_WIDTH));
     let members = lobby.members();
     menu.aside(
         El::column()
@@ -119,9 +126,17 @@ pub fn run(
                 TEXT,
                 ASIDE_WIDTH,
             ))
-            .children(plays.then(|| El::paragraph(couch, 14.0, DIM, ASIDE_WIDTH)))
-            .children(invite),
+            .children(plays.then(|| El::paragraph(couch, 14.0, DIM, ASIDE_WIDTH))),
     );
+}
+
+fn invite_card(room: &JoinedRoom, code: &InviteCode) -> El {
+    const SIDE: f32 = 160.0;
+    let picture = code.picture.clone().map(El::picture);
+    let words = El::paragraph(legible(&room.invite, 220), 13.0, ACCENT, 210.0);
+    (El::row().gap(10.0).pad(10.0, 6.0))
+        .children(picture.map(|picture| picture.width(SIDE).height(SIDE)))
+        .child(words)
 }
 
 /// The control with which another person joins: Shoot, unless its key also works the menu.

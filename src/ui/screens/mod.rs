@@ -1,14 +1,18 @@
 //! A file for each screen. Each is one system, which runs while that screen is up.
 
 mod connecting;
+mod consent;
 mod controls;
+mod doctor;
 mod help;
 mod host;
+mod internet;
 mod join;
 mod lobby;
 mod options;
 mod pause;
 mod players;
+mod qr;
 mod quick;
 mod replays;
 mod results;
@@ -20,7 +24,8 @@ mod typing;
 
 use bevy::prelude::*;
 
-pub use join::follow_invite;
+pub use host::ThisPage;
+pub use join::{follow_link, keep_invite};
 pub use quick::progress as queue_progress;
 pub use trouble::Trouble;
 
@@ -61,9 +66,15 @@ pub fn plugin(app: &mut App) {
     let finding = (
         quick::run.run_if(showing(Screen::Quick)),
         rooms::run.run_if(showing(Screen::Rooms)),
+        consent::run.run_if(showing(Screen::Consent)),
+        internet::run.run_if(showing(Screen::Internet)),
+        doctor::run.run_if(showing(Screen::Doctor)),
+        doctor::stop.run_if(not(showing(Screen::Doctor))),
+        qr::draw.run_if(showing(Screen::Lobby)).before(lobby::run),
     );
     app.init_resource::<join::Entered>()
         .init_resource::<host::RoomTitle>()
+        .init_resource::<qr::InviteCode>()
         .add_systems(Update, finding.in_set(UiSystems::Screens))
         .add_systems(Update, screens.in_set(UiSystems::Screens));
 }

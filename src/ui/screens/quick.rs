@@ -2,13 +2,14 @@
 
 use bevy::prelude::*;
 
-use super::typing::server_item;
+use super::typing::{Typing, server_item};
 use super::{first_choice, play_the_bots};
 use crate::drive::{JoinedRoom, Queue};
-use crate::net::QuickMatch;
+use crate::net::{QuickMatch, ServerUrl};
+use crate::roster::Name;
 use crate::sim::{Mode, Options};
 use crate::ui::Settings;
-use crate::ui::flow::{self, Flow};
+use crate::ui::flow::{self, Flow, Screen};
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
 use crate::ui::theme::capitalised;
@@ -30,10 +31,11 @@ pub fn run(
                 mode: usual.mode,
                 ..default()
             };
-            let (seed, choices) = (None, first_choice(&settings));
-            let wanted = QuickMatch { options, seed };
-            commands
-                .queue(move |world: &mut World| Queue::join(world, server, wanted, choices, None));
+            let wanted = QuickMatch {
+                options,
+                seed: None,
+            };
+            commands.queue(move |world: &mut World| find_match(world, server, wanted));
         }
         menu.amount(
             "Players a side",
@@ -53,14 +55,32 @@ pub fn run(
         if menu.button("Play the bots") {
             commands.queue(play_the_bots);
         }
-        #[cfg(feature = "server")]
-        if menu.button("Host a room on this network") {
-            commands.queue(super::host::open_on_own_server);
+        if menu.button("Host a room for friends") {
+            flow.open(Screen::Host);
         }
     }
     if menu.exit("Back") {
         flow.back();
     }
+}
+
+/// Joins the queue. A new player is first asked their name, because a quick match has no lobby.
+fn find_match(world: &mut World, server: ServerUrl, wanted: QuickMatch) {
+    let join = move |world: &mut World| {
+        let choices = first_choice(world.resource());
+        Queue::join(world, server.clone(), wanted, choices, None);
+    };
+    if world.resource::<Settings>().name != Name::default() {
+        return join(world);
+    }
+    let ask = Typing::begin("What is your name?", String::new(), move |world, text| {
+        if !text.is_empty() {
+            world.resource_mut::<Settings>().name = Name::choose(text)?;
+        }
+        join(world);
+        Ok(())
+    });
+    ask.apply(world);
 }
 
 /// The item that leaves a quick match's room for the queue.

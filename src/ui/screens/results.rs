@@ -4,17 +4,19 @@ use bevy::prelude::*;
 
 use super::lobby::{ready_item, waiting_for};
 use crate::drive::{JoinedRoom, Machine, Presentation};
-use crate::net::{Ending, Match};
+use crate::net::{Ending, Lobby, Match};
 use crate::replay::Stats;
+use crate::roster::{Name, Occupant};
 use crate::snapshot::LogPosition;
 use crate::ui::flow::{self, Flow};
 use crate::ui::hud::{player_name, score};
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
 use crate::ui::statistics::{players, teams};
-use crate::ui::theme::capitalised;
+use crate::ui::theme::{ACCENT, DIM, TEXT, capitalised};
 use crate::ui::tree::El;
 use crate::ui::viewer::watch_replay;
+use crate::view::typeface::legible;
 
 /// How many of the best players are listed.
 const BEST: usize = 3;
@@ -42,7 +44,10 @@ pub fn run(
     if room.is_some() && machine.lobby().is_ready() {
         note = waiting_for(machine.lobby());
     }
-    menu.open(Page::new(title, note));
+    menu.open(Page {
+        footer: room.is_some().then(|| intentions(game, machine.lobby())),
+        ..Page::new(title, note)
+    });
 
     super::quick::again_item(&mut commands, &mut menu, room.as_deref());
     let lobby = machine.lobby_mut();
@@ -68,6 +73,40 @@ pub fn run(
             players(&presentation, &counted.1, BEST, player_name),
         ]));
     }
+}
+
+/// Who wants a rematch, who has yet to say, and who has left.
+fn intentions(game: &Match, lobby: &Lobby) -> El {
+    let (members, roster) = (lobby.members(), game.history().roster());
+    let names = |is_ready: bool| {
+        let members = members
+            .iter()
+            .filter(move |member| member.ready == is_ready);
+        members
+            .flat_map(|member| &member.choices)
+            .map(|choice| &choice.name)
+            .collect()
+    };
+    let people = roster.seats.iter().filter_map(Occupant::person);
+    let gone = people.filter(|person| members.iter().all(|it| it.machine != person.machine));
+    let groups: [(_, Vec<&Name>, _); 3] = [
+        ("Want a rematch", names(true), ACCENT),
+        ("Deciding", names(false), TEXT),
+        ("Left", gone.map(|person| &person.name).collect(), DIM),
+    ];
+    let groups = groups.into_iter().filter(|group| !group.1.is_empty());
+    El::column()
+        .gap(6.0)
+        .pad(12.0, 10.0)
+        .children(groups.map(|(label, names, colour)| {
+            let names = Vec::from_iter(names.into_iter().map(|name| legible(name, 17)));
+            El::paragraph(
+                format!("{label}: {}", names.join(", ")),
+                15.0,
+                colour,
+                370.0,
+            )
+        }))
 }
 
 fn watch(world: &mut World) {

@@ -32,12 +32,7 @@ pub struct Lookup {
 impl Lookup {
     fn begin(server: ServerUrl) -> Self {
         Self {
-            line: Some(SignallingClient::open(
-                &server,
-                Shard::PUBLIC,
-                0,
-                Want::List,
-            )),
+            line: Some(SignallingClient::ask(&server, Shard::PUBLIC, 0, Want::List)),
             server,
             answer: None,
             shown_at: Duration::ZERO,
@@ -69,7 +64,7 @@ pub fn run(
     mut commands: Commands,
     (mut menu, mut flow): (ResMut<Menu>, ResMut<Flow>),
     (settings, time): (Res<Settings>, Res<Time<Real>>),
-    mut lookup: Local<Option<Lookup>>,
+    (mut lookup, mut watches): (Local<Option<Lookup>>, Local<bool>),
 ) {
     let server = settings.server();
     let last_frame = time.elapsed().saturating_sub(time.delta());
@@ -81,18 +76,24 @@ pub fn run(
         lookup.poll();
         menu.open(Page::new("Public rooms", lookup.note()));
         for listing in lookup.answer.iter().flatten().flat_map(|list| &list.rooms) {
-            if menu.entry(
-                legible(&listing.title, 32),
-                format!("{} playing", listing.players),
-            ) {
+            let state = match listing.full {
+                true => "Full. Watch".into(),
+                false => format!("{} playing", listing.players),
+            };
+            if menu.entry(legible(&listing.title, 32), state) {
                 let (server, room) = (server.clone(), listing.room.clone());
-                let choices = first_choice(&settings);
+                let mut choices = first_choice(&settings);
+                if listing.full || *watches {
+                    choices.clear();
+                }
                 commands.queue(|world: &mut World| {
-                    drive::start_in_room(world, Invite { server, room }, choices, RoomEntry::Join);
+                    let invite = Invite::Server { server, room };
+                    drive::start_in_room(world, invite, choices, RoomEntry::Join);
                 });
             }
         }
         refreshes = menu.button("Refresh");
+        menu.switch("Only watch", &mut watches);
     } else {
         menu.open(Page::new(
             "Public rooms",

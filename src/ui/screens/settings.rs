@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::typing::{Field, Typing};
+use super::typing::Typing;
 use crate::ui::Settings;
 use crate::ui::flow::{Flow, Screen};
 use crate::ui::menu::Menu;
@@ -19,7 +19,7 @@ pub fn run(
     let settings = &mut *settings;
     menu.open(Page::new("Settings", ""));
     if menu.entry("Name", legible(&settings.name, 24)) {
-        commands.queue(Typing::begin(Field::Name(0), settings.name.to_string()));
+        commands.queue(Typing::name(0, &settings.name));
     }
     if menu.button("Controls") {
         flow.open(Screen::Controls);
@@ -52,6 +52,9 @@ pub fn run(
         },
     ) {
         settings.practice.clear();
+    }
+    if menu.button("Internet") {
+        flow.open(Screen::Internet);
     }
     if menu.exit("Back") {
         flow.back();

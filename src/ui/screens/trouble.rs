@@ -11,11 +11,25 @@ use crate::ui::theme::capitalised;
 use crate::view::typeface::legible;
 
 #[derive(Resource)]
-pub struct Trouble(String);
+pub struct Trouble {
+    words: String,
+    /// Whether the Join screen has the invite that failed.
+    has_invite: bool,
+    /// Whether a test of the connection might say more.
+    suggests_test: bool,
+}
 
 impl Trouble {
     pub fn new(cause: impl ToString, advice: &str) -> Self {
-        Self(format!("{}.\n\n{advice}", capitalised(legible(cause, 300))))
+        Self {
+            words: format!("{}.\n\n{advice}", capitalised(legible(cause, 500))),
+            has_invite: false,
+            suggests_test: false,
+        }
+    }
+
+    pub fn with_invite(self, has_invite: bool) -> Self {
+        Self { has_invite, ..self }
     }
 
     pub fn show(self, world: &mut World) {
@@ -29,6 +43,9 @@ impl From<Failure> for Trouble {
         let advice = match &failure {
             Failure::Transport(TransportError::Unreachable { .. }) => {
                 "Check the address. A friend's own room must still be open, and on your network."
+            }
+            Failure::Transport(TransportError::NoNostrRelay(_)) => {
+                "Check that you are online. Whoever hosts can choose other relays in the settings."
             }
             Failure::Transport(TransportError::Refused(refusal)) => match refusal {
                 Refusal::NoSuchRoom => "Ask for a new invite.",
@@ -46,25 +63,44 @@ impl From<Failure> for Trouble {
                 "Try again."
             }
             Failure::NobodyAnswers(ConnectFailure::NoDirectPath) => {
-                "Let Dragback through both firewalls, get onto one network, or use another server."
+                "Let Dragback through both firewalls, add a TURN server in the settings, or meet on \
+                 a Dragback server."
             }
             Failure::NobodyAnswers(_) => {
                 "Try another network. If it is the same there, tell whoever runs the server."
             }
             Failure::NoKey(_) => "Make that folder writable, or start Dragback with --data-dir.",
             Failure::Full => {
-                "Choose Watch on the Join screen, or ask for a room with more players a side."
+                "Try the invite again and choose Watch, or ask for a room with more players a side."
             }
             Failure::VotedOut | Failure::Deserted => {
                 "You can host a room of your own, or play the bots."
             }
         };
-        Self::new(failure, advice)
+        Self {
+            suggests_test: matches!(
+                failure,
+                Failure::NobodyAnswers(_) | Failure::Transport(TransportError::NoNostrRelay(_))
+            ),
+            ..Self::new(failure, advice)
+        }
     }
 }
 
-pub fn run(mut menu: ResMut<Menu>, mut flow: ResMut<Flow>, trouble: If<Res<Trouble>>) {
-    menu.open(Page::new("That did not work", trouble.0.0.clone()));
+pub fn run(
+    mut commands: Commands,
+    mut menu: ResMut<Menu>,
+    mut flow: ResMut<Flow>,
+    trouble: If<Res<Trouble>>,
+) {
+    menu.open(Page::new("That did not work", trouble.words.clone()));
+    if trouble.has_invite && menu.button("Try the invite again") {
+        flow.back();
+        flow.open(Screen::Join);
+    }
+    if trouble.suggests_test && menu.button("Test my connection") {
+        commands.queue(super::doctor::open);
+    }
     if menu.exit("Back") {
         flow.back();
     }

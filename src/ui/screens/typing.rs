@@ -1,9 +1,9 @@
 //! Entering text: from the keyboard, or by picking keys on screen with a gamepad or a mouse.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
-use super::host::RoomTitle;
-use super::join::Entered;
 use crate::drive::Machine;
 use crate::net::Invite;
 use crate::roster::Name;
@@ -16,43 +16,59 @@ use crate::ui::settings::Spelled;
 use crate::ui::theme::capitalised;
 use crate::view::typeface::legible;
 
-/// Longer than any address.
-const MAX_CHARS: usize = 300;
+/// Longer than any invite or list of relays. Only the end of a long text is shown.
+const MAX_CHARS: usize = 2000;
+const SHOWN_CHARS: usize = 300;
 /// The character keys on screen. They come after the seven named keys.
 const KEYS: &str = ".:/-_abcdefghijklmnopqrstuvwxyz0123456789";
 const _: () = assert!((7 + KEYS.len()).is_multiple_of(KEYS_IN_A_ROW));
 
-#[derive(Clone, Copy)]
-pub enum Field {
-    /// The name of the person with this index.
-    Name(usize),
-    Invite,
-    Server,
-    /// A public room's.
-    Title,
-}
+/// Takes the text that was typed, or says why it cannot.
+type Accept = dyn Fn(&mut World, &str) -> anyhow::Result<()> + Send + Sync;
 
 #[derive(Resource)]
 pub struct Typing {
-    field: Field,
+    title: &'static str,
     text: String,
+    accept: Arc<Accept>,
     is_shifted: bool,
     /// Why the text was not accepted.
     complaint: Option<String>,
 }
 
 impl Typing {
-    /// Opens the screen for `field`, which holds `text`.
-    pub fn begin(field: Field, text: String) -> impl Command<Out = ()> {
+    /// Opens the screen with `text` in it. It closes once `accept` has taken what was typed.
+    pub fn begin(
+        title: &'static str,
+        text: String,
+        accept: impl Fn(&mut World, &str) -> anyhow::Result<()> + Send + Sync + 'static,
+    ) -> impl Command<Out = ()> {
         move |world: &mut World| {
             world.resource_mut::<Flow>().open(Screen::Typing);
             world.insert_resource(Self {
-                field,
+                title,
                 text,
+                accept: Arc::new(accept),
                 is_shifted: false,
                 complaint: None,
             });
         }
+    }
+
+    /// Opens the screen for the name of the person with this index.
+    pub fn name(person: usize, name: &Name) -> impl Command<Out = ()> + use<> {
+        Self::begin("Name", name.to_string(), move |world, text| {
+            let name = Name::choose(text)?;
+            if let Some(mut machine) = world.get_resource_mut::<Machine>()
+                && let Some(choice) = machine.lobby_mut().choices_mut().get_mut(person)
+            {
+                choice.name = name.clone();
+            }
+            if person == 0 {
+                world.resource_mut::<Settings>().name = name;
+            }
+            Ok(())
+        })
     }
 
     fn add(&mut self, more: &str) {
@@ -61,32 +77,14 @@ impl Typing {
             .extend(more.chars().filter(|c| !c.is_control()).take(room));
         self.complaint = None;
     }
+}
 
-    fn accept(
-        &self,
-        settings: &mut Settings,
-        machine: Option<&mut Machine>,
-        (entered, title): (&mut Entered, &mut RoomTitle),
-    ) -> anyhow::Result<()> {
-        match self.field {
-            Field::Name(person) => {
-                let name: Name = self.text.parse()?;
-                if let Some(machine) = machine
-                    && let Some(choice) = machine.lobby_mut().choices_mut().get_mut(person)
-                {
-                    choice.name = name.clone();
-                }
-                if person == 0 {
-                    settings.name = name;
-                }
-            }
-            Field::Invite => {
-                entered.0 = Some(Invite::read(&self.text, settings.server())?.to_string())
-            }
-            Field::Title => title.0 = Some(self.text.parse()?),
-            Field::Server => settings.server = Some(Spelled(self.text.parse()?)),
-        }
-        Ok(())
+fn finish(world: &mut World) {
+    let typing = world.resource::<Typing>();
+    let (accept, text) = (typing.accept.clone(), typing.text.clone());
+    match accept(world, &text) {
+        Ok(()) => world.resource_mut::<Flow>().back(),
+        Err(error) => world.resource_mut::<Typing>().complaint = Some(capitalised(error)),
     }
 }
 
@@ -98,25 +96,20 @@ pub fn server_item(commands: &mut Commands, menu: &mut Menu, settings: &Settings
         None => menu.button("Enter a server's address"),
     };
     if is_chosen {
-        commands.queue(Typing::begin(Field::Server, address.unwrap_or_default()));
+        let address = address.unwrap_or_default();
+        commands.queue(Typing::begin("Server address", address, |world, text| {
+            world.resource_mut::<Settings>().server = Some(Spelled(text.parse()?));
+            Ok(())
+        }));
     }
 }
 
 pub fn run(
     (mut menu, mut flow, mut typing): (ResMut<Menu>, ResMut<Flow>, If<ResMut<Typing>>),
-    (mut settings, mut machine, mut entered): (
-        ResMut<Settings>,
-        Option<ResMut<Machine>>,
-        ResMut<Entered>,
-    ),
-    (mut commands, mut room_title): (Commands, ResMut<RoomTitle>),
+    mut commands: Commands,
 ) {
-    let title = match typing.field {
-        Field::Name(_) => "Name",
-        Field::Invite => "Invite",
-        Field::Server => "Server address",
-        Field::Title => "Room name",
-    };
+    let hidden = typing.text.chars().count().saturating_sub(SHOWN_CHARS);
+    let shown = String::from_iter(typing.text.chars().skip(hidden));
     let complaint = typing
         .complaint
         .as_ref()
@@ -125,8 +118,8 @@ pub fn run(
     menu.open(Page {
         layout: Layout::Keys,
         ..Page::new(
-            title,
-            format!("{}|{complaint}", legible(&typing.text, 2 * MAX_CHARS)),
+            typing.title,
+            format!("{}|{complaint}", legible(shown, 2 * SHOWN_CHARS)),
         )
     });
     let press = menu.press().cloned();
@@ -136,14 +129,7 @@ pub fn run(
         menu.select(0);
     }
     if menu.button("Done") {
-        match typing.accept(
-            &mut settings,
-            machine.as_deref_mut(),
-            (&mut entered, &mut room_title),
-        ) {
-            Ok(()) => flow.back(),
-            Err(error) => typing.complaint = Some(capitalised(error)),
-        }
+        commands.queue(finish);
     }
     if menu.exit("Cancel") {
         flow.back();
@@ -158,12 +144,10 @@ pub fn run(
         typing.text.clear();
         commands.queue(|world: &mut World| {
             let text = paste(world);
-            let mut typing = world.resource_mut::<Typing>();
-            match (typing.field, Invite::read(&text, None)) {
-                // Keep only the invite, because the whole pasted message might not fit.
-                (Field::Invite, Ok(invite)) => typing.add(&invite.to_string()),
-                _ => typing.add(&text),
-            }
+            // Keep only an invite, because the whole message around it might not fit.
+            let invite = Invite::read(&text, None).map(|invite| invite.to_string());
+            let text = invite.unwrap_or(text).replace('\n', " ");
+            world.resource_mut::<Typing>().add(&text);
         });
     }
     typing.is_shifted ^= menu.button("Shift");

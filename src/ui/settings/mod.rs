@@ -2,6 +2,7 @@
 
 mod bindings;
 mod file;
+mod internet;
 
 use std::collections::BTreeMap;
 
@@ -11,9 +12,10 @@ use serde::{Deserialize, Serialize};
 
 pub use bindings::{Bindings, Control};
 pub use file::Spelled;
+pub use internet::Internet;
 
 use super::UiSystems;
-use crate::drive::{Announcement, DataDir};
+use crate::drive::{Announcement, DataDir, OwnTurn};
 use crate::net::ServerUrl;
 use crate::roster::Name;
 use crate::sim::{Level, Mode, Options};
@@ -44,6 +46,8 @@ pub struct Settings {
     pub(super) volume: Levels,
     #[serde(rename = "match")]
     game: LastMatch,
+    /// How rooms with no server meet.
+    pub internet: Internet,
     pub(super) controls: Bindings,
     /// How often each hint has been acted on.
     pub(super) practice: BTreeMap<super::hints::Move, u8>,
@@ -82,6 +86,7 @@ impl Default for Settings {
             author_ghost: true,
             volume: default(),
             game: default(),
+            internet: default(),
             controls: default(),
             practice: default(),
         }
@@ -123,20 +128,15 @@ impl From<Options> for LastMatch {
 }
 
 impl Settings {
-    /// The server in the settings in `folder`, for a command with no window. It changes no file.
-    ///
-    /// # Errors
-    /// If there is none, and a mistake in the file may be why.
-    pub fn stored_server(folder: &DataDir) -> Result<Option<ServerUrl>, String> {
-        match file::read(folder) {
-            (settings, Some(fault)) if settings.server.is_none() => Err(fault),
-            (settings, _) => Ok(settings.server()),
-        }
+    /// The settings in `folder`, for a command with no window, and anything that is wrong with them.
+    /// It changes no file.
+    pub fn stored(folder: &DataDir) -> (Self, Option<String>) {
+        file::read(folder)
     }
 
-    /// The server that the player chose.
+    /// The server that the player chose, or else the one that this build offers.
     pub fn server(&self) -> Option<ServerUrl> {
-        self.server.clone().map(|server| server.0)
+        (self.server.clone().map(|server| server.0)).or_else(ServerUrl::built_in)
     }
 
     /// Takes `server` unless the player has chosen one.
@@ -171,6 +171,7 @@ impl Settings {
         if !(50..=200).contains(&self.interface_percent) {
             return Err("interface_percent is from 50 to 200".into());
         }
+        self.internet.check()?;
         self.options().validate().map_err(|error| error.to_string())
     }
 }
@@ -180,6 +181,7 @@ pub fn plugin(app: &mut App) {
     app.world_mut()
         .write_message_batch(complaint.map(Announcement));
     app.insert_resource(file::Saved::new(settings.clone()))
+        .insert_resource(OwnTurn(settings.internet.own_turn()))
         .insert_resource(settings)
         .add_systems(
             Update,

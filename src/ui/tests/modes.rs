@@ -59,7 +59,12 @@ impl Couch {
             }
             (_, RoomKind::Online) => {
                 let room = RoomCode::random();
-                start_in_room(world, Invite { server, room }, choices, RoomEntry::Join);
+                start_in_room(
+                    world,
+                    Invite::Server { server, room },
+                    choices,
+                    RoomEntry::Join,
+                );
             }
             _ => start_alone(world, Node::alone(choices, settings)),
         }

@@ -6,10 +6,10 @@ use bevy::input::keyboard::Key;
 use super::*;
 use crate::sim::{Tick, Trial};
 use crate::trial::Ghost;
-use crate::ui::{follow_invite, start_trial, watch_replay};
+use crate::ui::{start_trial, watch_replay};
 
 impl Couch {
-    fn settings_mut(&mut self) -> Mut<'_, Settings> {
+    pub(super) fn settings_mut(&mut self) -> Mut<'_, Settings> {
         self.app.world_mut().resource_mut()
     }
 
@@ -172,20 +172,4 @@ fn the_viewer_offers_contests_and_players_in_a_match_only() {
         watch_replay(couch.app.world_mut(), "run", run);
         couch.wait(3);
     }
-}
-
-#[test]
-fn a_page_opened_by_a_cut_off_invite_says_so() {
-    let mut couch = Couch::new();
-    follow_invite(
-        couch.app.world_mut(),
-        &"localhost".parse().unwrap(),
-        "ABCD2-",
-    );
-    couch.wait(3);
-    assert_eq!(couch.screen(), Screen::Join);
-    assert!(couch.reads(
-        "That invite does not work. The invite is cut off before the end of its room code. Copy \
-         the whole link and paste it again."
-    ));
 }

@@ -16,7 +16,9 @@ fn four_finish_together_while_one_is_stopped_every_two_seconds_and_a_link_is_cut
     let seconds: u64 = std::env::var("DRAGBACK_SECONDS").map_or(45, |it| it.parse().unwrap());
     let internet = Internet::new(true);
     let (houses, _coturn) = ([1, 2, 3, 4].map(|n| internet.house(n)), internet.coturn());
-    let (_server, url) = internet.serve(&format!("--stun stun:{HOST}"));
+    // The relay is out of reach, so another player has to forward.
+    let flags = format!("--stun stun:{HOST} --relay-bind 127.0.0.1:0");
+    let (_server, url) = internet.serve(&flags);
     let line =
         format!("host --server {url} --machines 4 --size 2 --seconds {seconds} --overtime 0");
     let mut players = vec![houses[0].inside.machine(&line)];
@@ -26,13 +28,7 @@ fn four_finish_together_while_one_is_stopped_every_two_seconds_and_a_link_is_cut
     players[0].reach(1);
     let kick_off = Instant::now();
     players[0].reach(120);
-    let [one, other] = [1, 2].map(|index| houses[index].addresses[0]);
-    internet.core.shell(&format!(
-        "nft 'add table ip cut
-              add chain ip cut through {{ type filter hook forward priority 0; }}
-              add rule ip cut through ip saddr {one} ip daddr {other} counter drop
-              add rule ip cut through ip saddr {other} ip daddr {one} counter drop'"
-    ));
+    internet.cut(&houses[1], &houses[2]);
     let (stutterer, is_over) = (players[3].process.id().to_string(), AtomicBool::new(false));
     std::thread::scope(|scope| {
         scope.spawn(|| {
@@ -57,12 +53,7 @@ fn four_finish_together_while_one_is_stopped_every_two_seconds_and_a_link_is_cut
         "a match of {seconds} s took {took:.2} s from kick-off until every process had ended"
     );
 
-    assert!(
-        !internet
-            .core
-            .shell("nft list table ip cut")
-            .contains("packets 0 ")
-    );
+    internet.assert_cuts_mattered();
     for summary in &summaries {
         assert_eq!(summary["confirmed_by"].as_array().unwrap().len(), 4);
     }

@@ -5,18 +5,18 @@ use std::fs;
 use dragback::replay::Replay;
 use serde_json::Value;
 
-use super::internet::{Internet, SECRET};
+use super::internet::{HOST, Internet, SECRET};
 use crate::page::{Chromium, folder as page};
 use crate::player::Player;
 use crate::support::{Home, Running, wait_for};
 use crate::window::Display;
 
-fn web_flag() -> String {
+pub fn web_flag() -> String {
     format!("--web {}", page().display())
 }
 
 /// Checks that both finished the same match, together. Returns the native machine's summary.
-fn assert_agree(browser: &Chromium, native: Player) -> Value {
+pub fn assert_agree(browser: &Chromium, native: Player) -> Value {
     let (ours, theirs) = (browser.summaries(1).remove(0), native.finish());
     assert_eq!(ours["hash"], theirs["hash"]);
     assert_eq!(theirs["confirmed_by"].as_array().unwrap().len(), 2);
@@ -175,17 +175,33 @@ fn a_hidden_tab_takes_a_guest_and_does_not_hold_up_the_match() {
 
 #[test]
 #[ignore = "tools/test-hosting"]
-fn a_browser_in_a_room_of_strangers_is_relayed_and_shows_no_address() {
+fn a_browser_with_no_udp_is_relayed_by_coturn_over_tcp_or_tls_and_shows_no_address() {
+    for url in [
+        format!("turn:{HOST}?transport=tcp"),
+        format!("turns:{HOST}"),
+    ] {
+        play_strangers_through_coturn(&url);
+    }
+}
+
+fn play_strangers_through_coturn(turn: &str) {
     let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
     let (houses, _coturn) = ([1, 2].map(|n| internet.house(n)), internet.coturn());
-    let (_server, url) =
-        internet.serve(&format!("{} {}", web_flag(), internet.relay_flags(SECRET)));
+    let flags = format!(
+        "{} {} --turn {turn}",
+        web_flag(),
+        internet.relay_flags(SECRET)
+    );
+    let (_server, url) = internet.serve(&flags);
+    (houses[1].router).shell("nft add rule ip home through ip protocol udp drop");
     let captures = houses.each_ref().map(|house| house.capture());
     let room = "--public Anyone --machines 2 --size 1 --seconds 10 --overtime 0";
     let mut native = houses[0]
         .inside
         .machine(&format!("host --server {url} {room}"));
-    let browser = Chromium::open(&display, &houses[1].inside, &home, &native.process.line());
+    // coturn's certificate is of the test's own making.
+    let line = format!("--ignore-certificate-errors {}", native.process.line());
+    let browser = Chromium::open(&display, &houses[1].inside, &home, &line);
     assert_agree(&browser, native);
     assert!(!captures[0].shows(&houses[1]) && !captures[1].shows(&houses[0]));
 }

@@ -78,15 +78,67 @@ impl Internet {
 
     /// coturn with the documented configuration, once it is listening.
     pub fn coturn(&self) -> Running {
-        fs::write(self.home.path("turnserver.conf"), TURN_CONFIG).unwrap();
-        let mut command = self.core.program("turnserver");
+        self.coturn_in(&self.core, [HOST.parse().unwrap(); 2])
+    }
+
+    /// The same in `network`, which has this public and this private address.
+    pub fn coturn_in(&self, network: &Namespace, [public, private]: [Ipv4Addr; 2]) -> Running {
+        let config = (TURN_CONFIG.replace(HOST, &public.to_string()))
+            .replace("10.0.0.2", &private.to_string())
+            .replace(
+                "/etc/letsencrypt/live/play.example.org/",
+                &self.self_signed(public),
+            );
+        fs::write(self.home.path("turnserver.conf"), config).unwrap();
+        let mut command = network.program("turnserver");
         command.args(["-c", "turnserver.conf", "--pidfile=pid", "--db=db"]);
         command.args(["--no-stdout-log", "--simple-log", "--log-file=./turn.log"]);
         command.current_dir(self.home.path("."));
-        let coturn = Running::start(command);
-        let is_listening = || self.core.shell("ss -lun").contains(":3478").then_some(());
-        wait_for("coturn", is_listening);
-        coturn
+        network.listen(command, 3478)
+    }
+
+    /// Makes `fullchain.pem` and `privkey.pem` for `address`, and returns their folder.
+    pub fn self_signed(&self, address: Ipv4Addr) -> String {
+        let folder = self.home.path("").display().to_string();
+        self.core.shell(&format!(
+            "cd '{folder}' && openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test \
+             -addext subjectAltName=IP:{address} -addext basicConstraints=CA:FALSE \
+             -keyout privkey.pem -out fullchain.pem"
+        ));
+        folder
+    }
+
+    /// A machine at a cloud host, whose public address is translated one to one.
+    pub fn cloud(&self, number: u8) -> House {
+        let house = self.house(number);
+        house.router.shell(&format!(
+            "nft 'flush chain ip home through
+                  add chain ip home in {{ type nat hook prerouting priority -100; }}
+                  add rule ip home in iifname wan dnat to {}'",
+            house.addresses[1]
+        ));
+        house
+    }
+
+    /// Drops every packet between two houses.
+    pub fn cut(&self, one: &House, other: &House) {
+        let [one, other] = [one, other].map(|house| house.addresses[0]);
+        self.core.shell(&format!(
+            "nft 'add table ip cut
+                  add chain ip cut through {{ type filter hook forward priority 0; }}
+                  add rule ip cut through ip saddr {one} ip daddr {other} counter drop
+                  add rule ip cut through ip saddr {other} ip daddr {one} counter drop'"
+        ));
+    }
+
+    /// Checks that each cut has dropped packets both ways.
+    pub fn assert_cuts_mattered(&self) {
+        assert!(
+            !self
+                .core
+                .shell("nft list table ip cut")
+                .contains("packets 0 ")
+        );
     }
 
     /// `serve` with `flags`, and its address.
@@ -111,23 +163,55 @@ pub struct Capture {
     _folder: Home,
 }
 
-impl House {
-    pub fn capture(&self) -> Capture {
+impl Capture {
+    pub fn start(network: &Namespace, card: &str) -> Self {
         let folder = Home::new();
-        let (file, mut tap) = (folder.path("frames"), self.inside.program("socat"));
+        let (file, mut tap) = (folder.path("frames"), network.program("socat"));
         tap.args([
             "-u",
             "-b",
             "70000",
-            "INTERFACE:eth",
+            &format!("INTERFACE:{card}"),
             &format!("CREATE:{}", file.display()),
         ]);
         let tap = Running::start(tap);
         wait_for("the capture", || file.exists().then_some(()));
-        Capture {
+        Self {
             file,
             _tap: tap,
             _folder: folder,
+        }
+    }
+
+    pub fn shows(&self, house: &House) -> bool {
+        house.appears_in(&self.frames())
+    }
+
+    pub fn frames(&self) -> Vec<u8> {
+        let frames = fs::read(&self.file).unwrap();
+        assert!(frames.len() > 10_000, "the capture missed the match");
+        frames
+    }
+}
+
+impl House {
+    pub fn capture(&self) -> Capture {
+        Capture::start(&self.inside, "eth")
+    }
+
+    /// Starts noting where the player sends packets. The result lists the addresses so far.
+    pub fn watch_destinations(&self) -> impl Fn() -> Vec<String> {
+        self.router.shell(
+            "nft 'add set ip home seen { type ipv4_addr; flags dynamic; }
+                  insert rule ip home through iifname lan add @seen { ip daddr }'",
+        );
+        || {
+            let set: serde_json::Value = self
+                .router
+                .shell("nft -j list set ip home seen")
+                .parse()
+                .unwrap();
+            serde_json::from_value(set["nftables"][1]["set"]["elem"].clone()).unwrap_or_default()
         }
     }
 
@@ -137,15 +221,11 @@ impl House {
         let links: serde_json::Value = serde_json::from_str(&links).unwrap();
         links[0]["stats64"]["tx"]["bytes"].as_u64().unwrap()
     }
-}
 
-impl Capture {
-    /// Whether either of the house's addresses appears: as bytes, as text, or as STUN masks it.
-    pub fn shows(&self, house: &House) -> bool {
+    /// Whether `bytes` hold either of its addresses: as bytes, as text, or as STUN masks them.
+    pub fn appears_in(&self, bytes: &[u8]) -> bool {
         const STUN_MASK: u32 = 0x2112_a442;
-        let frames = fs::read(&self.file).unwrap();
-        assert!(frames.len() > 10_000, "the capture missed the match");
-        let mut spellings = house.addresses.iter().flat_map(|address| {
+        let mut spellings = self.addresses.iter().flat_map(|address| {
             let masked = (address.to_bits() ^ STUN_MASK).to_be_bytes();
             [
                 address.octets().into(),
@@ -153,6 +233,10 @@ impl Capture {
                 masked.into(),
             ]
         });
-        spellings.any(|spelling: Vec<u8>| frames.windows(spelling.len()).any(|w| w == spelling))
+        spellings.any(|spelling: Vec<u8>| holds(bytes, &spelling))
     }
+}
+
+pub fn holds(bytes: &[u8], part: &[u8]) -> bool {
+    bytes.windows(part.len()).any(|window| window == part)
 }

@@ -4,19 +4,14 @@ use std::fs;
 
 use super::internet::{HOST, Internet};
 use crate::player::{Player, assert_one_hash};
-use crate::support::{Home, Running, wait_for};
+use crate::support::{Home, Running};
 
 const SITE: &str = include_str!("../../../docs/server/nginx.conf");
 const PORTS: [u16; 2] = [3536, 3537];
 
 /// nginx on the public host, with a certificate of its own making in `fullchain.pem`.
 fn nginx(internet: &Internet) -> Running {
-    let folder = internet.home.path("").display().to_string();
-    internet.core.shell(&format!(
-        "cd '{folder}' && openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test \
-         -addext subjectAltName=IP:{HOST} -addext basicConstraints=CA:FALSE \
-         -keyout privkey.pem -out fullchain.pem"
-    ));
+    let folder = internet.self_signed(HOST.parse().unwrap());
     let site = SITE.replace("/etc/letsencrypt/live/play.example.org/", &folder);
     let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
     let temporary = temporary
@@ -29,15 +24,7 @@ fn nginx(internet: &Internet) -> Running {
     fs::write(internet.home.path("nginx.conf"), whole).unwrap();
     let mut command = internet.core.program("nginx");
     command.args(["-e", "stderr", "-c", &format!("{folder}nginx.conf")]);
-    let nginx = Running::start(command);
-    wait_for("nginx", || {
-        internet
-            .core
-            .shell("ss -ltn")
-            .contains(":443")
-            .then_some(())
-    });
-    nginx
+    internet.core.listen(command, 443)
 }
 
 #[test]
@@ -45,7 +32,8 @@ fn nginx(internet: &Internet) -> Running {
 fn two_servers_put_a_rooms_players_together_and_count_each_address_apart() {
     let internet = Internet::new(true);
     let _servers = PORTS.map(|port| {
-        let line = format!("serve --bind 127.0.0.1:{port} --proxy 127.0.0.1 --max-per-address 8");
+        let flags = format!("--relay-bind {HOST}:{port} --proxy 127.0.0.1 --max-per-address 8");
+        let line = format!("serve --bind 127.0.0.1:{port} {flags}");
         let mut server = Running::start(internet.core.command(&internet.home, &line));
         server.line();
         server

@@ -30,14 +30,14 @@ const FOLDERS: [(&str, &str); 15] = [
         "cli",
         "store sim bot roster snapshot replay trial net drive server view ui",
     ),
-    ("web", "browser sim bot replay net drive ui"),
+    ("web", "browser store sim bot replay net drive ui"),
 ];
 
 /// The crates that each folder of the core may use. None is Bevy, a socket or a thread pool.
 const CRATES: [(&str, &str); 8] = [
     (
         "store",
-        "encoding_rs fastrand getrandom same_file serde_json tempfile wasm_bindgen web_sys xxhash_rust",
+        "encoding_rs fastrand getrandom same_file tempfile wasm_bindgen xxhash_rust",
     ),
     ("sim", "bytemuck fixed serde thiserror xxhash_rust"),
     ("bot", "bytemuck serde thiserror xxhash_rust"),
@@ -50,7 +50,7 @@ const CRATES: [(&str, &str); 8] = [
     ("trial", "quick_xml serde thiserror xxhash_rust"),
     (
         "net",
-        "bitfield_rle blake3 bytemuck ed25519_dalek fastrand getrandom ggrs linkify postcard serde thiserror url xxhash_rust",
+        "base64 bitfield_rle blake3 bytemuck chacha20poly1305 ed25519_dalek fastrand getrandom ggrs hex k256 linkify postcard serde serde_json sha2 thiserror url xxhash_rust",
     ),
 ];
 

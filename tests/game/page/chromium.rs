@@ -18,7 +18,8 @@ pub struct Chromium<'a> {
 }
 
 impl<'a> Chromium<'a> {
-    /// Opens `url` from inside `network`, with its profile and downloads in `home`.
+    /// Opens `url` from inside `network`, with its profile and downloads in `home`. Flags may come
+    /// before it.
     pub fn open(display: &'a Display, network: &Namespace, home: &'a Home, url: &str) -> Self {
         let mut command = network.program("sh");
         command.args([
@@ -41,8 +42,8 @@ impl<'a> Chromium<'a> {
             "--window-position=0,0",
             "--window-size=720,500",
             &format!("--user-data-dir={}", home.path("profile").display()),
-            url,
         ]);
+        command.args(url.split(' '));
         command
             .env("DISPLAY", &display.name)
             .env("HOME", home.path(""));

@@ -68,22 +68,41 @@ fn sound_starts_with_the_first_key_and_a_picked_file_can_be_watched_and_kept() {
 
 #[test]
 #[ignore = "tools/test-page"]
-fn a_reloaded_tab_keeps_the_keys_to_its_seats_and_a_duplicated_one_does_not() {
+fn a_seats_key_outlasts_its_tab_and_is_never_in_two_tabs_at_once() {
     let (display, home) = (Display::new(), Home::new());
     let mut visit = Visit::new(&display, &home);
-    visit.run("sessionStorage['dragback/keys/ROOM'] = 'secret'");
-    visit.load();
-    visit.load();
-    let copy = visit.run("return { ...sessionStorage }");
-    assert_eq!(copy["dragback/keys/ROOM"], "secret");
+    // Each import with another query is a tab of its own, with a copy of the session's storage.
+    let seen = visit.run(
+        "const tabs = await Promise.all([1, 2, 3, 4].map((n) => import(`/seats.js?${n}`)));
+         const take = (tab) => tabs[tab].takeSeat('ROOM', new Uint8Array(32).fill(tab));
+         const [first, duplicate] = [take(0), take(1)];
+         tabs[0].renewSeat(first, new Uint8Array([42]));
+         const seen = [tabs[1].secretOf(duplicate)[0]];
+         tabs[0].releaseSeats();
+         seen.push(tabs[2].lastNote('ROOM')[0], tabs[2].secretOf(take(2))[0]);
+         // The second tab crashes, and the third goes on.
+         const now = Date.now();
+         Date.now = () => now + 5000;
+         tabs[2].renewSeat(first, new Uint8Array());
+         return [...seen, tabs[3].secretOf(take(3))[0]];",
+    );
+    assert_eq!(seen, json!([1, 42, 0, 1]));
+}
 
-    let devtools = &mut visit.browser.devtools;
-    devtools.new_tab();
-    let health = json!({"url": format!("{}/health", visit.url)});
-    devtools.call("Page.navigate", health);
-    devtools.run(&format!("Object.assign(sessionStorage, {copy})"));
-    visit.load();
-    visit.wait_until("!sessionStorage['dragback/keys/ROOM']");
-    visit.browser.devtools.look_at(&visit.first_tab);
-    assert_eq!(visit.run("return { ...sessionStorage }"), copy);
+#[test]
+#[ignore = "tools/test-page"]
+fn an_address_that_is_found_before_matchbox_listens_still_reaches_it() {
+    let (display, home) = (Display::new(), Home::new());
+    let heard = Visit::new(&display, &home).run(
+        "(await import('/connections.js')).tendConnections();
+         const connection = new RTCPeerConnection();
+         const text = 'candidate:1 1 udp 1 192.0.2.1 5000 typ srflx raddr 0.0.0.0 rport 9';
+         const candidate = new RTCIceCandidate({ candidate: text, sdpMid: '0' });
+         connection.dispatchEvent(new RTCPeerConnectionIceEvent('icecandidate', { candidate }));
+         return await new Promise((hear) => {
+             connection.onicecandidate = (event) => hear(event.candidate.address);
+             setTimeout(hear, 5000);
+         });",
+    );
+    assert_eq!(heard, "192.0.2.1");
 }

@@ -7,6 +7,7 @@
 
 mod link;
 mod lobby;
+mod nostr;
 mod parts;
 mod replay;
 mod room;
@@ -14,6 +15,7 @@ mod samples;
 mod server;
 mod text;
 mod tuning;
+mod turn;
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -34,6 +36,8 @@ static TARGET: LazyLock<Target> = LazyLock::new(|| {
         Ok("link") => target(link::run, link::seeds),
         Ok("lobby") => target(lobby::run, lobby::seeds),
         Ok("server") => target(server::run, server::seeds),
+        Ok("nostr") => target(nostr::run, nostr::seeds),
+        Ok("turn") => target(turn::run, turn::seeds),
         other => panic!("FUZZ_TARGET names no target: {other:?}"),
     }
 });

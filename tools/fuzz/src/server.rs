@@ -11,9 +11,12 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use dragback::net::signalling::{
-    Candidate, Description, Hello, IceUrl, Reply, Request, Signal, Want,
+    Attempt, Candidate, Description, Hello, IceUrl, MeetingPlace, Now, Occupancy, Reply, Request,
+    ServerClient, Signal, SocketEvent, SocketId, Want,
 };
-use dragback::net::{Invite, Node, PeerId, QuickMatch, RoomCode, ServerUrl, Shard};
+use dragback::net::{
+    Invite, Node, NostrUrl, PageUrl, PeerId, QuickMatch, RoomCode, ServerUrl, Shard,
+};
 use dragback::server::hub::{Client, Hub};
 use dragback::server::{IceServers, Relay};
 use dragback::sim::Options;
@@ -56,6 +59,7 @@ impl TestServer {
     fn new(has_relay: bool) -> Self {
         let relay = has_relay.then(|| Relay {
             urls: vec!["turn:relay.test".parse().unwrap()],
+            own_port: None,
             addresses: vec![[192, 0, 2, 9].into()],
             secret: "north".into(),
             hides_strangers: true,
@@ -77,7 +81,7 @@ impl TestServer {
         } else {
             let request = serde_json::from_str::<Request>(message).ok();
             request.iter().for_each(assert_survives_json);
-            let handled = request.map(|it| self.hub.handle(client(peer), it, self.now));
+            let handled = request.map(|it| self.hub.handle(client(peer), it, at(self.now)));
             if handled != Some(Ok(())) {
                 self.hub.leave(peer, self.now);
             }
@@ -102,6 +106,13 @@ impl TestServer {
     }
 }
 
+fn at(time: Duration) -> Now {
+    Now {
+        steady: time,
+        unix: time,
+    }
+}
+
 fn client(peer: PeerId) -> Client {
     Client {
         peer,
@@ -113,6 +124,12 @@ fn client(peer: PeerId) -> Client {
 /// Does with a reply what a machine would.
 fn read_reply(reply: &Reply) {
     assert_survives_json(reply);
+    let (server, hello) = ("[::1]:80".parse().unwrap(), Hello::new(1, Want::List));
+    let mut machine = ServerClient::new(server, Shard::PUBLIC, hello);
+    let text = SocketEvent::Text(json!(reply).to_string());
+    for events in [Vec::new(), vec![(SocketId(0), text)]] {
+        machine.update(events, Now::default());
+    }
     match reply {
         Reply::Meet(meeting) => meeting.ice.usable_urls().for_each(assert_survives_text),
         Reply::Signal { signal, .. } => read_signal(signal),
@@ -132,7 +149,7 @@ fn read_reply(reply: &Reply) {
 }
 
 /// Checks that the SDP written for WebRTC has the signal's values, and no line added by its sender.
-fn read_signal(signal: &Signal) {
+pub fn read_signal(signal: &Signal) {
     match signal {
         Signal::Description(description) => {
             let sdp = description.to_sdp(false);
@@ -152,6 +169,9 @@ fn read_address(text: &str) {
         assert_survives_text(&server);
     }
     _ = text.parse::<Invite>().inspect(assert_survives_text);
+    _ = Invite::read(text, None).inspect(assert_survives_text);
+    _ = text.parse::<NostrUrl>().inspect(assert_survives_text);
+    _ = text.parse::<PageUrl>().inspect(assert_survives_text);
     _ = text.parse::<RoomCode>().inspect(assert_survives_text);
     _ = text.parse::<Shard>().inspect(assert_survives_text);
     _ = text.parse::<IceUrl>().inspect(assert_survives_text);
@@ -186,6 +206,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         format!("0{}", sdp.replace('\n', "\r")),
         "0 HTTPS://me@Example.org:8443/a b/JOIN/abcd-2345-ef.?x#y\n0ws://[::1]:80/\n0P0".into(),
         "0turn://[2001:db8::1]:80?transport=tcp\n0turns:a.test\n0abcd 2345 ef".into(),
+        "0See https://a.test/b/#via=c.test/d+ws://[::1]:80&stun=e.test:9&room=0123456789ABCDEFGHJKMNPQRS."
+            .into(),
     ]);
     for conversation in conversations(&sdp) {
         let mut test_server = TestServer::new(true);
@@ -193,7 +215,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
             _ = serde_json::from_str(message).map(|it| {
                 test_server
                     .hub
-                    .handle(client(PeerId(*peer)), it, test_server.now)
+                    .handle(client(PeerId(*peer)), it, at(test_server.now))
             });
             test_server.hub.tick(test_server.now);
         }
@@ -214,21 +236,28 @@ fn conversations(sdp: &str) -> [Vec<(u128, String)>; 3] {
         let version = "1".into();
         json!(Request::Hello(Hello {
             version,
-            players,
-            want
+            ..Hello::new(players, want)
         }))
         .to_string()
     };
     let signal = |signal| {
         json!(Request::Signal {
             to: PeerId(1),
+            attempt: Attempt(1),
             signal
         })
         .to_string()
     };
     let room: RoomCode = "P0CD2345EF".parse().unwrap();
     let join = hello(1, Want::Join(room.clone()));
-    let title = "Ours".parse().ok();
+    let (title, players, is_full) = ("Ours".parse().ok(), 1, true);
+    let back = hello(
+        1,
+        Want::Return {
+            room: room.clone(),
+            title: None,
+        },
+    );
     let mut public = vec![
         (1, hello(1, Want::Open { room, title })),
         (2, join),
@@ -236,6 +265,12 @@ fn conversations(sdp: &str) -> [Vec<(u128, String)>; 3] {
             2,
             signal(Signal::Description(Description::from_sdp(sdp).unwrap())),
         ),
+        (2, json!(Request::Meet(PeerId(1))).to_string()),
+        (
+            2,
+            json!(Request::Occupancy(Occupancy { players, is_full })).to_string(),
+        ),
+        (4, back),
         (3, hello(0, Want::List)),
         (3, json!(Request::Alive).to_string()),
     ];

@@ -27,7 +27,9 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
         Err(AddressError::NoServer) => bail!("wrong invite: a code alone needs --server URL"),
         Err(error) => bail!("wrong invite: {error}"),
     };
-    invite.server = args.server.clone().unwrap_or(invite.server);
+    if let (Invite::Server { server, .. }, Some(named)) = (&mut invite, &args.server) {
+        server.clone_from(named);
+    }
     let launch = Launch::new(&args.machine, globals)?;
     let choices = if args.spectate {
         Vec::new()

@@ -1,5 +1,7 @@
-//! The commands that use a server or run one.
+//! The commands that meet other machines, or run a server.
 
+#[cfg(feature = "game")]
+pub(in crate::cli) mod doctor;
 #[cfg(all(feature = "game", feature = "server"))]
 pub(in crate::cli) mod host;
 #[cfg(feature = "game")]
@@ -10,3 +12,5 @@ pub(in crate::cli) mod quick;
 pub(in crate::cli) mod rooms;
 #[cfg(feature = "server")]
 pub(in crate::cli) mod serve;
+#[cfg(feature = "game")]
+mod via;

@@ -7,7 +7,6 @@ use crate::cli::args::{MatchArgs, require};
 use crate::cli::launch::{Launch, MachineArgs};
 use crate::drive::Queue;
 use crate::net::{QuickMatch, ServerUrl};
-use crate::ui::Settings;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,12 +27,12 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     args.machine.fit_into(&args.game.settings()?)?;
     let mut launch = Launch::new(&args.machine, globals)?;
     let choices = launch.choices(&args.machine);
-    let world = launch.app.world_mut();
-    let server = match (args.server.clone(), world.get_resource::<Settings>()) {
+    let server = match (args.server.clone(), launch.settings()) {
         (Some(server), _) => Some(server),
-        (None, Some(settings)) => settings.server(),
-        (None, None) => Settings::stored_server(world.resource()).map_err(anyhow::Error::msg)?,
+        (None, (settings, Some(fault))) if settings.server().is_none() => anyhow::bail!(fault),
+        (None, (settings, _)) => settings.server(),
     };
+    let world = launch.app.world_mut();
     let Some(server) = server else {
         let advice = "there is no public server: name one with --server URL, or play the bots \
                       with `play`, or your own network with `host`";

@@ -22,6 +22,7 @@ pub struct Args {
 struct PublicRoom {
     invite: String,
     players: u16,
+    full: bool,
     title: Name,
 }
 
@@ -31,13 +32,14 @@ impl fmt::Display for PublicRoom {
             f,
             "{}  {:2} playing  {}",
             self.invite, self.players, self.title
-        )
+        )?;
+        f.write_str(if self.full { "  (full)" } else { "" })
     }
 }
 
 pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
     IoTaskPool::get_or_init(TaskPool::new);
-    let mut line = SignallingClient::open(&args.server, Shard::PUBLIC, 0, Want::List);
+    let mut line = SignallingClient::ask(&args.server, Shard::PUBLIC, 0, Want::List);
     let list = loop {
         match line.poll().transpose()? {
             Some(Reply::Rooms(list)) => break list,
@@ -51,8 +53,9 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
     for listing in list.rooms {
         let (server, room) = (args.server.clone(), listing.room);
         output.result(&PublicRoom {
-            invite: Invite { server, room }.to_string(),
+            invite: Invite::Server { server, room }.to_string(),
             players: listing.players,
+            full: listing.full,
             title: listing.title,
         })?;
     }

@@ -1,19 +1,13 @@
-//! The operator's STUN and TURN servers, and which of them each machine is told to use.
+//! The STUN and TURN servers, and which of them each machine is told to use.
 
 use std::net::IpAddr;
-use std::time::Duration;
+use std::num::NonZeroU16;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use hmac::{Hmac, KeyInit, Mac};
-use sha1::Sha1;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::net::RoomCode;
 use crate::net::signalling::{CandidateKind, Ice, IceUrl, Signal};
-use crate::net::{PeerId, RoomCode};
-
-/// How long a TURN login is valid. It can be short, because each pair of machines gets new logins,
-/// and coturn keeps relaying after a login expires.
-const LOGIN_LIFE: Duration = Duration::from_secs(10 * 60);
+use crate::server::login::Login;
 
 /// The servers that help machines to connect through NAT.
 #[derive(Clone, Default)]
@@ -24,14 +18,16 @@ pub struct IceServers {
     pub relay: Option<Relay>,
 }
 
-/// One coturn server, or several that share a secret.
+/// The built-in relay, or coturn servers that share a secret.
 #[derive(Clone)]
 pub struct Relay {
-    /// Where they listen. Each room is given the addresses of one host.
+    /// Where coturn listens. Each room is given the addresses of one host.
     pub urls: Vec<IceUrl>,
+    /// The UDP port of the built-in relay.
+    pub own_port: Option<NonZeroU16>,
     /// The addresses that they relay from.
     pub addresses: Vec<IpAddr>,
-    /// Their `static-auth-secret`.
+    /// What passwords are worked out from: coturn's `static-auth-secret`.
     pub secret: String,
     /// Whether public rooms and quick matches are always relayed, to hide players' addresses.
     pub hides_strangers: bool,
@@ -43,14 +39,8 @@ impl IceServers {
         (self.relay.as_ref()).is_some_and(|relay| relay.hides_strangers)
     }
 
-    /// What `peer` needs for one connection in `room`. `now` counts from the Unix epoch.
-    pub(in crate::server) fn ice(
-        &self,
-        room: &RoomCode,
-        peer: PeerId,
-        relayed: bool,
-        now: Duration,
-    ) -> Ice {
+    /// What the holder of `login` needs for one connection in `room`.
+    pub(in crate::server) fn ice(&self, room: &RoomCode, login: Login, relayed: bool) -> Ice {
         let turn = self.relay.iter().flat_map(|relay| relay.urls_for(room));
         let mut urls = Vec::from_iter(turn.clone());
         let stun = self.stun.iter().cloned();
@@ -59,11 +49,12 @@ impl IceServers {
                 urls.push(url);
             }
         }
-        let name = format!("{}:{:x}", (now + LOGIN_LIFE).as_secs(), peer.0);
+        let relay = self.relay.as_ref();
         Ice {
             urls,
-            login: self.relay.as_ref().map(|relay| relay.login(name)),
+            login: relay.map(|relay| (login.to_string(), login.password(&relay.secret))),
             relayed,
+            own_relay_port: relay.and_then(|relay| relay.own_port),
         }
     }
 
@@ -86,11 +77,5 @@ impl Relay {
         let host = self.urls.iter().max_by_key(hash).map(IceUrl::host);
         let urls = self.urls.iter().filter(|url| Some(url.host()) == host);
         urls.cloned().collect()
-    }
-
-    fn login(&self, name: String) -> (String, String) {
-        let mac = Hmac::<Sha1>::new_from_slice(self.secret.as_bytes());
-        let mac = mac.expect("any key will do").chain_update(&name);
-        (name, BASE64_STANDARD.encode(mac.finalize().into_bytes()))
     }
 }

@@ -1,5 +1,7 @@
 //! The hub's decisions, with no sockets and a clock that jumps.
 
+mod healing;
+
 use std::net::IpAddr;
 use std::time::Duration;
 
@@ -7,8 +9,11 @@ use serde_json::json;
 
 use super::hub::queue::WAIT;
 use super::hub::{Client, Hub};
+use super::login::{LinkId, Login};
 use super::{IceServers, Relay};
-use crate::net::signalling::{Found, Hello, Ice, Refusal, Reply, Request, Signal, Want};
+use crate::net::signalling::{
+    Attempt, Found, Hello, Ice, Now, Occupancy, Refusal, Reply, Request, Signal, Want,
+};
 use crate::net::{MAX_ROOM_MACHINES, PeerId, QuickMatch, RoomCode, Shard};
 use crate::sim::{Mode, Options};
 
@@ -18,6 +23,7 @@ const SECOND: Duration = Duration::from_secs(1);
 struct TestServer {
     hub: Hub,
     now: Duration,
+    unix: Duration,
     version: &'static str,
 }
 
@@ -25,6 +31,7 @@ impl TestServer {
     fn new(has_relay: bool) -> Self {
         let relay = has_relay.then(|| Relay {
             urls: vec!["turn:relay.test".parse().unwrap()],
+            own_port: None,
             addresses: vec![RELAY.parse().unwrap()],
             secret: "north".into(),
             hides_strangers: true,
@@ -32,7 +39,8 @@ impl TestServer {
         let stun = Vec::new();
         Self {
             hub: Hub::new(20, IceServers { stun, relay }),
-            now: 1_800_000_000 * SECOND,
+            now: Duration::ZERO,
+            unix: 1_800_000_000 * SECOND,
             version: "1",
         }
     }
@@ -43,15 +51,15 @@ impl TestServer {
             origin: IpAddr::from([203, 0, 113, 1]).into(),
             shard: Shard::of(7),
         };
-        self.hub.handle(client, request, self.now)
+        let (steady, unix) = (self.now, self.unix);
+        self.hub.handle(client, request, Now { steady, unix })
     }
 
     fn hello(&mut self, peer: u128, players: u8, want: Want) -> Result<(), Refusal> {
         let version = self.version.into();
         let hello = Hello {
             version,
-            players,
-            want,
+            ..Hello::new(players.into(), want)
         };
         self.handle(peer, Request::Hello(hello))
     }
@@ -105,6 +113,7 @@ impl TestServer {
             from,
             Request::Signal {
                 to: PeerId(to),
+                attempt: Attempt::default(),
                 signal,
             },
         )
@@ -227,6 +236,7 @@ fn rooms_are_shared_among_relays_and_each_keeps_to_one() {
     let urls = ["turn:a.test", "turns:a.test", "turn:b.test", "turns:b.test"];
     let relay = Some(Relay {
         urls: urls.map(|url| url.parse().unwrap()).into(),
+        own_port: None,
         addresses: Vec::new(),
         secret: "north".into(),
         hides_strangers: true,
@@ -237,8 +247,8 @@ fn rooms_are_shared_among_relays_and_each_keeps_to_one() {
     };
     let on_first = (0..100).filter(|number| {
         let room = format!("{number:010}").parse().unwrap();
-        let [one, other] =
-            [1, 2].map(|peer| ice_servers.ice(&room, PeerId(peer), true, SECOND).urls);
+        let login = |peer| Login::new(PeerId(peer), LinkId(1), SECOND);
+        let [one, other] = [1, 2].map(|peer| ice_servers.ice(&room, login(peer), true).urls);
         assert!(one == other && one.len() == 2 && one[0].host() == one[1].host());
         one[0].host().to_string() == "a.test"
     });
@@ -247,15 +257,59 @@ fn rooms_are_shared_among_relays_and_each_keeps_to_one() {
 
 #[test]
 fn a_login_is_what_coturn_expects_and_lasts_ten_minutes() {
-    let mut server = TestServer::new(true);
-    let room = server.open(0xab, None).unwrap();
-    server.join(1, &room).unwrap();
-    // printf 1800000600:ab | openssl dgst -sha1 -hmac north -binary | base64
-    let login = (
-        "1800000600:ab".into(),
-        "CGEnREKCKMlJrDWg3YdhE4CrogU=".into(),
+    let login = Login::new(PeerId(0xab), LinkId(0xc), 1_800_000_000 * SECOND);
+    // printf 1800000600:ab:c | openssl dgst -sha1 -hmac north -binary | base64
+    assert_eq!(
+        [login.to_string(), login.password("north")],
+        ["1800000600:ab:c", "SigL6mO0rOd6d8eIuUt2UaUaNaI="]
     );
-    assert_eq!(server.last_ice().login, Some(login));
+}
+
+#[test]
+fn a_login_is_dated_by_the_systems_clock_even_after_a_suspend() {
+    let mut server = TestServer::new(true);
+    let room = server.open(0, None).unwrap();
+    server.unix += 86_400 * SECOND;
+    server.join(1, &room).unwrap();
+    let (name, _) = server.last_ice().login.unwrap();
+    assert!(name.starts_with("1800087000:"), "{name}");
+}
+
+#[test]
+fn a_room_is_listed_as_full_when_most_of_its_players_say_so_and_goes_last() {
+    let mut server = TestServer::new(false);
+    server.open(0, Some("Quiet")).unwrap();
+    let busy = server.open(1, Some("Busy")).unwrap();
+    server.join(2, &busy).unwrap();
+    let mut say_full = |peer| {
+        let (players, is_full) = (1, true);
+        let request = Request::Occupancy(Occupancy { players, is_full });
+        server.handle(peer, request).unwrap();
+        Vec::from_iter(
+            server
+                .hub
+                .list(None)
+                .rooms
+                .iter()
+                .map(|it| (it.players, it.full)),
+        )
+    };
+    assert_eq!(say_full(1), [(2, false), (1, false)]);
+    assert_eq!(say_full(2), [(1, false), (2, true)]);
+}
+
+#[test]
+fn a_listed_room_cannot_be_swapped_for_a_direct_one_with_its_code() {
+    let mut server = TestServer::new(true);
+    let room = server.open(0, None).unwrap();
+    let hello = Hello {
+        version: "1".into(),
+        among_strangers: true,
+        ..Hello::new(1, Want::Join(room))
+    };
+    server.handle(1, Request::Hello(hello)).unwrap();
+    assert!(server.last_ice().relayed);
+    assert!(!server.passes(0, 1, "relay", "203.0.113.66"));
 }
 
 #[test]
