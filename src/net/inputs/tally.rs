@@ -88,6 +88,9 @@ impl Tally<'_> {
         // call the other late.
         let needed = match this {
             Verdict::OnTime if count.voters == 2 => 2,
+            // A voter that missed a goodbye counts one more. If it needed more noes than we did, the
+            // two halves of a tie could swap sides for ever.
+            _ if (3..self.0.len()).contains(&count.voters) => count.voters / 2 + 1,
             _ => count.voters.div_ceil(2).max(1),
         };
         // Where there are enough others, the owner is not heard, so it cannot keep a tie going.

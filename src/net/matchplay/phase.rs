@@ -14,6 +14,8 @@ use crate::sim::TICKS_PER_SECOND;
 
 /// How long to wait for every player to leave the lobby.
 const KICK_OFF_WAIT: Duration = Duration::from_secs(3);
+/// The same, if one of them says that the match has begun.
+const LATE_START: Duration = Duration::from_millis(300);
 /// How long the ledger may stand still before the screen says that we are reconnecting.
 const CONCERN: Duration = Duration::from_secs(1);
 /// How long a player who is cut off waits before playing on against bots.
@@ -269,6 +271,7 @@ impl Match {
         let news_takes = company.players().filter_map(|it| it.ping).min();
         others.iter().all(is_in) && self.now >= since + news_takes.unwrap_or_default() / 2
             || 2 * stages.iter().filter(is_running).count() > others.len()
+            || company.players().any(|it| it.status.decided.0 > 0) && self.now > since + LATE_START
             || self.now > since + KICK_OFF_WAIT
     }
 

@@ -30,6 +30,18 @@ impl Match {
         self.statements.binding_from = Some(binding_from);
     }
 
+    /// Votes on the ticks in doubt after all, once we hear every voter and none has decided them. If
+    /// half of the voters have restarted, nothing can be decided otherwise.
+    pub(super) fn review_abstention(&mut self, company: &Company) {
+        let end = self.room.exchange.ledger.end();
+        if self.room.exchange.votes_from > end
+            && self.hears_all(company)
+            && company.players().all(|it| it.status.decided <= end)
+        {
+            self.room.exchange.votes_from = end;
+        }
+    }
+
     fn hears_all(&self, company: &Company) -> bool {
         let (voters, heard) = self.voters_heard(company);
         let electorate = self.room.exchange.ledger.electorate();

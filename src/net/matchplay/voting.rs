@@ -6,13 +6,14 @@ use super::Match;
 use crate::net::membership::seating::{Holder, Motion, support_needed};
 use crate::net::node::company::Company;
 use crate::net::wire::{Role, Stage};
-use crate::net::{InputDelay, Notice, Offence};
+use crate::net::{InputDelay, Notice, Offence, RUN_AHEAD_TICKS};
 use crate::roster::MachineId;
 
 impl Match {
     /// Votes, and adds to the room's ledger whatever the votes or the other machines settle.
     pub(super) fn update_ledger(&mut self, company: &Company) {
         self.room.exchange.gone = self.gone(company);
+        self.review_abstention(company);
         let witnesses = self.update_witnesses_needed(company);
         self.room.exchange.hearsay.witnesses_needed = witnesses;
         self.room.exchange.motion = self.wanted_motion(company);
@@ -25,9 +26,11 @@ impl Match {
 
         let exchange = &mut self.room.exchange;
         self.statements.tidy(exchange);
-        // A machine that decides alone can be paused, but never cut off.
-        let decides_alone =
-            !exchange.own_seats().is_empty() && exchange.limit(InputDelay::NONE).is_none();
+        // A machine that decides alone can be paused, which is not being cut off. But if its inputs
+        // go on and its ledger does not, it needs something that only those who left had.
+        let decides_alone = !exchange.own_seats().is_empty()
+            && exchange.limit(InputDelay::NONE).is_none()
+            && exchange.own.inputs_end.since(exchange.ledger.end()) <= RUN_AHEAD_TICKS;
         if self.fetcher.note_progress(exchange.ledger.end(), self.now) || decides_alone {
             self.stuck_for = Duration::ZERO;
         }
