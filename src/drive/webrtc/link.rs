@@ -76,7 +76,7 @@ impl PeerLink {
     pub fn meet(&mut self, meeting: Meeting, now: Duration) {
         self.has_left = false;
         if meeting.is_retry || !self.works(now) {
-            self.unopened = Some((meeting, Vec::new()));
+            (self.next, self.unopened) = (None, Some((meeting, Vec::new())));
         }
     }
 

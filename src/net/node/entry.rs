@@ -11,8 +11,9 @@ use crate::roster::MachineId;
 const JOIN_WAIT: Duration = Duration::from_secs(12);
 const PATIENT_WAIT: Duration = Duration::from_secs(5 * 60);
 /// How long a quick match waits for missing machines, and for those present to agree on a line-up.
-const QUICK_ARRIVAL_WAIT: Duration = Duration::from_secs(8);
-const QUICK_AGREEMENT_WAIT: Duration = Duration::from_secs(20);
+/// A slow browser has taken 7 s to connect through a relay.
+const QUICK_ARRIVAL_WAIT: Duration = Duration::from_secs(13);
+const QUICK_AGREEMENT_WAIT: Duration = Duration::from_secs(25);
 /// How long a machine must be without a seat before it believes that the room is full.
 const FULL_WAIT: Duration = Duration::from_millis(1500);
 

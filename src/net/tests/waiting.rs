@@ -44,8 +44,8 @@ fn a_quick_match_kicks_off_without_a_machine_that_never_comes_and_a_room_waits()
             node.current().is_some()
         })
     };
-    assert_eq!(have_begun(7), [false, false]);
-    assert_eq!(have_begun(9), [true, false]);
+    assert_eq!(have_begun(12), [false, false]);
+    assert_eq!(have_begun(14), [true, false]);
 }
 
 #[test]

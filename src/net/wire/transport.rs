@@ -80,11 +80,13 @@ pub enum TransportError {
     NoNostrRelay(Vec<(String, String)>),
 }
 
+/// Relays in a row that failed in the same way share one mention of it.
 fn list_failures(failures: &[(String, String)]) -> String {
-    let lines = failures
-        .iter()
-        .map(|(url, cause)| format!("{url} ({cause})"));
-    Vec::from_iter(lines).join(", ")
+    let groups = failures.chunk_by(|one, next| one.1 == next.1).map(|group| {
+        let urls = Vec::from_iter(group.iter().map(|(url, _)| url.as_str()));
+        format!("{} ({})", urls.join(", "), group[0].1)
+    });
+    Vec::from_iter(groups).join(", ")
 }
 
 /// A connection to every other machine in a room.

@@ -207,7 +207,7 @@ impl Menu {
             self.remembered.insert(self.screen, self.selected);
             let keeps_place = matches!(screen, Screen::Title | Screen::Settings | Screen::Host)
                 || matches!(screen, Screen::Replays | Screen::Trials)
-                || screen == Screen::Lobby
+                || matches!(screen, Screen::Lobby | Screen::Internet)
                     && matches!(
                         self.screen,
                         Screen::Options | Screen::Players | Screen::Typing

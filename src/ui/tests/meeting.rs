@@ -125,12 +125,13 @@ fn quick_match_asks_a_new_player_for_a_visible_name_and_asks_once() {
 #[test]
 fn the_lists_take_only_what_would_work_and_clearing_one_restores_it() {
     let mut couch = Couch::new();
-    let relays = |couch: &mut Couch| couch.settings_mut().internet.hosts().relays().len();
-    couch.tap("^^!^^!_! ftp:x!", Screen::Typing);
-    couch.tap("~! a.test!", Screen::Internet);
-    assert_eq!(relays(&mut couch), 5);
+    let loopback = "relays = ['ws://127.0.0.1:1']\nstun = ['stun:127.0.0.1']";
+    couch.settings_mut().internet = toml::from_str(loopback).unwrap();
+    couch.tap("^^!^^!_! ftp://x!", Screen::Typing);
+    couch.tap("~! 127.0.0.2!", Screen::Internet);
+    assert_eq!(couch.settings_mut().internet.hosts().relays().len(), 2);
     couch.tap("!>>>!<<<!", Screen::Internet);
-    assert_eq!(couch.settings_mut().internet, default());
+    assert_eq!(couch.settings_mut().internet.relays, None);
 }
 
 #[test]
@@ -169,4 +170,52 @@ fn the_results_say_who_wants_a_rematch_and_who_has_left() {
         [false, true, false]
     );
     assert_eq!(play(Node::leave, 30), [false, false, true]);
+}
+
+#[test]
+#[cfg(feature = "server")]
+fn the_public_list_says_when_a_room_is_full_and_choosing_it_watches() {
+    use crate::ui::menu::Menu;
+    let (mut couch, mut host) = (Couch::new(), Couch::new());
+    let server = crate::server::Server::bind(([127, 0, 0, 1], 0).into(), default());
+    let server = server.unwrap().spawn();
+    let options = Options {
+        size: 1,
+        ..default()
+    };
+    let (settings, title) = (RoomSettings::new(options, 0), "Derby".parse().ok());
+    let (invite, entry) = RoomEntry::new_room(server.address.into(), settings, title);
+    start_in_room(
+        host.app.world_mut(),
+        invite,
+        vec![default(), default()],
+        entry,
+    );
+    couch.settings_mut().suggest_server(&server.address.into());
+    couch.tap("___!^^!", Screen::Rooms);
+    for frame in 1.. {
+        assert!(frame < 10_000, "the room was never listed as full");
+        [&mut host, &mut couch]
+            .into_iter()
+            .for_each(|it| it.wait(1));
+        std::thread::sleep(TICK / 10);
+        if couch.reads("Full. Watch") {
+            break;
+        } else if frame % 200 == 0 {
+            // Refresh.
+            couch.app.world_mut().resource_mut::<Menu>().select(0);
+            couch.tap("^^^^!", Screen::Rooms);
+        }
+    }
+    couch.app.world_mut().resource_mut::<Menu>().select(0);
+    couch.tap("!", Screen::Connecting);
+    assert!(
+        couch
+            .app
+            .world()
+            .resource::<Machine>()
+            .lobby()
+            .choices()
+            .is_empty()
+    );
 }

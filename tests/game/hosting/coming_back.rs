@@ -77,6 +77,8 @@ fn a_host_who_reloads_alone_keeps_the_room_and_their_team_and_a_closed_tab_keeps
 
         // Copy the invite, which over plain http has no clipboard to go to, and choose Away.
         tabs.0.press("Down Return Down Down Left", "Lobby");
+        tabs.0.xdotool("sleep 3");
+        tabs.0.picture("hosting");
         let invite = tabs.address();
         tabs.0.devtools.run(
             "addEventListener('paste', (e) => (window.pasted = e.clipboardData.getData('text')));
@@ -94,10 +96,10 @@ fn a_host_who_reloads_alone_keeps_the_room_and_their_team_and_a_closed_tab_keeps
         );
 
         tabs.reload("Lobby");
-        tabs.0.picture("reloaded-lobby");
         let native = internet.house(2);
         let guest = native.inside.machine(&format!("join {invite}"));
-        tabs.0.xdotool("sleep 4");
+        tabs.0.xdotool("sleep 5");
+        tabs.0.picture("reloaded-lobby");
         tabs.0.press("Return", "Match");
         assert_eq!(guest.reach(60), json!([0]), "the host is still Away");
 

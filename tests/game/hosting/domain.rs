@@ -36,7 +36,8 @@ impl Site {
         fs::write(internet.home.path("pebble.json"), config.to_string()).unwrap();
         fs::write(
             internet.home.path("hosts"),
-            format!("{} {DOMAIN}\n", cloud.addresses[0]),
+            // Chromium's WebRTC looks a name up with a dot after it.
+            format!("{} {DOMAIN} {DOMAIN}.\n", cloud.addresses[0]),
         )
         .unwrap();
         internet
@@ -134,9 +135,15 @@ fn one_command_carries_a_quick_match_between_a_browser_and_a_native_player_and_h
         .machine_with(Home::new(), &quick, |command| {
             command.env("SSL_CERT_FILE", site.internet.home.path("roots.pem"));
         });
-    // A hidden tab draws nothing, and a bot plays for it.
+    let queued = Instant::now();
+    native.reach(0);
+    eprintln!(
+        "they kicked off {:.1?} after the second queued",
+        queued.elapsed()
+    );
     native.reach(120);
     browser.picture("quick-match");
+    // A hidden tab draws nothing, and a bot plays for it.
     browser.press("ctrl+t", "New Tab");
     (1..=3).for_each(|minute| _ = native.reach(3600 * minute));
     let summary = assert_agree(&browser, native);

@@ -110,7 +110,7 @@ fn a_player_whose_address_changes_is_back() {
 #[ignore = "tools/test-hosting"]
 fn a_player_who_is_cut_off_for_a_minute_is_back() {
     let rooms = PLACES.map(|place| Room::new(place, 90));
-    let cut = "nft 'add table ip out; add chain ip out all { type filter hook forward priority 0; policy drop; }'";
+    let cut = "nft 'add table ip out; add chain ip out wall { type filter hook forward priority 0; policy drop; }'";
     rooms
         .iter()
         .for_each(|room| _ = room.houses[2].router.shell(cut));

@@ -76,6 +76,7 @@ fn play_an_evening(internet: &Internet, ports: &[u16]) {
         "the browser was in the lobby {:.1?} after it loaded",
         loaded.elapsed()
     );
+    browser.xdotool("sleep 2");
     browser.picture("no-server-lobby");
 
     let started = Instant::now();

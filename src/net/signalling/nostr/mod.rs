@@ -90,10 +90,14 @@ impl NostrRoom {
         }
     }
 
-    /// Takes in what an event from `from` held, once decrypted. It lets a fuzzer past the cipher.
+    /// Takes in what an event from `from` held, once decrypted, as if any signals in it were for us.
+    /// It lets a fuzzer past the cipher.
     #[doc(hidden)]
     pub fn hear_decrypted(&mut self, from: PeerId, plain: &[u8]) {
-        if let Some(opened) = self.room_keys.read(plain) {
+        if let Some(mut opened) = self.room_keys.read(plain) {
+            if let Opened::Note(Note::Signals(signals)) = &mut opened {
+                signals.iter_mut().for_each(|signal| signal.0 = self.me());
+            }
             self.hear_note(from, opened);
         }
     }

@@ -34,6 +34,7 @@ struct Machine {
     reports: Vec<Result<Reply, TransportError>>,
     /// The latest meeting with each peer, and whether its description has come.
     meetings: BTreeMap<PeerId, (Meeting, bool)>,
+    undescribed: BTreeSet<PeerId>,
 }
 
 struct World {
@@ -83,6 +84,7 @@ impl World {
             inbox: Vec::new(),
             reports: Vec::new(),
             meetings: BTreeMap::new(),
+            undescribed: BTreeSet::new(),
         })
     }
 
@@ -116,6 +118,7 @@ impl World {
                 Action::Report(report) => machine.take(report),
             }
         }
+        self.machines[number].describe();
     }
 
     fn say(&mut self, to: usize, socket: SocketId, words: Value) {
@@ -199,9 +202,7 @@ impl Machine {
         match &report {
             Ok(Reply::Meet(meeting)) => {
                 self.meetings.insert(meeting.peer, (meeting.clone(), false));
-                if meeting.offers {
-                    self.describe(meeting.peer, meeting.attempt);
-                }
+                self.undescribed.insert(meeting.peer);
             }
             Ok(Reply::Signal {
                 from,
@@ -212,9 +213,6 @@ impl Machine {
                     && meeting.attempt == *attempt
                 {
                     assert!(!std::mem::replace(has_come, true), "it came twice");
-                    if !meeting.offers {
-                        self.describe(*from, *attempt);
-                    }
                 }
             }
             _ => {}
@@ -222,13 +220,27 @@ impl Machine {
         self.reports.push(report);
     }
 
-    fn describe(&mut self, to: PeerId, attempt: Attempt) {
-        for signal in [description()].into_iter().chain((1..=12).map(candidate)) {
-            self.room.send(Request::Signal {
-                to,
-                attempt,
-                signal,
-            });
+    /// Sends an offer or an answer for each latest meeting that is due one.
+    fn describe(&mut self) {
+        for (
+            &to,
+            &(
+                Meeting {
+                    attempt, offers, ..
+                },
+                has_come,
+            ),
+        ) in &self.meetings
+        {
+            if (offers || has_come) && self.undescribed.remove(&to) {
+                for signal in [description()].into_iter().chain((1..=12).map(candidate)) {
+                    self.room.send(Request::Signal {
+                        to,
+                        attempt,
+                        signal,
+                    });
+                }
+            }
         }
     }
 
