@@ -19,6 +19,7 @@ pub(in crate::net) struct Peer {
     pub(super) contact: Contact,
     /// Our short name for it.
     pub(super) slot: Slot,
+    pub(super) met_at: Duration,
     /// Its place in the order of our direct links, if there is one to it.
     pub(super) link_number: Option<u32>,
     pub(super) heard_directly_at: Option<Duration>,
@@ -55,10 +56,11 @@ pub(super) struct Sent {
 }
 
 impl Peer {
-    pub(super) fn new(contact: Contact, slot: Slot) -> Self {
+    pub(super) fn new(contact: Contact, slot: Slot, met_at: Duration) -> Self {
         Self {
             contact,
             slot,
+            met_at,
             link_number: None,
             heard_directly_at: None,
             link_state: (false, Duration::ZERO),

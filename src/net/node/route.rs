@@ -44,13 +44,16 @@ impl Peer {
         matches!(self.link_state, (true, since) if now - since >= STEADY_TIME)
     }
 
-    /// Its slot and contact for `machine`, if it says that it can forward to that machine.
+    /// Its slot and contact for `machine`, if it has had a link to that machine.
     fn neighbour(&self, machine: MachineId) -> Option<(Slot, &Contact)> {
-        let mut contacts = self.contacts.iter();
-        let (&slot, contact) = contacts.find(|(slot, contact)| {
-            self.neighbours >> slot.0 & 1 == 1 && contact.key.machine() == machine
-        })?;
-        Some((slot, contact))
+        let contacts = self.contacts.iter().map(|(&slot, contact)| (slot, contact));
+        let named = contacts.filter(|(_, contact)| contact.key.machine() == machine);
+        named.min_by_key(|&(slot, _)| !self.calls_steady(slot))
+    }
+
+    /// Whether it says that its link to the machine in its `slot` is steady.
+    fn calls_steady(&self, slot: Slot) -> bool {
+        self.neighbours >> slot.0 & 1 == 1
     }
 }
 
@@ -78,9 +81,21 @@ impl Node {
                 continue;
             }
             let able = self.active_peers().filter(|(_, forwarder)| {
-                forwarder.has_steady_link(now) && forwarder.neighbour(machine).is_some()
+                let onward = forwarder.neighbour(machine);
+                forwarder.has_steady_link(now)
+                    && onward.is_some_and(|it| forwarder.calls_steady(it.0))
             });
             let mut able = Vec::from_iter(able);
+            // A slow machine's links are never steady. With no link of our own, any will have to do.
+            if able.is_empty() && peer.link_number.is_none() && now - peer.met_at > 2 * STEADY_TIME
+            {
+                able.extend(self.active_peers().filter(|(_, forwarder)| {
+                    let is_near = forwarder
+                        .heard_directly_at
+                        .is_some_and(|at| now - at < STEADY_TIME);
+                    is_near && forwarder.neighbour(machine).is_some()
+                }));
+            }
             // The work is spread over the forwarders that are about as near as the nearest.
             let pair = machine.0 ^ self.me.0;
             able.sort_by_key(|(id, forwarder)| (forwarder.pinger.distance(), id.0 ^ pair));
@@ -187,7 +202,7 @@ impl Node {
         }
         let is_free = |slot: &Slot| self.peers.values().all(|peer| peer.slot != *slot);
         let slot = (0..MAX_PEERS).map(Slot).find(is_free).unwrap_or(Slot(0));
-        (self.peers.entry(machine)).or_insert_with(|| Peer::new(contact, slot))
+        (self.peers.entry(machine)).or_insert_with(|| Peer::new(contact, slot, self.now))
     }
 
     fn forget(&mut self, machine: MachineId) {

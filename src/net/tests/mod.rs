@@ -6,6 +6,7 @@ mod connections;
 mod desyncs;
 mod faults;
 mod invites;
+mod links;
 mod lobby;
 mod schedules;
 mod sockets;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::net::signalling::Refusal;
 use crate::net::{
-    Channel, ConnectFailure, Failure, Identity, Incoming, Node, Notice, PeerId, PlayerChoice,
-    RoomSettings, TICK, Transport, TransportError,
+    ConnectFailure, Failure, Identity, Incoming, Node, PeerId, PlayerChoice, RoomSettings,
+    TransportError,
 };
 use crate::sim::Options;
 
@@ -87,44 +87,5 @@ fn only_an_unattended_machine_that_is_alone_gives_up_on_a_lost_server() {
         attended.receive([], at(seconds));
         assert_eq!(lost.failure(), failure.as_ref());
         assert_eq!([back.failure(), attended.failure()], [None, None]);
-    }
-}
-
-#[test]
-fn two_machines_greet_again_on_each_new_connection_though_the_first_greetings_were_lost() {
-    struct Sent(PeerId, Vec<Incoming>);
-    impl Transport for Sent {
-        fn receive(&mut self) -> Vec<Incoming> {
-            std::mem::take(&mut self.1)
-        }
-        fn send(&mut self, _: PeerId, channel: Channel, bytes: Vec<u8>) {
-            self.1.push(Incoming::Message(self.0, channel, bytes));
-        }
-    }
-    let mut sent = [0, 1].map(|id| Sent(PeerId(id), Vec::new()));
-    let mut nodes = [0, 1].map(|id| {
-        let settings = (id == 0).then(|| RoomSettings::new(Options::default(), 0));
-        let identity = Identity::from_secret([id; 32]);
-        let mut node = Node::new(identity, vec![PlayerChoice::default()], settings);
-        node.receive([Incoming::Admitted(PeerId(id.into()))], Duration::ZERO);
-        node
-    });
-    for frame in 0..900 {
-        if frame % 300 == 0 {
-            sent.iter_mut()
-                .for_each(|end| end.1 = vec![Incoming::Connected(end.0)]);
-        }
-        let arrived = [1, 0].map(|from| sent[from].receive());
-        for ((node, end), incoming) in nodes.iter_mut().zip(&mut sent).zip(arrived) {
-            let is_lost = (1..300).contains(&frame);
-            node.receive(incoming.into_iter().filter(|_| !is_lost), TICK * frame);
-            node.send(end);
-        }
-    }
-    for node in &mut nodes {
-        let members = node.lobby().members();
-        let names = Vec::from_iter(members.iter().map(|it| it.choices[0].name.to_string()));
-        assert_eq!(names, ["Player", "Player 2"]);
-        assert!(matches!(node.take_notices()[..], [Notice::Admitted]));
     }
 }
