@@ -51,7 +51,9 @@ fn enter(world: &mut World, invite: Invite, choices: Vec<PlayerChoice>) {
 }
 
 pub fn keep_visit(
-    (room, key, machine): (If<Res<JoinedRoom>>, If<Res<HeldKey>>, If<Res<Machine>>),
+    room: If<Res<JoinedRoom>>,
+    key: If<Res<HeldKey>>,
+    machine: If<Res<Machine>>,
     mut note: Local<Vec<u8>>,
 ) {
     if room.is_added() || !machine.is_leaving() {
