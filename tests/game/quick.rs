@@ -6,8 +6,8 @@ use std::time::Instant;
 use crate::player::{Player, assert_one_hash};
 use crate::support::{Home, Namespace, Running};
 
-fn serve(network: &Namespace, home: &Home) -> (Running, String) {
-    let mut server = Running::start(network.command(home, "serve"));
+fn serve(network: &Namespace, home: &Home, flags: &str) -> (Running, String) {
+    let mut server = Running::start(network.command(home, &format!("serve {flags}")));
     let url = server.line();
     (
         server,
@@ -26,7 +26,8 @@ fn await_kick_off(players: &[Player], since: Instant) {
 #[ignore = "needs a network namespace"]
 fn four_find_each_other_and_finish_with_one_hash_though_the_server_is_killed_at_kick_off() {
     let (network, home) = (Namespace::new(), Home::new());
-    let (server, quick) = serve(&network, &home);
+    // A match that the server relays needs it back, which `webrtc` tests.
+    let (server, quick) = serve(&network, &home, "--direct-strangers");
     let players = [(); 4].map(|()| network.machine(&format!("{quick} --seconds 10")));
     await_kick_off(&players, Instant::now());
     drop(server);
@@ -39,7 +40,7 @@ fn four_find_each_other_and_finish_with_one_hash_though_the_server_is_killed_at_
 #[ignore = "needs a network namespace"]
 fn a_lone_player_gets_bots_and_a_latecomer_takes_one_of_their_seats() {
     let (network, home) = (Namespace::new(), Home::new());
-    let (_server, quick) = serve(&network, &home);
+    let (_server, quick) = serve(&network, &home, "");
     let arrive = || network.machine(&format!("{quick} --seconds 15"));
     let mut players = vec![arrive()];
     await_kick_off(&players, Instant::now());
