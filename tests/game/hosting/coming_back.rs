@@ -151,3 +151,30 @@ fn a_duplicated_tab_is_another_player_and_a_spectator_who_reloads_still_only_wat
     assert_eq!(host.finish()["confirmed_by"].as_array().unwrap().len(), 4);
     drop(guests);
 }
+
+#[test]
+#[ignore = "tools/test-hosting"]
+fn a_reload_remembers_a_quick_match_and_queues_again_if_its_room_has_gone() {
+    let (internet, display, home) = (Internet::new(true), Display::new(), Home::new());
+    let (house, (_server, url)) = (internet.house(1), internet.serve(&web_flag()));
+    let await_metric = |line: &str| {
+        let ask = format!("curl -s --noproxy '*' {url}/metrics");
+        wait_for(line, || {
+            internet.core.shell(&ask).contains(line).then_some(())
+        });
+    };
+    let mut tabs = Tabs(
+        Chromium::open(&display, &house.inside, &home, "about:blank"),
+        0,
+    );
+    tabs.open(&url, "Dragback");
+    tabs.0.press("Down Return Return", "Typing");
+    tabs.0.press("Return", "Match");
+    wait_for("the room", || {
+        tabs.address().contains("/join/").then_some(())
+    });
+    // The server holds a new room for 15 s, even if it is empty.
+    tabs.0.xdotool("sleep 16");
+    tabs.reload("Match");
+    await_metric("dragback_queued 1");
+}

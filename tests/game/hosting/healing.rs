@@ -165,3 +165,57 @@ fn a_host_that_runs_no_frames_keeps_its_room_for_as_long_as_its_websocket_answer
     server.connect("").join(&room).unwrap();
     assert!(matches!(reader.join().unwrap(), Some(Reply::Meet(_))));
 }
+
+#[test]
+#[ignore = "tools/test-hosting"]
+fn behind_nats_a_room_outlives_its_server_in_the_lobby_and_in_mid_match() {
+    let internet = Internet::new(true);
+    let (houses, url) = (
+        [1, 2, 3].map(|n| internet.house(n)),
+        format!("http://{HOST}:3536"),
+    );
+    let serve = || {
+        let line = format!("serve --bind {HOST}:3536");
+        let mut server = Running::start(internet.core.command(&internet.home, &line));
+        server.line();
+        server
+    };
+    let await_two = || {
+        let ask = format!("curl -s --noproxy '*' {url}/rooms");
+        wait_for("the room", || {
+            internet
+                .core
+                .shell(&ask)
+                .contains("\"players\":2")
+                .then_some(())
+        });
+    };
+    let (server, room) = (
+        serve(),
+        "--public Ours --machines 3 --seconds 20 --overtime 0",
+    );
+    let mut players = vec![
+        houses[0]
+            .inside
+            .machine(&format!("host --server {url} {room}")),
+    ];
+    let join = format!("join {}", players[0].process.line());
+    players.push(houses[1].inside.machine(&join));
+    await_two();
+    drop(server);
+    let server = serve();
+    await_two();
+
+    let third = houses[2].inside.machine(&join);
+    let (seats, folder) = (third.reach(180), third.kill());
+    drop(server);
+    let (_server, since) = (serve(), Instant::now());
+    await_two();
+    players.push(houses[2].inside.restart(folder, &join));
+    players[0].reach(360);
+    eprintln!(
+        "the match had gone on 3 s by {:.1?} after the restart",
+        since.elapsed()
+    );
+    assert_eq!(assert_one_hash(players)[2]["seats"], seats);
+}
