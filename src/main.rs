@@ -1,5 +1,7 @@
 //! The `dragback` command, and the module that the web page loads.
 
+#![cfg_attr(feature = "windowed", windows_subsystem = "windows")]
+
 #[cfg(not(target_family = "wasm"))]
 fn main() -> std::process::ExitCode {
     dragback::cli::main()

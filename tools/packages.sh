@@ -8,6 +8,7 @@
     WINDOW_PACKAGES=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6)
     TEST_PACKAGES=(xvfb xdotool x11-xkb-utils iproute2 util-linux)
     HOSTING_PACKAGES=(chromium coturn curl imagemagick nftables nginx-light openssl pebble socat
+        firefox-esr pulseaudio webkit2gtk-driver
         python3-venv libprotobuf-dev libssl-dev protobuf-compiler)
 }
 

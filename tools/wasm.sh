@@ -23,7 +23,8 @@ wasm_cargo() {
             path=$rust/bin:$PATH
         fi
     fi
-    PATH=$path CARGO_TARGET_DIR=$WASM_BUILD \
+    # With bitcode in them, one build of the libraries serves with or without link-time optimisation.
+    PATH=$path CARGO_TARGET_DIR=$WASM_BUILD CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Cembed-bitcode=yes \
         cargo "$1" --locked --target $WASM_TARGET --no-default-features "${@:2}"
 }
 

@@ -1,6 +1,7 @@
 // What the game asks of the page. src/browser.rs declares and documents these functions.
 
 import { runWhileHidden } from "./frames.js";
+import { allowUpdate } from "./updates.js";
 
 export { hangUp } from "./connections.js";
 
@@ -8,12 +9,12 @@ export { hangUp } from "./connections.js";
 export const HOME = new URL(".", import.meta.url);
 
 /** @param {string} id */
-function element(id) {
+export function element(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
 export function canvas() {
-  return element("game");
+  return /** @type {HTMLCanvasElement} */ (element("game"));
 }
 
 export function filePicker() {
@@ -57,7 +58,13 @@ export function say(words) {
   element("status").textContent = words;
 }
 
+/** @type {(value?: unknown) => void} */
+let markStarted;
+/** Resolves when the game is on screen. */
+export const started = new Promise((resolve) => (markStarted = resolve));
+
 export function ready() {
+  markStarted();
   element("cover").hidden = true;
   canvas().focus();
 }
@@ -73,15 +80,22 @@ export function fail(cause) {
 /**
  * @param {string} title
  * @param {boolean} isOnline
+ * @param {boolean} isIdle
  */
-export function show(title, isOnline) {
+export function show(title, isOnline, isIdle) {
   document.title = title;
   runWhileHidden(isOnline);
+  allowUpdate(isIdle);
 }
 
 /** @param {string} address */
 export function showAddress(address) {
   history.replaceState(null, "", new URL(address, HOME));
+}
+
+/** @param {string} pieces */
+export function surveyed(pieces) {
+  dispatchEvent(new CustomEvent("survey", { detail: JSON.parse(pieces) }));
 }
 
 /** @param {string} line */
@@ -91,6 +105,10 @@ export function log(line) {
 
 export function isHidden() {
   return document.hidden;
+}
+
+export function hasWebRtc() {
+  return Boolean(window.RTCPeerConnection);
 }
 
 export function isSecure() {

@@ -1,45 +1,52 @@
 // Loads the game and starts it.
 
-import { HOME, canvas, fail, filePicker, say, showProgress, showUnsaved } from "./browser.js";
+import {
+  HOME, canvas, fail, filePicker, hasWebRtc, say, showProgress, showUnsaved, started,
+} from "./browser.js";
 import { tendConnections } from "./connections.js";
+import { gameResponse } from "./download.js";
 import { keepFramesComing, runFrame } from "./frames.js";
+import { surviveInterruptions, takeBookmark } from "./interruptions.js";
+import { keepUp, takeOverPixelRatio } from "./resolution.js";
 import { releaseSeats } from "./seats.js";
 import { openStore } from "./store.js";
+import { keepCopy, lookForUpdate } from "./updates.js";
 
 /** @typedef {typeof import("./dragback.js")} Game */
 
 /** Keys that would scroll the page, move the focus or start a search. */
 const GAME_KEYS = /^(Arrow.*|Space|Tab|Backspace|Slash|Quote|F[1-4])$/;
 
-/** Fetches the game, and moves the bar as it comes. */
+/** Waits for the game, and moves the bar as it comes. */
 async function download() {
-  const response = await fetch(new URL("dragback_bg.wasm", HOME));
-  if (!response.ok || !response.body) {
+  const response = await gameResponse;
+  if (!response.ok) {
     throw new Error(`the server answered ${response.status}`);
   }
+  // A copy is counted, because a browser keeps its compiled code only for the response itself.
   let bytes = 0;
-  /** @type {TransformStream<Uint8Array, Uint8Array>} */
-  const counter = new TransformStream({
-    transform(chunk, output) {
-      showProgress((bytes += chunk.length));
-      output.enqueue(chunk);
-    },
-  });
-  const headers = { "content-type": "application/wasm" };
-  return {
-    module: new Response(response.body.pipeThrough(counter), { headers }),
-    hasServer: response.headers.has("dragback-server"),
-  };
+  const counter = new WritableStream({ write: (chunk) => showProgress((bytes += chunk.length)) });
+  response.clone().body?.pipeTo(counter).catch(() => {});
+  return response;
 }
 
-/** A browser keeps sound off until the player has pressed something. */
+/** The game would do this itself, but this way it happens while the game is still on its way. */
+async function openGraphics() {
+  await new Promise((done) => setTimeout(done));
+  [canvas().width, canvas().height] = [innerWidth * devicePixelRatio, innerHeight * devicePixelRatio];
+  if (!canvas().getContext("webgl2", { antialias: false })) {
+    throw new Error("this browser lacks WebGL 2, or has it turned off");
+  }
+}
+
+/** A browser keeps sound off until the player has pressed something, and after a phone call. */
 function unmuteOnFirstPress() {
   window.AudioContext = class extends AudioContext {
     /** @param {AudioContextOptions} [options] */
     constructor(options) {
       super(options);
-      for (const press of ["keydown", "pointerup"]) {
-        addEventListener(press, () => void (this.state === "suspended" && this.resume()));
+      for (const press of ["keydown", "pointerup", "touchend"]) {
+        addEventListener(press, () => void (this.state !== "running" && this.resume()));
       }
     }
   };
@@ -60,12 +67,14 @@ async function watch(game, file) {
 /** @param {Game} game */
 function listen(game) {
   addEventListener("keydown", (event) => {
-    if (GAME_KEYS.test(event.code) && !event.ctrlKey && !event.metaKey && !event.altKey) {
+    const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
+    if (GAME_KEYS.test(event.code) && isPlain && !(event.target instanceof HTMLInputElement)) {
       event.preventDefault();
     }
   });
   canvas().addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas().addEventListener("webglcontextlost", () => fail("the browser took its graphics away"));
+  // The click that follows a tap would land on whatever the tap had put under the finger.
+  canvas().addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
@@ -88,21 +97,30 @@ function listen(game) {
 }
 
 async function start() {
-  if (!document.createElement("canvas").getContext("webgl2") || !window.RTCPeerConnection) {
-    throw new Error("this browser lacks WebGL 2 or WebRTC, or has one turned off");
-  }
+  const fragment = location.hash.slice(1);
+  const isUpToDate = lookForUpdate(() => say("Fetching the newest version…"));
+  const tellRatio = takeOverPixelRatio();
   keepFramesComing();
-  tendConnections();
+  if (hasWebRtc()) {
+    tendConnections();
+  }
   unmuteOnFirstPress();
   // Imported only now, because it takes its own copy of `AudioContext` as it loads.
-  const [game, { module, hasServer }] = await Promise.all([import("./dragback.js"), download()]);
+  const [game, module] = await Promise.all([import("./dragback.js"), download()]);
   await Promise.all([
     game.default({ module_or_path: module }),
+    openGraphics(),
     openStore((paths, isFull) => showUnsaved(paths.length, isFull, () => game.downloadFiles(paths))),
+    fragment && isUpToDate,
   ]);
   say("Starting…");
   listen(game);
-  game.play(HOME.href, hasServer, location.hash.slice(1));
+  surviveInterruptions(game.interrupt);
+  void started.then(() => {
+    keepCopy();
+    void keepUp(tellRatio);
+  });
+  game.play(HOME.href, module.headers.has("dragback-server"), fragment, takeBookmark());
 }
 
 start().catch((/** @type {unknown} */ error) => {

@@ -1,4 +1,4 @@
-// The player's files. src/store/browser.rs calls read, size, write, remove and paths.
+// The player's files. src/store/browser.rs calls these functions.
 //
 // Replays are in IndexedDB. The game cannot wait for that, so the tab holds a copy of them all, and
 // stores each change in the background. Settings and records are small, and are in local storage,
@@ -57,6 +57,10 @@ export function read(path) {
 /** @param {string} path */
 export function size(path) {
   return read(path)?.length;
+}
+
+export function secondsAheadOfUtc() {
+  return -60 * new Date().getTimezoneOffset();
 }
 
 export function paths() {

@@ -2,6 +2,8 @@
 
 mod args;
 mod commands;
+#[cfg(all(windows, feature = "windowed"))]
+mod console;
 #[cfg(feature = "game")]
 mod launch;
 mod output;
@@ -115,6 +117,8 @@ enum ReplayCommand {
 /// Runs the command in the process's arguments. The status is 0 for success, 1 for a failure, which
 /// gets one line on standard error, and 2 for bad usage.
 pub fn main() -> ExitCode {
+    #[cfg(all(windows, feature = "windowed"))]
+    console::attach();
     let Cli { command, globals } = Cli::parse();
     let output = globals.output();
     let Some(command) = command else {

@@ -82,6 +82,8 @@ pub fn finish(outcome: anyhow::Result<()>) -> ExitCode {
     }
     if !error.is::<Reported>() {
         report(&error);
+        #[cfg(all(windows, feature = "windowed"))]
+        super::console::show_if_unseen(&format!("{error:#}"));
     }
     ExitCode::FAILURE
 }

@@ -8,16 +8,19 @@ use axum::body::Bytes;
 use axum::http::{HeaderMap, HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-/// The page is about 50 MB in all its encodings.
+/// The page is about 30 MB in all its encodings.
 const MAX_BYTES: u64 = 256 << 20;
+/// It has the game's name, so that no folder of other files is served by accident.
+const BUNDLED_FOLDER: &str = "dragback-page";
 /// The kinds of file that are served, by extension.
-const TYPES: [(&str, &str); 7] = [
+const TYPES: [(&str, &str); 8] = [
     ("html", "text/html; charset=utf-8"),
     ("css", "text/css; charset=utf-8"),
     ("js", "text/javascript; charset=utf-8"),
     ("wasm", "application/wasm"),
     ("svg", "image/svg+xml"),
     ("png", "image/png"),
+    ("webmanifest", "application/manifest+json"),
     ("txt", "text/plain; charset=utf-8"),
 ];
 /// Each encoding, best first, and what it adds to a file's name.
@@ -65,6 +68,22 @@ impl WebPage {
                 "it has no index.html: tools/web makes the folder",
             )),
         }
+    }
+
+    /// The page that a download has beside the program, if this is one.
+    ///
+    /// # Errors
+    /// If it is there and cannot be read.
+    pub fn bundled() -> io::Result<Option<Self>> {
+        let program = std::env::current_exe().and_then(fs::canonicalize);
+        let folder = program.map(|program| program.with_file_name(BUNDLED_FOLDER));
+        let folder = folder
+            .ok()
+            .filter(|folder| folder.join(Self::INDEX).is_file());
+        let named = |error| io::Error::other(format!("cannot serve {BUNDLED_FOLDER}: {error}"));
+        folder
+            .map(|folder| Self::read(&folder).map_err(named))
+            .transpose()
     }
 
     /// The file `name`, as small as the browser can take it, unless the browser has it already.

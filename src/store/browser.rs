@@ -18,6 +18,8 @@ mod page {
         pub fn write(path: &str, bytes: &[u8]);
         pub fn remove(path: &str);
         pub fn paths() -> Vec<String>;
+        #[wasm_bindgen(js_name = secondsAheadOfUtc)]
+        pub fn seconds_ahead_of_utc() -> i32;
     }
 }
 
@@ -175,4 +177,12 @@ impl Drop for SeatKey {
     fn drop(&mut self) {
         seats::release(&self.name);
     }
+}
+
+/// It asks the browser, so that the page needs no table of time zones.
+pub fn local_time() -> jiff::civil::DateTime {
+    let offset = jiff::tz::Offset::from_seconds(page::seconds_ahead_of_utc());
+    offset
+        .unwrap_or(jiff::tz::Offset::UTC)
+        .to_datetime(jiff::Timestamp::now())
 }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io, iter};
 
 pub(crate) use platform::name_suffix;
-pub use platform::{AppendFile, FileClaim, SeatKey, list, read, remove, replace, size};
+pub use platform::{AppendFile, FileClaim, SeatKey, list, local_time, read, remove, replace, size};
 pub use text::decode_text;
 
 /// What [`create`] did about a name that was taken.

@@ -54,12 +54,13 @@ pub enum Screen {
     Finish,
 }
 
+/// The screen that is up, and those that are under it.
 #[derive(Resource, Default)]
 pub struct Flow {
     /// What is up on this frame.
-    pub screen: Screen,
+    pub(super) screen: Screen,
     /// Whether the player has gone on from the results to the lobby.
-    pub is_past_results: bool,
+    pub(super) is_past_results: bool,
     base: Screen,
     opened: Vec<Screen>,
     /// When the match was last seen to be under way.
@@ -69,11 +70,16 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub fn open(&mut self, screen: Screen) {
+    /// Whether the title is up, with nothing over it.
+    pub fn is_at_title(&self) -> bool {
+        self.screen == Screen::Title
+    }
+
+    pub(super) fn open(&mut self, screen: Screen) {
         self.opened.push(screen);
     }
 
-    pub fn back(&mut self) {
+    pub(super) fn back(&mut self) {
         self.opened.pop();
     }
 }
@@ -110,6 +116,15 @@ pub fn show_title(world: &mut World) {
 pub fn offer_quick_match(world: &mut World) {
     show_title(world);
     world.resource_mut::<Flow>().open(Screen::Quick);
+}
+
+/// Opens the menu, if that stops play.
+pub fn pause(world: &mut World) {
+    let is_alone = AppMode::of(world) != AppMode::Match || RoomKind::of(world) != RoomKind::Online;
+    let mut flow = world.resource_mut::<Flow>();
+    if is_alone && flow.screen == Screen::Match && flow.opened.is_empty() {
+        flow.open(Screen::Pause);
+    }
 }
 
 /// Leaves the room for the title screen, once this machine has said goodbye.

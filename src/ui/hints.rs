@@ -36,7 +36,11 @@ pub enum Move {
 pub fn plugin(app: &mut App) {
     // An autopilot neither needs hints nor learns for the player.
     let is_played = showing(Screen::Match).and_then(not(resource_exists::<Pilot>));
-    let systems = (practise, describe).chain().run_if(is_played);
+    // The buttons on a touch screen say for themselves what they do.
+    let has_keys = |devices: Res<Devices>| !devices.is_touch_in_use;
+    let systems = (practise, describe)
+        .chain()
+        .run_if(is_played.and_then(has_keys));
     app.add_systems(Update, systems.in_set(UiSystems::Describe));
 }
 
@@ -50,6 +54,8 @@ pub fn key_for(
     let label =
         |control| devices.label(bindings, devices.taught(bindings, device, control), control);
     match (device, control) {
+        (_, Some(control)) if devices.is_touch_in_use => format!("{control:?}"),
+        (_, None) if devices.is_touch_in_use => "Stick".into(),
         (Device::Gamepad(_), None) => "Stick".into(),
         (_, None) => [Control::Up, Control::Left, Control::Down, Control::Right]
             .map(label)
@@ -142,11 +148,17 @@ fn moves(presentation: &Presentation, seat: Seat) -> Vec<(Move, Option<Control>,
         }
     }
     moves.push((Move::Sprint, Some(Sprint), "Sprint"));
-    let carrier = state.carrier().and_then(|actor| actor.seat());
-    if carrier.is_some_and(|carrier| carrier != seat && setup.team(carrier) == setup.team(seat)) {
+    if can_call(presentation, seat) {
         moves.push((Move::Call, Some(Call), "Call for it"));
     }
     moves
+}
+
+/// Whether a team-mate of `seat` has the ball.
+pub fn can_call(presentation: &Presentation, seat: Seat) -> bool {
+    let (carrier, setup) = (presentation.state().carrier(), &presentation.setup);
+    let carrier = carrier.and_then(|actor| actor.seat());
+    carrier.is_some_and(|carrier| carrier != seat && setup.team(carrier) == setup.team(seat))
 }
 
 fn describe(
@@ -181,7 +193,14 @@ fn describe(
             .round(7.0)
             .ground(palette::person(person));
         let whose = (presentation.local.len() > 1 && !hints.is_empty()).then_some(whose);
-        Some(El::row().gap(6.0).children(whose).children(hints))
+        Some(
+            El::row()
+                .gap(6.0)
+                .wrapping()
+                .justify(JustifyContent::Center)
+                .children(whose)
+                .children(hints),
+        )
     };
     if matches!(presentation.phase(), Phase::KickOff | Phase::Play) {
         let bars = presentation

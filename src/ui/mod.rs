@@ -1,10 +1,12 @@
 //! The window, the controls, the settings, and the screens around a match.
 
+mod bookmark;
 mod clipboard;
 mod devices;
 #[cfg(target_family = "wasm")]
 mod download;
 mod flow;
+mod handheld;
 mod hints;
 mod hud;
 mod menu;
@@ -13,10 +15,13 @@ mod overlay;
 mod page;
 mod screens;
 mod settings;
+mod space;
 mod statistics;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod thumbs;
 mod tree;
 mod trial;
 mod viewer;
@@ -24,11 +29,13 @@ mod window;
 
 use bevy::prelude::*;
 
+pub use bookmark::Bookmark;
 #[cfg(target_family = "wasm")]
 pub use download::download;
-pub use flow::{leave, offer_quick_match, show_title};
+pub use flow::{Flow, leave, offer_quick_match, pause, show_title};
 pub use screens::{ThisPage, follow_link};
 pub use settings::{Internet, Settings};
+pub use survey::{Piece, survey};
 pub use trial::{Finished, TrialTuning, offer_trials, start_trial};
 pub use viewer::{watch, watch_replay};
 pub use window::{WindowError, window_app};
@@ -60,6 +67,8 @@ fn plugin(app: &mut App) {
         tree::plugin,
         settings::plugin,
         devices::plugin,
+        space::plugin,
+        thumbs::plugin,
         flow::plugin,
         menu::plugin,
     ))

@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 
-use super::page::ASIDE_WIDTH;
 use super::theme::{DIM, RAISED, TEXT};
 use super::tree::El;
 use crate::drive::Presentation;
@@ -14,8 +13,12 @@ use crate::view::typeface::legible;
 /// The most lines that the table of players has room for.
 const MOST_LINES: usize = MAX_SEATS + 4;
 
+/// The width of the column between the teams.
+const NAME_WIDTH: f32 = 110.0;
+
 /// The two teams, side by side.
-pub fn teams(presentation: &Presentation, stats: &Stats) -> El {
+pub fn teams(presentation: &Presentation, stats: &Stats, width: f32) -> El {
+    let side_width = (width - NAME_WIDTH) / 2.0;
     let [home, away] = Team::ALL.map(|team| stats.of_team(&presentation.setup, team));
     let share = |part: u64, whole: u64| (100 * part + whole / 2) / whole.max(1);
     let live = home.possession_ticks + away.possession_ticks;
@@ -41,7 +44,7 @@ pub fn teams(presentation: &Presentation, stats: &Stats) -> El {
     let line = |(name, unit, counts): (&str, &str, [u64; 2])| {
         let side = |team: Team, from| {
             let count = counts[team.index()];
-            let length = 130.0 * count as f32 / (counts[0] + counts[1]).max(1) as f32;
+            let length = (side_width - 55.0) * count as f32 / (counts[0] + counts[1]).max(1) as f32;
             let bar = El::default()
                 .width(length)
                 .height(10.0)
@@ -49,12 +52,12 @@ pub fn teams(presentation: &Presentation, stats: &Stats) -> El {
                 .ground(team_colour(presentation, team));
             (El::row()
                 .gap(8.0)
-                .width(185.0)
+                .width(side_width)
                 .with(|node| node.flex_direction = from))
             .children([bar, El::text(format!("{count}{unit}"), 16.0, TEXT)])
         };
         let name = El::row()
-            .width(ASIDE_WIDTH - 370.0)
+            .width(NAME_WIDTH)
             .justify(JustifyContent::Center)
             .child(El::text(name, 15.0, DIM));
         El::row().height(24.0).children([
@@ -74,7 +77,7 @@ pub fn teams(presentation: &Presentation, stats: &Stats) -> El {
 pub fn players(
     presentation: &Presentation,
     stats: &Stats,
-    best: usize,
+    (best, width): (usize, f32),
     name: fn(&Presentation, Seat, usize) -> String,
 ) -> El {
     let mut credits = Vec::from_iter(
@@ -104,12 +107,18 @@ pub fn players(
         }
         None => name(presentation, credit.seat, 16),
     };
+    let (cell_width, cell_size) = if width < 420.0 {
+        (50.0, 12.0)
+    } else {
+        (58.0, 14.0)
+    };
     let line = |swatch: Color, name: String, cells: [String; 4], colour| {
         let cell = |words| {
             El::row()
-                .width(58.0)
+                .width(cell_width)
+                .rigid()
                 .justify(JustifyContent::End)
-                .child(El::text(words, 14.0, colour))
+                .child(El::text(words, cell_size, colour))
         };
         let swatch = El::default()
             .width(10.0)
@@ -121,7 +130,7 @@ pub fn players(
             .children([swatch, El::text(name, 15.0, colour)]);
         El::row()
             .height(22.0)
-            .children([start, El::spring()])
+            .child(El::clipped(start.rigid()))
             .children(cells.map(cell))
     };
     let lines = listed.map(|(_, credit)| {
@@ -139,6 +148,7 @@ pub fn players(
         DIM,
     );
     El::column()
+        .width(width)
         .pad(10.0, 6.0)
         .round(8.0)
         .ground(RAISED)

@@ -7,12 +7,15 @@ mod overlay;
 mod pointers;
 mod replays_and_trials;
 mod screens;
+mod touch;
 
 use std::sync::{Mutex, mpsc};
 
+use bevy::input::ButtonState;
 use bevy::input::gamepad::{
     GamepadConnection, GamepadConnectionEvent, RawGamepadButtonChangedEvent, RawGamepadEvent,
 };
+use bevy::input::keyboard::Key;
 use bevy::prelude::*;
 
 use super::flow::{Flow, Screen};
@@ -205,12 +208,7 @@ fn people_join_with_a_press_and_a_bot_covers_for_a_gamepad_that_goes() {
     let mut couch = Couch::new();
     let pad = couch.plug_in();
     couch.press(pad, &[A, X], Screen::Lobby);
-    couch
-        .app
-        .world_mut()
-        .resource_mut::<ButtonInput<KeyCode>>()
-        .press(KeyCode::KeyK);
-    couch.wait(2);
+    couch.key(KeyCode::KeyK, Key::Dead(None), ButtonState::Pressed);
     couch.press(pad, &[A], Screen::Match);
 
     couch

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::menu::Target;
 use super::tree::El;
 
 pub const TEXT: Color = Color::srgb(0.95, 0.96, 0.98);
@@ -20,6 +21,29 @@ pub fn prompt(key: impl Into<String>, action: impl Into<String>, opacity: f32) -
         .gap(7.0)
         .child(cap.ground(TEXT.with_alpha(opacity)).round(5.0))
         .child(El::text(action, 15.0, TEXT.with_alpha(opacity)))
+}
+
+/// Something for a finger to press.
+pub fn button(words: impl Into<String>, target: Target) -> El {
+    lit_button(words, target, false)
+}
+
+/// The same, for a switch that may be on.
+pub fn lit_button(words: impl Into<String>, target: Target, is_on: bool) -> El {
+    let (ground, ink) = if is_on {
+        (ACCENT, DARK)
+    } else {
+        (RAISED, TEXT)
+    };
+    let button = El::row()
+        .pad(8.0, 0.0)
+        .round(9.0)
+        .justify(JustifyContent::Center);
+    button
+        .rigid()
+        .ground(ground)
+        .target(target)
+        .child(El::text(words, 14.0, ink))
 }
 
 /// `words` with its first letter a capital.

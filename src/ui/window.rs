@@ -52,6 +52,11 @@ pub fn window_app(data_dir: DataDir) -> Result<App, WindowError> {
         // Out of focus, Bevy would slow down, and the other machines with it.
         .insert_resource(WinitSettings::continuous())
         .add_systems(Update, (leave_on_close, follow_full_screen));
+    #[cfg(windows)]
+    app.add_systems(
+        Update,
+        set_icon.run_if(on_message::<bevy::window::WindowCreated>),
+    );
     // Ours are many small systems in a chain. Passing each to another thread costs more than it does.
     for label in [PreUpdate.intern(), Update.intern()] {
         app.edit_schedule(label, |schedule| {
@@ -97,6 +102,17 @@ fn engine() -> App {
     let mut app = App::new();
     app.add_plugins(plugins);
     app
+}
+
+/// Gives the title bar the program's own icon, if it has one. See `build.rs`.
+#[cfg(windows)]
+fn set_icon(_: NonSendMarker) {
+    use winit::platform::windows::IconExtWindows;
+    WINIT_WINDOWS.with_borrow(|windows| {
+        for window in windows.windows.values() {
+            window.set_window_icon(winit::window::Icon::from_resource(1, None).ok());
+        }
+    });
 }
 
 /// The window stays until the goodbye has been said.

@@ -13,6 +13,7 @@ use bevy::prelude::*;
 use bevy_vector_shapes::prelude::*;
 
 pub use paint::analysis::{Map, Overlays, heat_colour};
+pub use paint::gauges::skill_readiness;
 pub use paint::ghosts::Ghosts;
 pub use paint::outlines::Outlines;
 pub use scene::camera::{Angle, Framing};
@@ -61,7 +62,12 @@ pub fn plugin(app: &mut App) {
     .add_systems(Startup, scene::camera::spawn)
     .add_systems(
         Update,
-        (scene::camera::follow, paint, paint::labels::place)
+        (
+            scene::camera::follow,
+            paint,
+            paint::labels::place_inscriptions,
+            paint::labels::place,
+        )
             .chain()
             .in_set(ViewSystems::Paint),
     );

@@ -11,9 +11,12 @@ pub(super) const SHADOW: Color = Color::srgba(0.0, 0.05, 0.02, 0.5);
 pub(super) const INK: Color = Color::srgb(0.05, 0.06, 0.1);
 pub(super) const DUST: Color = Color::srgb(0.72, 0.84, 0.55);
 pub(super) const HEALTH: Color = Color::srgb(1.0, 0.33, 0.35);
-pub(super) const STAMINA: Color = Color::srgb(0.4, 0.87, 1.0);
-pub(super) const POWER: Color = Color::srgb(1.0, 0.62, 0.15);
-pub(super) const SKILL: Color = Color::srgb(0.85, 0.62, 1.0);
+/// The gauge of stamina.
+pub const STAMINA: Color = Color::srgb(0.4, 0.87, 1.0);
+/// The gauge of a shot's charge.
+pub const POWER: Color = Color::srgb(1.0, 0.62, 0.15);
+/// The gauge of the Skill button.
+pub const SKILL: Color = Color::srgb(0.85, 0.62, 1.0);
 /// The keepers' colours, by [`Team::index`](crate::sim::Team::index): light for Home and dark for
 /// Away.
 pub(super) const KEEPERS: [Color; 2] = [Color::srgb(1.0, 0.68, 0.8), Color::srgb(0.36, 0.16, 0.52)];

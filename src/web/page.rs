@@ -9,12 +9,16 @@ use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use super::visit::{self, HomeServer};
 use crate::browser;
-use crate::drive::{DataDir, DriveSystems, Endings, Pads, Recording, RoomKind, is_real_match};
+use crate::drive::{
+    AppMode, DataDir, DriveSystems, Endings, Pads, Recording, RoomKind, is_real_match,
+};
 use crate::net::{MAX_LOCAL_PLAYERS, ServerUrl, version};
 use crate::replay::{MAX_FILE_BYTES, Summary};
 use crate::sim::Input;
-use crate::ui::{self, Settings, ThisPage};
+use crate::ui::{self, Bookmark, Settings, ThisPage};
 
+/// The frames that the engine takes to have a whole picture, with its words.
+const BLANK_FRAMES: u32 = 2;
 /// The frames to wait before joining a room. Shaders compile in them, which would stall the other
 /// players.
 const WARM_UP_FRAMES: u32 = 5;
@@ -29,12 +33,18 @@ fn next_frame(request: impl FnOnce(&mut World) + Send + 'static) {
 }
 
 /// Starts the game on the page at `home`, in the room that `fragment` names unless that is empty.
-/// `has_server` says whether `home` is a Dragback server.
+/// `has_server` says whether `home` is a Dragback server. `bookmark` is what [`interrupt`] left in this
+/// tab, if anything.
 ///
 /// # Errors
 /// If the page is not on a web server, or cannot draw.
 #[wasm_bindgen]
-pub fn play(home: &str, has_server: bool, fragment: String) -> Result<(), JsError> {
+pub fn play(
+    home: &str,
+    has_server: bool,
+    fragment: String,
+    bookmark: Vec<u8>,
+) -> Result<(), JsError> {
     let server: Option<ServerUrl> = has_server.then(|| home.parse()).transpose()?;
     let data = DataDir("dragback".into());
     let mut app = ui::window_app(data.clone())?;
@@ -49,17 +59,21 @@ pub fn play(home: &str, has_server: bool, fragment: String) -> Result<(), JsErro
         .insert_resource(ThisPage(home.parse()?))
         .insert_resource(HomeServer(server.clone()))
         .add_systems(Last, (visit::keep_visit, visit::keep_address_bar))
-        .add_systems(Last, (keep_page_up, log_result.run_if(is_real_match)));
+        .add_systems(
+            Last,
+            (keep_page_up, keep_awake, log_result.run_if(is_real_match)),
+        );
 
     let world = app.world_mut();
     server.inspect(|server| world.resource_mut::<Settings>().suggest_server(server));
     ui::show_title(world);
     next_frame(move |world| {
-        if !fragment.is_empty() {
+        if let Ok(bookmark) = postcard::from_bytes::<Bookmark>(&bookmark) {
+            bookmark.open(world);
+        } else if !fragment.is_empty() {
             visit::follow_fragment(world, &fragment);
         }
         browser::log(&format!("Dragback {} is ready", version()));
-        browser::ready();
     });
     app.run();
     Ok(())
@@ -69,6 +83,25 @@ pub fn play(home: &str, has_server: bool, fragment: String) -> Result<(), JsErro
 #[wasm_bindgen]
 pub fn leave() {
     next_frame(ui::leave);
+}
+
+/// Pauses play with no network, and leaves a bookmark in it, because the page may not come back.
+#[wasm_bindgen]
+pub fn interrupt() {
+    next_frame(|world| {
+        ui::pause(world);
+        let bookmark = Bookmark::of(world).and_then(|it| postcard::to_stdvec(&it).ok());
+        browser::keep_bookmark(&bookmark.unwrap_or_default());
+    });
+}
+
+/// Has the page told what is on screen, in a `survey` event.
+#[wasm_bindgen]
+pub fn survey() {
+    next_frame(|world| {
+        let pieces = world.run_system_cached(ui::survey).unwrap_or_default();
+        browser::surveyed(&serde_json::json!(pieces).to_string());
+    });
 }
 
 /// Opens the viewer on a file that the player dropped on the page, or picked.
@@ -95,6 +128,9 @@ pub fn read_limit() -> u32 {
 
 fn run_requests(world: &mut World, mut frames: Local<u32>) {
     *frames = frames.saturating_add(1);
+    if *frames == BLANK_FRAMES + 1 {
+        browser::ready();
+    }
     if *frames > WARM_UP_FRAMES {
         let requests = std::mem::take(&mut *REQUESTS.lock().expect("a page has one thread"));
         requests.into_iter().for_each(|request| request(world));
@@ -121,13 +157,24 @@ fn stand_in_when_hidden(
 
 fn keep_page_up(
     window: Single<&Window>,
-    kind: Res<State<RoomKind>>,
-    mut shown: Local<(String, bool)>,
+    (kind, flow): (Res<State<RoomKind>>, Res<ui::Flow>),
+    mut shown: Local<(String, bool, bool)>,
 ) {
-    let now = (window.title.clone(), kind.uses_network());
+    let now = (
+        window.title.clone(),
+        kind.uses_network(),
+        flow.is_at_title(),
+    );
     if *shown != now {
-        browser::show(&now.0, now.1);
+        browser::show(&now.0, now.1, now.2);
         *shown = now;
+    }
+}
+
+/// A phone that goes dark drops out of its room, so it stays awake in the lobby too.
+fn keep_awake(mode: Res<State<AppMode>>) {
+    if mode.is_changed() {
+        browser::keep_awake(!matches!(**mode, AppMode::Off | AppMode::Title));
     }
 }
 

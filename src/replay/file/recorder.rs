@@ -29,7 +29,7 @@ impl Recorder {
     /// # Errors
     /// If the folder or the file cannot be made.
     pub fn in_folder(folder: &Path) -> io::Result<Self> {
-        let time = jiff::Zoned::now().strftime("%Y-%m-%d_%H%M%S");
+        let time = store::local_time().strftime("%Y-%m-%d_%H%M%S");
         let name = format!("{time}{}.dragback", store::name_suffix());
         store::create_unused(&folder.join(name)).map(Self::new)
     }

@@ -104,3 +104,8 @@ fn make_folder_of(path: &Path) -> io::Result<&Path> {
         made => made.map(|()| folder),
     }
 }
+
+/// The time by the player's own clock, for a file's name.
+pub fn local_time() -> jiff::civil::DateTime {
+    jiff::Zoned::now().datetime()
+}

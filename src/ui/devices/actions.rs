@@ -1,10 +1,7 @@
 //! What each device holds, through the player's bindings, and passing that on to the match.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use leafwing_input_manager::InputControlKind;
-use leafwing_input_manager::buttonlike::ButtonValue;
-use leafwing_input_manager::prelude::*;
-use leafwing_input_manager::user_input::updating::CentralInputStore;
 
 use super::{Device, Devices};
 use crate::drive::{Machine, Pads, Presentation};
@@ -12,109 +9,103 @@ use crate::net::Phrase;
 use crate::sim::{Button, Direction, Input};
 use crate::ui::flow::{Flow, Screen};
 use crate::ui::settings::{Bindings, Control, Settings};
+use crate::ui::thumbs::Thumbs;
 
 /// A stick is centred within this much of its travel.
 pub(super) const DEAD_ZONE: f32 = 0.3;
+/// The way that the right stick is flicked for each phrase, and how far.
+const FLICKS: [Vec2; 4] = [Vec2::Y, Vec2::X, Vec2::NEG_Y, Vec2::NEG_X];
+const FLICK_TRAVEL: f32 = 0.8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
-pub enum InputAction {
-    Stick,
-    Press(Control),
-    /// The phrase with this index.
-    Say(usize),
+/// The keyboard and the gamepads, as the player has bound them.
+#[derive(SystemParam)]
+pub struct Controls<'w, 's> {
+    keys: Res<'w, ButtonInput<KeyCode>>,
+    gamepads: Query<'w, 's, (Entity, &'static Gamepad)>,
+    settings: Res<'w, Settings>,
 }
 
-impl Actionlike for InputAction {
-    fn input_control_kind(&self) -> InputControlKind {
-        match self {
-            Self::Stick => InputControlKind::DualAxis,
-            Self::Press(_) | Self::Say(_) => InputControlKind::Button,
+impl Controls<'_, '_> {
+    pub fn devices(&self) -> impl Iterator<Item = Device> {
+        let gamepads = self.gamepads.iter().map(|it| Device::Gamepad(it.0));
+        [0, 1].map(Device::Keys).into_iter().chain(gamepads)
+    }
+
+    fn gamepad(&self, device: Device) -> Option<&Gamepad> {
+        match device {
+            Device::Gamepad(entity) => Some(self.gamepads.get(entity).ok()?.1),
+            Device::Keys(_) => None,
         }
     }
-}
 
-/// Keeps an entity for each device, with the bindings of the settings.
-pub(super) fn bind(
-    mut commands: Commands,
-    devices: Query<(Entity, &Device)>,
-    gamepads: Query<Entity, With<Gamepad>>,
-    settings: Res<Settings>,
-    mut bound: Local<Bindings>,
-) {
-    let has_changed = *bound != settings.controls;
-    bound.clone_from(&settings.controls);
-    let mut missing = Vec::from([0, 1].map(Device::Keys));
-    missing.extend(gamepads.iter().map(Device::Gamepad));
-    for (entity, device) in &devices {
-        match missing
-            .iter()
-            .position(|wanted| wanted == device)
-            .filter(|_| !has_changed)
-        {
-            Some(index) => _ = missing.remove(index),
-            None => commands.entity(entity).despawn(),
+    pub fn just_pressed(&self, device: Device, control: Control) -> bool {
+        let bindings = &self.settings.controls;
+        match device {
+            Device::Keys(half) => self.keys.just_pressed(bindings.key(half, control)),
+            _ => (self.gamepad(device)).is_some_and(|it| it.just_pressed(bindings.button(control))),
         }
     }
-    for device in missing {
-        commands.spawn((device, input_map(&bound, device)));
-    }
-}
 
-fn input_map(bindings: &Bindings, device: Device) -> InputMap<InputAction> {
-    let (map, phrases) = (InputMap::default(), (0..).map(InputAction::Say));
-    match device {
-        Device::Keys(half) => map
-            .with_multiple(Control::all().map(|c| (InputAction::Press(c), bindings.key(half, c))))
-            .with_multiple(
-                phrases
-                    .zip(Bindings::CHAT_KEYS)
-                    .filter(|it| half == 0 && !bindings.has_key(it.1)),
-            ),
-        Device::Gamepad(gamepad) => {
-            type Flick = GamepadControlDirection;
-            let flicks = [
-                Flick::RIGHT_UP,
-                Flick::RIGHT_RIGHT,
-                Flick::RIGHT_DOWN,
-                Flick::RIGHT_LEFT,
-            ];
-            map.with_multiple(Control::all().map(|c| (InputAction::Press(c), bindings.button(c))))
-                .with_multiple(phrases.zip(flicks.map(|flick| flick.threshold(0.8))))
-                .with_dual_axis(InputAction::Stick, GamepadStick::LEFT)
-                .with_gamepad(gamepad)
-        }
+    /// Something that went down and up within one frame counts as held for that frame.
+    pub(super) fn holds(&self, device: Device, control: Control) -> bool {
+        let bindings = &self.settings.controls;
+        self.just_pressed(device, control)
+            || match device {
+                Device::Keys(half) => self.keys.pressed(bindings.key(half, control)),
+                _ => (self.gamepad(device)).is_some_and(|it| it.pressed(bindings.button(control))),
+            }
     }
-}
 
-/// A key that went down and up within one frame counts as held for that frame.
-pub(super) fn keep_taps(keys: Res<ButtonInput<KeyCode>>, mut store: ResMut<CentralInputStore>) {
-    for &key in keys.get_just_pressed() {
-        store.update_buttonlike(key, ButtonValue::from_pressed(true));
+    fn holds_spare_sprint(&self) -> bool {
+        let spare = (0..2).filter_map(|half| self.settings.controls.spare_sprint_key(half));
+        self.keys.any_pressed(spare)
     }
-}
 
-pub(super) fn steering(state: &ActionState<InputAction>) -> Vec2 {
-    let held = |control| f32::from(state.pressed(&InputAction::Press(control)));
-    let keys = vec2(
-        held(Control::Right) - held(Control::Left),
-        held(Control::Up) - held(Control::Down),
-    );
-    keys + state.axis_pair(&InputAction::Stick)
+    pub(super) fn steering(&self, device: Device) -> Vec2 {
+        let held = |control| f32::from(self.holds(device, control));
+        let keys = vec2(
+            held(Control::Right) - held(Control::Left),
+            held(Control::Up) - held(Control::Down),
+        );
+        keys + self.gamepad(device).map_or(Vec2::ZERO, Gamepad::left_stick)
+    }
+
+    /// The phrase that `device` is asking for.
+    fn phrase(&self, device: Device) -> Option<Phrase> {
+        let is_asked = |&index: &usize| match (device, Bindings::CHAT_KEYS[index]) {
+            (Device::Keys(half), key) => {
+                half == 0 && self.keys.just_pressed(key) && !self.settings.controls.has_key(key)
+            }
+            _ => (self.gamepad(device))
+                .is_some_and(|it| it.right_stick().dot(FLICKS[index]) > FLICK_TRAVEL),
+        };
+        (0..Phrase::ALL.len())
+            .find(is_asked)
+            .map(|index| Phrase::ALL[index])
+    }
 }
 
 pub(super) fn hold(
-    states: Query<(&Device, &ActionState<InputAction>)>,
-    devices: Res<Devices>,
+    (controls, devices, thumbs): (Controls, Res<Devices>, Res<Thumbs>),
     flow: Res<Flow>,
     mut pads: ResMut<Pads>,
 ) {
+    let is_playing = flow.screen == Screen::Match;
     for person in 0..=devices.claims.len() {
-        let is_theirs = |(device, _): &(&Device, _)| {
-            flow.screen == Screen::Match && devices.owner(**device) == person
+        let theirs = || {
+            controls
+                .devices()
+                .filter(|&it| is_playing && devices.owner(it) == person)
         };
-        let theirs = || states.iter().filter(is_theirs).map(|(_, state)| state);
-        let holds = |control| theirs().any(|state| state.pressed(&InputAction::Press(control)));
-        let controls = [
+        let thumbs = (person == 0).then_some(&*thumbs);
+        let has_whole_keyboard = is_playing && person == 0 && devices.owner(Device::Keys(1)) == 0;
+        let holds = |control| {
+            theirs().any(|device| controls.holds(device, control))
+                || thumbs.is_some_and(|it| it.holds(control))
+                || control == Control::Sprint && has_whole_keyboard && controls.holds_spare_sprint()
+        };
+        let sticks = (theirs().map(|it| controls.steering(it))).chain(thumbs.map(Thumbs::steering));
+        let bound = [
             Control::Pass,
             Control::Shoot,
             Control::Sprint,
@@ -122,27 +113,33 @@ pub(super) fn hold(
         ];
         let buttons = Button::ALL
             .into_iter()
-            .zip(controls)
+            .zip(bound)
             .filter(|&(_, control)| holds(control));
         let input = (buttons.fold(Input::default(), |input, (button, _)| input.with(button)))
-            .with_direction(direction(theirs().map(steering).sum()))
+            .with_direction(direction(sticks.sum()))
             .with_call(holds(Control::Call));
         pads.hold(person, devices.of(person).map_or(Input::BOT, |_| input));
     }
 }
 
 pub(super) fn chat(
-    states: Query<(&Device, &ActionState<InputAction>)>,
-    (devices, flow, presentation): (Res<Devices>, Res<Flow>, If<Res<Presentation>>),
-    mut machine: ResMut<Machine>,
+    (controls, devices, flow): (Controls, Res<Devices>, Res<Flow>),
+    (mut machine, presentation): (ResMut<Machine>, If<Res<Presentation>>),
+    mut last_asked: Local<Vec<(Device, Phrase)>>,
 ) {
-    for (&device, state) in states.iter().filter(|_| flow.screen == Screen::Match) {
-        let said =
-            (0..Phrase::ALL.len()).find(|&index| state.just_pressed(&InputAction::Say(index)));
-        if let (Some(index), Some(&seat)) = (said, presentation.local.get(devices.owner(device))) {
-            machine.say(seat, Phrase::ALL[index]);
+    let asked = Vec::from_iter(
+        controls
+            .devices()
+            .filter_map(|it| Some((it, controls.phrase(it)?))),
+    );
+    for &(device, phrase) in asked.iter().filter(|it| !last_asked.contains(it)) {
+        if let (Screen::Match, Some(&seat)) =
+            (flow.screen, presentation.local.get(devices.owner(device)))
+        {
+            machine.say(seat, phrase);
         }
     }
+    *last_asked = asked;
 }
 
 /// Rounds a stick to one of the 32 directions that can be sent. No float goes further than this.

@@ -3,6 +3,7 @@
 //! The first person has every device that nobody else has claimed.
 
 mod actions;
+mod gamepad;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -10,17 +11,16 @@ use std::num::NonZeroUsize;
 use bevy::input::InputSystems;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
-use leafwing_input_manager::plugin::InputManagerSystem;
-use leafwing_input_manager::prelude::*;
 
 use super::flow::{Flow, Screen};
 use super::settings::{Bindings, Control};
 use crate::drive::{Announcement, AppMode, DriveSystems, Machine};
 use crate::net::{Lobby, PlayerChoice};
-pub use actions::InputAction;
-use actions::{DEAD_ZONE, bind, chat, hold, keep_taps, steering};
+pub use actions::Controls;
+use actions::{DEAD_ZONE, chat, hold};
+pub use gamepad::Make;
 
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Device {
     /// The left (0) or right (1) half of the keyboard.
     Keys(usize),
@@ -38,13 +38,31 @@ pub struct Devices {
     claims: Vec<Option<Device>>,
     /// What the first person last used.
     pub latest: Device,
+    /// Whether they have touched the screen since.
+    pub is_touch_in_use: bool,
+    makes: BTreeMap<Entity, Make>,
     /// What keys have been seen to type, for layouts other than QWERTY.
     letters: BTreeMap<KeyCode, String>,
 }
 
 impl Devices {
-    pub fn is_gamepad_in_use(&self) -> bool {
-        matches!(self.latest, Device::Gamepad(_))
+    /// The make of the gamepad that the first person is using, if they are.
+    pub fn gamepad_in_use(&self) -> Option<Make> {
+        matches!(self.latest, Device::Gamepad(_)).then(|| self.make(self.latest))
+    }
+
+    /// For [`Device::GAMEPADS`], that of the one in use, or else of any that is plugged in.
+    fn make(&self, device: Device) -> Make {
+        let known = [device, self.latest]
+            .into_iter()
+            .find_map(|device| match device {
+                Device::Gamepad(pad) => self.makes.get(&pad),
+                Device::Keys(_) => None,
+            });
+        known
+            .or(self.makes.values().next())
+            .copied()
+            .unwrap_or_default()
     }
 
     /// The index of the person who has `device`.
@@ -90,6 +108,7 @@ impl Devices {
         };
         let usual = match control {
             Control::Pass | Control::Shoot | Control::Skill | Control::Call => 1 - steering,
+            Control::Sprint => 0,
             _ => steering,
         };
         let is_chosen = |&half: &usize| bindings.is_changed(half, control);
@@ -104,17 +123,7 @@ impl Devices {
     /// What is written on the key or button for `control`.
     pub fn label(&self, bindings: &Bindings, device: Device, control: Control) -> String {
         let Device::Keys(half) = device else {
-            return match bindings.button(control) {
-                GamepadButton::South => "A".into(),
-                GamepadButton::East => "B".into(),
-                GamepadButton::West => "X".into(),
-                GamepadButton::North => "Y".into(),
-                GamepadButton::LeftTrigger => "LB".into(),
-                GamepadButton::RightTrigger => "RB".into(),
-                GamepadButton::LeftTrigger2 => "LT".into(),
-                GamepadButton::RightTrigger2 => "RT".into(),
-                other => format!("{other:?}").replace("DPad", "D-pad "),
-            };
+            return self.make(device).label(bindings.button(control)).into();
         };
         self.key_label(bindings.key(half, control))
     }
@@ -139,27 +148,24 @@ impl Devices {
 }
 
 pub fn plugin(app: &mut App) {
-    let keep_taps = (keep_taps
-        .after(InputSystems)
-        .after(InputManagerSystem::Unify))
-    .before(InputManagerSystem::Update);
     let read = (
         assign_devices,
+        note_makes,
         note_use,
+        super::thumbs::follow,
         hold,
         chat.run_if(in_state(AppMode::Match)),
     )
         .chain()
-        .after(InputManagerSystem::Update);
-    app.add_plugins(InputManagerPlugin::<InputAction>::default())
-        .insert_resource(ClashStrategy::PressAll)
-        .insert_resource(Devices {
-            claims: Vec::new(),
-            latest: Device::Keys(0),
-            letters: BTreeMap::new(),
-        })
-        .add_systems(PreUpdate, (keep_taps, read.in_set(DriveSystems::Receive)))
-        .add_systems(Update, bind);
+        .after(InputSystems);
+    app.insert_resource(Devices {
+        claims: Vec::new(),
+        latest: Device::Keys(0),
+        is_touch_in_use: super::handheld::is_one(),
+        makes: BTreeMap::new(),
+        letters: BTreeMap::new(),
+    })
+    .add_systems(PreUpdate, read.in_set(DriveSystems::Receive));
 }
 
 /// Keeps a claim for each person, as people and gamepads come and go.
@@ -198,33 +204,54 @@ fn assign_devices(
     }
 }
 
+fn note_makes(
+    mut devices: ResMut<Devices>,
+    plugged_in: Query<(Entity, &Gamepad, &Name), Added<Gamepad>>,
+) {
+    for (entity, gamepad, name) in &plugged_in {
+        devices
+            .makes
+            .insert(entity, Make::of(gamepad.vendor_id(), name));
+    }
+}
+
 fn note_use(
     flow: Res<Flow>,
     mut devices: ResMut<Devices>,
-    states: Query<(&Device, &ActionState<InputAction>)>,
+    controls: Controls,
     mut keys: MessageReader<KeyboardInput>,
+    (touches, mouse): (Res<Touches>, Res<ButtonInput<MouseButton>>),
 ) {
+    if touches.any_just_pressed() {
+        (devices.is_touch_in_use, devices.latest) = (true, Device::Keys(0));
+    } else if mouse.just_pressed(MouseButton::Left) {
+        devices.is_touch_in_use = false;
+    }
     for key in keys.read().filter(|key| key.state.is_pressed()) {
+        devices.is_touch_in_use = false;
         if let Key::Character(letter) = &key.logical_key {
             devices
                 .letters
                 .entry(key.key_code)
                 .or_insert_with(|| letter.to_uppercase());
         }
-        if devices.is_gamepad_in_use() && devices.claims.is_empty() {
+        if devices.gamepad_in_use().is_some() && devices.claims.is_empty() {
             devices.latest = Device::Keys(0);
         }
     }
-    for (&device, state) in &states {
+    for device in controls.devices() {
         // With the whole keyboard, the half in use is the one that steers.
         let is_used = match device {
-            Device::Keys(_) => flow.screen == Screen::Match && steering(state) != Vec2::ZERO,
+            Device::Keys(_) => {
+                flow.screen == Screen::Match && controls.steering(device) != Vec2::ZERO
+            }
             Device::Gamepad(_) => {
-                steering(state).length() > DEAD_ZONE || !state.get_pressed().is_empty()
+                controls.steering(device).length() > DEAD_ZONE
+                    || Control::all().any(|it| controls.holds(device, it))
             }
         };
         if is_used && devices.owner(device) == 0 {
-            devices.latest = device;
+            (devices.latest, devices.is_touch_in_use) = (device, false);
         }
     }
 }

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::player_name;
 use crate::drive::Presentation;
 use crate::sim::{Actor, Event, Team};
+use crate::ui::space::Space;
 use crate::ui::theme::{ACCENT, PANEL, capitalised};
 use crate::ui::tree::El;
 use crate::view::palette;
@@ -48,7 +49,7 @@ pub(super) fn announce(event: &Event, presentation: &Presentation) -> Option<Ban
 }
 
 impl Banner {
-    pub fn describe(&self, presentation: &Presentation) -> El {
+    pub fn describe(&self, presentation: &Presentation, space: Space) -> El {
         let strip = self
             .team
             .map(|team| palette::strip(presentation.roster.kits[team.index()]));
@@ -56,12 +57,15 @@ impl Banner {
         // It sweeps in from the left and out to the right.
         let [arriving, leaving] = [BANNER_SECONDS - self.seconds_left, self.seconds_left]
             .map(|t| (1.0 - t * 6.0).max(0.0).powi(2));
-        (El::column().pad(70.0, 8.0).round(16.0).ground(ground))
-            .with(|node| {
-                (node.align_items, node.top, node.left) =
-                    (AlignItems::Center, px(16), px(900.0 * (leaving - arriving)))
-            })
-            .child(El::heading(self.words, 80.0, ink))
-            .child(El::text(&self.detail, 22.0, ink).pad(0.0, 4.0))
+        (El::column()
+            .pad(space.pick(70.0, 22.0), 8.0)
+            .round(16.0)
+            .ground(ground))
+        .with(|node| {
+            (node.align_items, node.top, node.left) =
+                (AlignItems::Center, px(16), px(900.0 * (leaving - arriving)))
+        })
+        .child(El::heading(self.words, space.pick(80.0, 38.0), ink))
+        .child(El::text(&self.detail, space.pick(22.0, 15.0), ink).pad(0.0, 4.0))
     }
 }

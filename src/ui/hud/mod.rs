@@ -1,6 +1,7 @@
 //! Over the match: the scoreboard, the banner, what the network is doing, and news.
 
 mod banner;
+mod chat;
 mod news;
 
 use bevy::prelude::*;
@@ -8,7 +9,8 @@ use bevy::prelude::*;
 use super::UiSystems;
 use super::flow::{Screen, showing};
 use super::menu::Target;
-use super::theme::{ACCENT, DARK, DIM, PANEL, TEXT, capitalised, clock};
+use super::space::{FINGERTIP, Space};
+use super::theme::{ACCENT, DARK, DIM, PANEL, TEXT, button, capitalised, clock};
 use super::tree::{El, Layers};
 use crate::drive::{Machine, Presentation, Queue};
 use crate::net::{Activity, Match};
@@ -23,13 +25,17 @@ pub const READY: &str = "It plays on with your first press";
 pub fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (describe.run_if(showing(Screen::Match)), news::describe).in_set(UiSystems::Describe),
+        (
+            (describe, chat::run).chain().run_if(showing(Screen::Match)),
+            news::describe,
+        )
+            .in_set(UiSystems::Describe),
     );
 }
 
 fn describe(
     (machine, presentation, stage): (Option<Res<Machine>>, Option<Res<Presentation>>, Res<Stage>),
-    (time, queue): (Res<Time>, Option<Res<Queue>>),
+    (time, queue, space): (Res<Time>, Option<Res<Queue>>, Res<Space>),
     solo: Option<Res<crate::drive::Solo>>,
     mut layers: ResMut<Layers>,
     mut banner: Local<Option<Banner>>,
@@ -40,7 +46,7 @@ fn describe(
     {
         return;
     }
-    let mut hud = El::screen().gap(8.0).pad(12.0, 12.0);
+    let (space, mut hud) = (*space, top_middle(*space));
     let game = machine.as_ref().and_then(|it| it.current());
     let mut status = game.and_then(|game| status(game, presentation.as_deref()));
     status = status.or(solo.filter(|it| !it.has_begun()).map(|_| READY.into()));
@@ -55,43 +61,74 @@ fn describe(
             .rev()
             .find_map(|event| announce(event, presentation))
             .or(banner.take());
-        hud = hud.child(scoreboard(presentation));
+        hud = hud.child(scoreboard(presentation, space));
         status = status.or(stage.is_replay.then(|| "Replay".into()));
     }
     let waiting = queue.as_deref().map(super::screens::queue_progress);
     let banner = banner
         .as_ref()
         .zip(presentation.as_deref())
-        .map(|(banner, presentation)| banner.describe(presentation));
-    let menu = menu_button().with(|node| {
+        .map(|(banner, presentation)| banner.describe(presentation, space));
+    let menu = menu_button(space).with(|node| {
         (node.position_type, node.left, node.top) = (PositionType::Absolute, px(12), px(12))
     });
     layers.hud = Some(
         hud.child(menu)
-            .children(waiting.into_iter().chain(status).map(pill))
+            .children(waiting.into_iter().chain(status).map(|it| pill(it, space)))
             .children(banner),
     );
 }
 
-/// A line of status.
-pub fn pill(words: String) -> El {
-    let pill = El::text(words, 18.0, ACCENT).pad(14.0, 5.0);
-    pill.round(8.0).ground(PANEL)
+/// The whole window, filled from the top down its middle. If it is narrow, that starts under the
+/// menu's button.
+pub fn top_middle(space: Space) -> El {
+    let top = if space.is_narrow() {
+        18.0 + FINGERTIP
+    } else {
+        12.0
+    };
+    (El::screen().gap(space.pick(8.0, 5.0)))
+        .with(|node| node.padding = UiRect::all(px(12)).with_top(px(top)))
 }
 
-pub fn menu_button() -> El {
-    let button = El::text("Menu", 14.0, DIM).pad(10.0, 6.0);
-    button.round(8.0).ground(PANEL).target(Target::Pause)
+/// A line of status.
+pub fn pill(words: String, space: Space) -> El {
+    let words = El::fitted(words, space.pick(18.0, 14.0), ACCENT, pill_width(space));
+    El::row()
+        .pad(14.0, 5.0)
+        .round(8.0)
+        .rigid()
+        .ground(PANEL)
+        .child(words)
+}
+
+/// The widest that words in the middle of the window may be.
+pub fn pill_width(space: Space) -> f32 {
+    // On a phone that is on its side, they keep clear of the thumbs.
+    space.size.x
+        - if space.is_for_fingers && !space.is_narrow() {
+            430.0
+        } else {
+            52.0
+        }
+}
+
+pub fn menu_button(space: Space) -> El {
+    let small = El::text("Menu", 14.0, DIM)
+        .pad(10.0, 6.0)
+        .round(8.0)
+        .ground(PANEL);
+    space.pick(small.target(Target::Escape), button("Menu", Target::Escape))
 }
 
 /// The teams' colours and the score, as the results screen shows them too.
-pub fn score(presentation: &Presentation) -> El {
+pub fn score(presentation: &Presentation, space: Space) -> El {
     let block = |words: &str, ground, ink| {
         El::row()
-            .height(40.0)
-            .pad(16.0, 0.0)
+            .height(space.pick(40.0, 30.0))
+            .pad(space.pick(16.0, 9.0), 0.0)
             .ground(ground)
-            .child(El::heading(words, 26.0, ink))
+            .child(El::heading(words, space.pick(26.0, 20.0), ink))
     };
     let side = |team: Team, corners: fn(Val) -> BorderRadius| {
         let strip = palette::strip(presentation.roster.kits[team.index()]);
@@ -106,7 +143,7 @@ pub fn score(presentation: &Presentation) -> El {
     ])
 }
 
-pub fn scoreboard(presentation: &Presentation) -> El {
+pub fn scoreboard(presentation: &Presentation, space: Space) -> El {
     let seconds = presentation
         .state()
         .clock_ticks(&presentation.setup)
@@ -117,18 +154,17 @@ pub fn scoreboard(presentation: &Presentation) -> El {
     };
     let time = El::heading(
         &format!("{sign}{}", clock(seconds)),
-        26.0,
+        space.pick(26.0, 20.0),
         if is_tense { ACCENT } else { TEXT },
     );
     let time = El::row()
-        .width(92.0)
-        .height(40.0)
+        .width(space.pick(92.0, 66.0))
         .justify(JustifyContent::Center)
         .child(time);
     // The dark frame separates it from the hoardings. It is shifted so that the score is centred.
-    (El::row().pad(5.0, 5.0).round(13.0).ground(DARK))
-        .with(|node| node.left = px(46))
-        .children([score(presentation), time])
+    (El::row().pad(5.0, 5.0).round(13.0).rigid().ground(DARK))
+        .with(|node| node.left = px(space.pick(46, 0)))
+        .children([score(presentation, space), time])
 }
 
 /// What to call whoever plays `seat`.

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 
 use crate::drive::Announcement;
 use crate::ui::flow::{Flow, Screen};
+use crate::ui::space::Space;
 use crate::ui::theme::{DARK, TEXT};
 use crate::ui::tree::{El, Layers};
 use crate::view::typeface::legible;
@@ -16,7 +17,7 @@ const NEWS_TIME: Duration = Duration::from_secs(3);
 const NEWS_LINES: usize = 3;
 
 pub(super) fn describe(
-    flow: Res<Flow>,
+    (flow, space): (Res<Flow>, Res<Space>),
     mut announcements: MessageReader<Announcement>,
     time: Res<Time<Real>>,
     mut layers: ResMut<Layers>,
@@ -32,17 +33,26 @@ pub(super) fn describe(
     lines.retain(|(_, until)| *until > time.elapsed());
     // Under a menu there is room for one long line, and over a match for a few in the corner.
     let (count, width, margin, side) = match flow.screen {
+        Screen::Match | Screen::Viewer if space.is_for_fingers => {
+            let is_over_controls = space.is_narrow() || flow.screen == Screen::Viewer;
+            let clearance = if space.is_narrow() { 260.0 } else { 116.0 };
+            (
+                1,
+                280.0,
+                if is_over_controls { clearance } else { 8.0 },
+                AlignItems::Center,
+            )
+        }
         Screen::Match => (NEWS_LINES, 280.0, 100.0, AlignItems::End),
         Screen::Viewer => (NEWS_LINES, 280.0, 128.0, AlignItems::End),
-        _ => (1, 900.0, 4.0, AlignItems::Center),
+        _ => (1, (space.size.x - 44.0).min(900.0), 4.0, AlignItems::Center),
     };
     let line = |(words, _): &(String, _)| {
-        let fitted = (8.0 * words.chars().count() as f32 + 12.0).min(width);
         El::row()
             .pad(10.0, 5.0)
             .round(8.0)
             .ground(DARK)
-            .child(El::paragraph(words, 14.0, TEXT, fitted))
+            .child(El::fitted(words, 14.0, TEXT, width))
     };
     let newest = lines.iter().skip(lines.len().saturating_sub(count));
     let place = El::screen()

@@ -5,21 +5,26 @@
 
 mod pointers;
 mod presses;
+mod scroll;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 
 use bevy::prelude::*;
 
 use super::UiSystems;
 use super::devices::Devices;
 use super::flow::{Flow, Screen};
-use super::page::{Item, Page};
+use super::page::{self, Item, Page, desk, fingers};
+use super::space::Space;
 use super::tree::{El, Layers};
 use super::viewer::ViewerCommand;
+use crate::net::Phrase;
 use crate::view::sound::Sound;
 use pointers::{follow_drag, read_clicks, read_hover_and_wheel};
 pub use presses::{KEYS, is_shortcut, press_of};
 use presses::{read_gamepads, read_keys};
+use scroll::Scroll;
 
 /// Something that the player did to a menu.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +45,8 @@ pub enum Press {
     Paste,
     /// A click on a time trial's button.
     Restart,
+    Chat,
+    Say(Phrase),
     /// A click on one of the replay viewer's.
     Viewer(ViewerCommand),
 }
@@ -52,13 +59,26 @@ pub enum Target {
     Next(usize),
     ScrollUp,
     ScrollDown,
-    Pause,
+    /// Opens the menu, or goes back.
+    Escape,
     Restart,
+    /// Opens or closes the quick-chat phrases.
+    Chat,
+    Say(Phrase),
     Viewer(ViewerCommand),
     Timeline,
     Overlay(super::overlay::OverlayCommand),
     /// The background of a panel. A click on it does nothing, and does not reach the pitch.
     Backing,
+    /// The background of something that a finger scrolls.
+    Scrolling,
+}
+
+impl Target {
+    /// Whether pressing it does something.
+    pub fn is_control(self) -> bool {
+        !matches!(self, Self::Backing | Self::Scrolling)
+    }
 }
 
 #[derive(Resource, Default)]
@@ -75,9 +95,12 @@ pub struct Menu {
     screen: Screen,
     selected: usize,
     first_visible: usize,
+    scroll: Scroll,
+    space: Space,
     /// The last frame's number of items, and of items in a row.
     shape: (usize, usize),
-    remembered: BTreeMap<Screen, usize>,
+    /// Where each screen was left: its selected item, and how far it was scrolled.
+    remembered: BTreeMap<Screen, (usize, f32)>,
 }
 
 impl Menu {
@@ -108,6 +131,32 @@ impl Menu {
 
     pub fn selected(&self) -> usize {
         self.selected
+    }
+
+    /// The items that are in view, or nearly.
+    pub fn visible(&self) -> Range<usize> {
+        let at_a_desk = self.first_visible..self.first_visible + Page::VISIBLE_ITEMS;
+        self.space
+            .pick(at_a_desk, fingers::rows_near(self.scrolled(), self.space))
+    }
+
+    /// How far a finger has scrolled this screen.
+    pub fn scrolled(&self) -> f32 {
+        self.scroll.offset
+    }
+
+    pub fn space(&self) -> Space {
+        self.space
+    }
+
+    /// The width of the items, and so of a footer.
+    pub fn list_width(&self) -> f32 {
+        page::widths(self.space)[0]
+    }
+
+    /// The width of whatever goes beside the items.
+    pub fn aside_width(&self) -> f32 {
+        page::widths(self.space)[1]
     }
 
     /// How many items this frame's page has so far.
@@ -204,7 +253,8 @@ impl Menu {
         if screen != self.screen {
             self.pointed.clear();
             self.held = None;
-            self.remembered.insert(self.screen, self.selected);
+            self.remembered
+                .insert(self.screen, (self.selected, self.scroll.offset));
             let keeps_place = matches!(screen, Screen::Title | Screen::Settings | Screen::Host)
                 || matches!(screen, Screen::Replays | Screen::Trials)
                 || matches!(screen, Screen::Lobby | Screen::Internet)
@@ -213,13 +263,19 @@ impl Menu {
                         Screen::Options | Screen::Players | Screen::Typing
                     );
             let remembered = self.remembered.get(&screen).filter(|_| keeps_place);
-            (self.screen, self.selected, self.first_visible) =
-                (screen, remembered.copied().unwrap_or(0), 0);
+            let (selected, scrolled) = remembered.copied().unwrap_or_default();
+            (self.screen, self.selected, self.first_visible) = (screen, selected, 0);
+            self.scroll = Scroll::at(scrolled);
             return None;
         }
         if screen == Screen::Match {
             let mut presses = self.waiting.drain(..).chain(self.pointed.drain(..));
-            self.press = presses.find(|press| matches!(press, Press::Escape | Press::Restart));
+            self.press = presses.find(|press| {
+                matches!(
+                    press,
+                    Press::Escape | Press::Restart | Press::Chat | Press::Say(_)
+                )
+            });
             return None;
         }
         self.press = (self.waiting.pop_front()).or_else(|| self.pointed.pop_front());
@@ -238,19 +294,34 @@ impl Menu {
             _ => return Some(Sound::MenuMove),
         };
         let before = std::mem::replace(&mut self.selected, (moved % slots).min(count - 1));
+        if !matches!(self.press, Some(Press::Point(_))) {
+            self.scroll
+                .reveal((self.selected / columns) as f32 * fingers::ROW);
+        }
         (before != self.selected).then_some(Sound::MenuMove)
     }
 }
 
 pub fn plugin(app: &mut App) {
-    let pointers = (follow_drag, read_clicks, read_hover_and_wheel).chain();
+    let pointers = (
+        follow_drag,
+        read_clicks,
+        read_hover_and_wheel,
+        scroll::glide,
+    )
+        .chain();
     let reading = (read_keys, read_gamepads, pointers, read).chain();
     app.init_resource::<Menu>()
         .add_systems(Update, reading.in_set(UiSystems::Read))
         .add_systems(Update, describe.in_set(UiSystems::Describe));
 }
 
-pub fn read(mut menu: ResMut<Menu>, flow: Res<Flow>, mut sounds: MessageWriter<Sound>) {
+pub fn read(
+    mut menu: ResMut<Menu>,
+    (flow, space): (Res<Flow>, Res<Space>),
+    mut sounds: MessageWriter<Sound>,
+) {
+    menu.space = *space;
     sounds.write_batch(menu.advance(flow.screen));
 }
 
@@ -265,9 +336,22 @@ fn describe(mut menu: ResMut<Menu>, devices: Res<Devices>, mut layers: ResMut<La
         .selected
         .min(page.items.len().saturating_sub(Page::VISIBLE_ITEMS));
     menu.first_visible = menu.first_visible.clamp(lowest, highest);
-    layers.menu = Some(page.describe(
-        menu.selected,
-        menu.first_visible,
-        devices.is_gamepad_in_use(),
-    ));
+    let keys = devices
+        .gamepad_in_use()
+        .map_or(["↑ ↓ ← →", "Enter", "Esc"], |make| {
+            [
+                "D-pad",
+                make.label(GamepadButton::South),
+                make.label(GamepadButton::East),
+            ]
+        });
+    layers.menu = Some(match menu.space.is_for_fingers {
+        true => fingers::describe(
+            page,
+            menu.selected,
+            (menu.scrolled(), menu.scroll.part_in_view()),
+            menu.space,
+        ),
+        false => desk::describe(page, menu.selected, menu.first_visible, keys),
+    });
 }

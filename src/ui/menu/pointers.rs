@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::picking::PickingSettings;
 use bevy::picking::events::Press as PointerDown;
-use bevy::picking::pointer::PointerPress;
+use bevy::picking::pointer::{PointerId, PointerPress};
 use bevy::prelude::*;
 
 use super::{Menu, Press, Target};
@@ -23,18 +23,33 @@ pub(super) struct ClickSeries {
     ends_at: Duration,
 }
 
+/// A mouse acts as it goes down. So does a finger, except on a list, where it may be about to scroll.
 pub(super) fn read_clicks(
     (mut commands, mut menu, targets): (Commands, ResMut<Menu>, Query<&Target>),
-    mut presses: MessageReader<Pointer<PointerDown>>,
-    (time, picking): (Res<Time<Real>>, Res<PickingSettings>),
+    (mut presses, mut touches): (
+        MessageReader<Pointer<PointerDown>>,
+        MessageReader<TouchInput>,
+    ),
+    (time, picking, scale): (Res<Time<Real>>, Res<PickingSettings>, Res<UiScale>),
     mut series: Local<Option<ClickSeries>>,
 ) {
+    let mut clicks = Vec::new();
     for press in presses
         .read()
         .filter(|it| it.button == PointerButton::Primary)
     {
         let target = *targets.get(press.entity).unwrap_or(&Target::Backing);
-        let (this, position) = ((menu.screen, target), press.pointer_location.position);
+        let is_on_list = point_at(target).is_some() || target == Target::Scrolling;
+        match press.pointer_id {
+            PointerId::Touch(id) if is_on_list => menu.scroll.put_finger_on(id, target),
+            _ => clicks.push((target, press.pointer_location.position)),
+        }
+    }
+    let touches = Vec::from_iter(touches.read().copied());
+    clicks.extend(menu.scroll.follow(&touches, scale.0, time.delta_secs()));
+
+    for (target, position) in clicks {
+        let this = (menu.screen, target);
         // Allow for the length of the last frame, so that a slow frame does not split a double
         // click.
         let earliest = time.elapsed().saturating_sub(time.delta());
@@ -62,14 +77,16 @@ pub(super) fn read_clicks(
             Target::Next(_) => Press::Right,
             Target::ScrollUp => Press::Point(menu.first_visible.saturating_sub(1)),
             Target::ScrollDown => Press::Point(menu.first_visible + Page::VISIBLE_ITEMS),
-            Target::Pause => Press::Escape,
+            Target::Escape => Press::Escape,
+            Target::Chat => Press::Chat,
+            Target::Say(phrase) => Press::Say(phrase),
             Target::Restart => Press::Restart,
             Target::Viewer(command) => Press::Viewer(command),
             Target::Overlay(command) => {
                 commands.queue(command);
                 continue;
             }
-            Target::Timeline | Target::Backing => continue,
+            Target::Timeline | Target::Backing | Target::Scrolling => continue,
         };
         menu.pointed.extend(point_at(target));
         menu.pointed.push_back(press);
@@ -97,6 +114,7 @@ pub(super) fn read_hover_and_wheel(
 ) {
     let hovered = moves
         .read()
+        .filter(|it| !it.pointer_id.is_touch())
         .last()
         .and_then(|it| targets.get(it.entity).ok());
     let mut press = hovered.copied().and_then(point_at);

@@ -20,13 +20,15 @@ enum Listing {
     /// The keys that the hints teach, from both sets.
     Hinted,
     Of(Device),
+    Touch,
 }
 
-const LISTINGS: [(Listing, &str); 4] = [
+const LISTINGS: [(Listing, &str); 5] = [
     (Listing::Hinted, "Keyboard, as in the hints"),
     (Listing::Of(Device::Keys(0)), "Keyboard, first set"),
     (Listing::Of(Device::Keys(1)), "Keyboard, second set"),
     (Listing::Of(Device::GAMEPADS), "Gamepads"),
+    (Listing::Touch, "Touch"),
 ];
 
 #[derive(Default)]
@@ -48,7 +50,11 @@ pub fn run(
     time: Res<Time<Real>>,
     mut memory: Local<Memory>,
 ) {
-    let bindings = &mut settings.controls;
+    let Settings {
+        controls: bindings,
+        touch,
+        ..
+    } = &mut *settings;
     if let Some((device, control, since)) = memory.waiting {
         let mut buttons = gamepads.iter().flat_map(Gamepad::get_just_pressed);
         let is_bound = match device {
@@ -75,22 +81,31 @@ pub fn run(
                 format!("Press a key for {control:?}, or Esc to keep it.")
             }
             Some((_, control, _)) => {
-                format!("Press a button for {control:?}, or Start to keep it.")
+                let start = devices
+                    .gamepad_in_use()
+                    .unwrap_or_default()
+                    .label(GamepadButton::Start);
+                format!("Press a button for {control:?}, or {start} to keep it.")
+            }
+            None if devices.is_touch_in_use => {
+                "Slide a thumb from Sprint onto another button to hold both.".into()
             }
             None => "Alone, you have both sets of keys.".into(),
         },
     ));
     let (usual, keyboard) = match devices.latest {
-        Device::Gamepad(_) => (LISTINGS.len() - 1, Device::Keys(0)),
+        keys if devices.is_touch_in_use => (4, keys),
+        Device::Gamepad(_) => (3, Device::Keys(0)),
         keys => (0, keys),
     };
     let index = memory.listing.get_or_insert(usual);
-    menu.choice("Device", index, &[0, 1, 2, 3], |index| {
+    menu.choice("Device", index, &[0, 1, 2, 3, 4], |index| {
         LISTINGS[index].1.into()
     });
     let listing = LISTINGS[*index].0;
     for control in Control::all() {
         let device = match listing {
+            Listing::Touch => break,
             Listing::Hinted => devices.taught(bindings, keyboard, control),
             Listing::Of(device) => device,
         };
@@ -106,7 +121,10 @@ pub fn run(
             menu.ignore_presses();
         }
     }
-    if menu.button("Restore the usual controls") {
+    if matches!(listing, Listing::Touch) {
+        menu.switch("Left-handed", &mut touch.left_handed);
+        menu.switch("Vibration", &mut touch.vibration);
+    } else if menu.button("Restore the usual controls") {
         *bindings = default();
     }
     if menu.exit("Back") {

@@ -7,7 +7,7 @@ use crate::drive::{Check, Doctor};
 use crate::ui::Settings;
 use crate::ui::flow::{Flow, Screen};
 use crate::ui::menu::Menu;
-use crate::ui::page::{ASIDE_WIDTH, Page};
+use crate::ui::page::Page;
 use crate::ui::theme::{ACCENT, DIM, TEXT};
 use crate::ui::tree::El;
 use crate::view::typeface::legible;
@@ -50,10 +50,11 @@ pub fn run(
     if menu.exit("Back") {
         flow.back();
     }
+    let width = menu.aside_width();
     menu.aside(
         El::column()
             .gap(5.0)
-            .children(checks.into_iter().flatten().map(line)),
+            .children(checks.into_iter().flatten().map(|it| line(it, width))),
     );
 }
 
@@ -62,7 +63,7 @@ pub fn stop(mut commands: Commands, _: If<Res<Examination>>) {
     commands.remove_resource::<Examination>();
 }
 
-fn line(check: &Check) -> El {
+fn line(check: &Check, width: f32) -> El {
     let (mark, words, colour) = match &check.finding {
         None => ("…", "", DIM),
         Some(Ok(words)) => ("✓", words.as_str(), TEXT),
@@ -71,6 +72,6 @@ fn line(check: &Check) -> El {
     let words = legible(format!("{}: {words}", check.subject), 170);
     El::row().gap(6.0).children([
         El::text(mark, 15.0, colour).width(16.0),
-        El::paragraph(words, 14.0, colour, ASIDE_WIDTH - 22.0),
+        El::paragraph(words, 14.0, colour, width - 22.0),
     ])
 }

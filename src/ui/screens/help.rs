@@ -9,7 +9,7 @@ use crate::ui::devices::Devices;
 use crate::ui::flow::Flow;
 use crate::ui::hints::key_for;
 use crate::ui::menu::Menu;
-use crate::ui::page::{ASIDE_WIDTH, Page};
+use crate::ui::page::Page;
 use crate::ui::settings::Control;
 use crate::ui::theme::{ACCENT, TEXT, capitalised};
 use crate::ui::tree::El;
@@ -114,14 +114,21 @@ pub fn run(
         flow.back();
     }
 
+    let (size, indent, width) = (
+        menu.space().pick(17.0, 15.0),
+        menu.space().pick(105.0, 90.0),
+        menu.aside_width(),
+    );
     let line = |lead: String, words: String| {
-        let lead = El::text(lead, 17.0, ACCENT).width(105.0);
+        let lead = El::text(lead, size, ACCENT).width(indent);
         El::default()
             .child(lead)
-            .child(El::paragraph(words, 17.0, TEXT, ASIDE_WIDTH - 105.0))
+            .child(El::paragraph(words, size, TEXT, width - indent))
     };
+    let applies =
+        |(lead, _): &&(Lead, _)| !(devices.is_touch_in_use && matches!(lead, Lead::Word("F2")));
     let lines = match TOPICS.get(menu.selected()) {
-        Some((_, lines)) => Vec::from_iter(lines.iter().map(|(lead, words)| {
+        Some((_, lines)) => Vec::from_iter(lines.iter().filter(applies).map(|(lead, words)| {
             let lead = match *lead {
                 Lead::Key(control) => {
                     key_for(&devices, &settings.controls, devices.latest, control)
@@ -133,7 +140,9 @@ pub fn run(
         })),
         None => {
             let flicks = ["Right ↑", "Right →", "Right ↓", "Right ←"];
-            let keys = if devices.is_gamepad_in_use() {
+            let keys = if devices.is_touch_in_use {
+                ["Chat"; 4]
+            } else if devices.gamepad_in_use().is_some() {
                 flicks
             } else {
                 ["1", "2", "3", "4"]

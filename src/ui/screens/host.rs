@@ -89,9 +89,18 @@ fn open_over_the_internet(world: &mut World) {
 
 #[cfg(feature = "server")]
 fn open_on_own_server(world: &mut World) {
-    use crate::server::{DEFAULT_PORT, Server};
+    use crate::server::{Config, DEFAULT_PORT, Server, WebPage};
+    let bind = |port| {
+        let config = Config {
+            page: WebPage::bundled()?,
+            ..default()
+        };
+        anyhow::Ok(Server::bind(
+            (std::net::Ipv4Addr::UNSPECIFIED, port).into(),
+            config,
+        )?)
+    };
     // The invite names the port, so any will do if the usual one is taken.
-    let bind = |port| Server::bind((std::net::Ipv4Addr::UNSPECIFIED, port).into(), default());
     match bind(DEFAULT_PORT).or_else(|_| bind(0)).map(Server::spawn) {
         Ok(server) => {
             let address = server.address.into();
@@ -100,7 +109,7 @@ fn open_on_own_server(world: &mut World) {
         }
         Err(error) => {
             let advice = "Let Dragback through the firewall, or host on a server.";
-            let cause = format!("{:#}", anyhow::Error::from(error));
+            let cause = format!("{error:#}");
             super::Trouble::new(cause, advice).show(world);
         }
     }

@@ -28,6 +28,9 @@ pub fn follow_link(
     own_host: Option<url::Host>,
 ) {
     match link.parse::<Invite>() {
+        // That screen leads to the reason.
+        #[cfg(target_family = "wasm")]
+        Ok(_) if !crate::browser::has_webrtc() => world.resource_mut::<Flow>().open(Screen::Join),
         Ok(invite) => {
             let mut hosts = invite.hosts();
             hosts.retain(|host| Some(host) != own_host.as_ref());

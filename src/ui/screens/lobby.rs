@@ -1,34 +1,31 @@
 //! Before a match, local or online: who is here, and on which side.
 
 use bevy::prelude::*;
-use leafwing_input_manager::prelude::ActionState;
 
 use super::qr::InviteCode;
 use super::typing::Typing;
 use crate::drive::{Announcement, JoinedRoom, Machine};
 use crate::net::{Fixture, Lobby, Member, RoomSettings};
 use crate::sim::{Character, Seat, Team};
-use crate::ui::devices::{Device, Devices, InputAction};
+use crate::ui::devices::{Controls, Device, Devices};
 use crate::ui::flow::{self, Flow, Screen};
 use crate::ui::menu::{self, Menu};
-use crate::ui::page::{ASIDE_WIDTH, Page};
+use crate::ui::page::Page;
 use crate::ui::settings::{Bindings, Control};
 use crate::ui::theme::{ACCENT, DIM, RAISED, TEXT, capitalised, clock};
 use crate::ui::tree::El;
-use crate::ui::{Settings, clipboard};
+use crate::ui::{Settings, clipboard, handheld};
 use crate::view::palette;
 use crate::view::typeface::legible;
-
-type Presses<'w, 's> = Query<'w, 's, (&'static Device, &'static ActionState<InputAction>)>;
 
 pub fn run(
     mut commands: Commands,
     (mut menu, mut flow, mut machine): (ResMut<Menu>, ResMut<Flow>, ResMut<Machine>),
-    (room, settings, mut devices, presses): (
+    (room, settings, mut devices, controls): (
         Option<Res<JoinedRoom>>,
         Res<Settings>,
         ResMut<Devices>,
-        Presses,
+        Controls,
     ),
     code: Res<InviteCode>,
 ) {
@@ -49,7 +46,7 @@ pub fn run(
     };
     // With several people at this machine, their items fill the column.
     if let (Some(room), ..2) = (&room, lobby.choices().len()) {
-        page.footer = Some(invite_card(room, &code));
+        page.footer = Some(invite_card(room, &code, menu.list_width()));
     }
     menu.open(page);
 
@@ -62,8 +59,8 @@ pub fn run(
         };
         ready_item(&mut menu, lobby, label);
     }
-    if room.is_some() && menu.button("Copy the invite") {
-        commands.queue(copy_invite);
+    if room.is_some() {
+        invite_item(&mut commands, &mut menu);
     }
     let people = lobby.choices().len();
     for (person, choice) in lobby.choices_mut().iter_mut().enumerate() {
@@ -100,12 +97,9 @@ pub fn run(
         commands.queue(flow::leave);
     }
 
-    for (&device, state) in presses
-        .iter()
-        .filter(|(device, _)| plays && **device != Device::Keys(0))
-    {
-        let join = InputAction::Press(join_control(&settings.controls, device));
-        if state.just_pressed(&join) && !devices.toggle(device, lobby) {
+    for device in (controls.devices()).filter(|&device| plays && device != Device::Keys(0)) {
+        let join = join_control(&settings.controls, device);
+        if controls.just_pressed(device, join) && !devices.toggle(device, lobby) {
             commands.write_message(Announcement(
                 "Every seat is taken. Match options can add more.".into(),
             ));
@@ -115,25 +109,27 @@ pub fn run(
         .map(|it| devices.label(&settings.controls, it, join_control(&settings.controls, it)));
     let couch =
         format!("More players here: press {key}, or {button} on a gamepad, to join or leave.");
-    let members = lobby.members();
+    let (members, width) = (lobby.members(), menu.aside_width());
     menu.aside(
         El::column()
             .gap(8.0)
             .children(Team::ALL.map(|team| team_sheet(&line_up, &members, team)))
-            .child(El::paragraph(
-                summary(&room_settings),
-                15.0,
-                TEXT,
-                ASIDE_WIDTH,
-            ))
-            .children(plays.then(|| El::paragraph(couch, 14.0, DIM, ASIDE_WIDTH))),
+            .child(El::paragraph(summary(&room_settings), 15.0, TEXT, width))
+            .children(
+                (plays && !devices.is_touch_in_use).then(|| El::paragraph(couch, 14.0, DIM, width)),
+            ),
     );
 }
 
-fn invite_card(room: &JoinedRoom, code: &InviteCode) -> El {
+fn invite_card(room: &JoinedRoom, code: &InviteCode, width: f32) -> El {
     const SIDE: f32 = 160.0;
     let picture = code.picture.clone().map(El::picture);
-    let words = El::paragraph(legible(&room.invite, 220), 13.0, ACCENT, 210.0);
+    let words = El::paragraph(
+        legible(&room.invite, 220),
+        13.0,
+        ACCENT,
+        width - SIDE - 30.0,
+    );
     (El::row().gap(10.0).pad(10.0, 6.0))
         .children(picture.map(|picture| picture.width(SIDE).height(SIDE)))
         .child(words)
@@ -203,9 +199,26 @@ pub fn waiting_for(lobby: &Lobby) -> String {
     waiting + &watching
 }
 
-pub fn copy_invite(world: &mut World) {
-    let room = world.get_resource::<JoinedRoom>();
-    let invite = room.map(|room| room.invite.to_string()).unwrap_or_default();
+/// The item that sends the invite on its way: by the share sheet, or else the clipboard.
+pub fn invite_item(commands: &mut Commands, menu: &mut Menu) {
+    let share_sheet = handheld::share_sheet();
+    if menu.button(if share_sheet.is_some() {
+        "Share the invite"
+    } else {
+        "Copy the invite"
+    }) {
+        commands.queue(move |world: &mut World| {
+            let room = world.get_resource::<JoinedRoom>();
+            let invite = room.map(|room| room.invite.to_string()).unwrap_or_default();
+            match share_sheet {
+                Some(share) => share(&invite),
+                None => copy_invite(world, invite),
+            }
+        });
+    }
+}
+
+fn copy_invite(world: &mut World, invite: String) {
     let is_copied = clipboard::copy(world, &invite);
     world.write_message(Announcement(match is_copied {
         true => "The invite is copied".into(),
@@ -233,8 +246,11 @@ fn team_sheet(line_up: &Fixture, members: &[Member], team: Team) -> El {
                 ACCENT,
             )
             .width(16.0),
-            El::text(name, 16.0, if person.is_some() { TEXT } else { DIM }),
-            El::spring(),
+            El::clipped(El::text(
+                name,
+                16.0,
+                if person.is_some() { TEXT } else { DIM },
+            )),
             El::text(ping.unwrap_or_default(), 14.0, DIM),
             El::text(capitalised(line_up.setup.character(seat)), 15.0, DIM).width(82.0),
         ])

@@ -37,6 +37,16 @@ use crate::net::{Node, PlayerChoice, RoomSettings};
 pub fn plugin(app: &mut App) {
     #[cfg(feature = "server")]
     crate::drive::RemoveOnExit::remove_on_exit::<crate::drive::RoomKind, host::OwnServer>(app);
+    #[cfg(target_family = "wasm")]
+    {
+        let has_field = || showing(Screen::Typing).and_then(typing::uses_page);
+        let in_page = (
+            typing::run_in_page.run_if(has_field()),
+            (|| crate::browser::hide_field()).run_if(not(has_field())),
+            trouble::refuse_online_screens.run_if(|| !crate::browser::has_webrtc()),
+        );
+        app.add_systems(Update, in_page.in_set(UiSystems::Screens));
+    }
     let browser = (
         replays::forget,
         replays::list.run_if(showing(Screen::Replays)),
@@ -60,7 +70,7 @@ pub fn plugin(app: &mut App) {
         settings::run.run_if(showing(Screen::Settings)),
         controls::run.run_if(showing(Screen::Controls)),
         help::run.run_if(showing(Screen::Help)),
-        typing::run.run_if(showing(Screen::Typing)),
+        typing::run.run_if(showing(Screen::Typing).and_then(not(typing::uses_page))),
         trouble::run.run_if(showing(Screen::Trouble)),
     );
     let finding = (

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::lobby::copy_invite;
+use super::lobby::invite_item;
 use crate::drive::RoomKind;
 use crate::ui::flow::{self, Flow, Screen};
 use crate::ui::menu::Menu;
@@ -31,8 +31,8 @@ pub fn run(
     if menu.exit("Back to the match") {
         flow.back();
     }
-    if is_online && menu.button("Copy the invite") {
-        commands.queue(copy_invite);
+    if is_online {
+        invite_item(&mut commands, &mut menu);
     }
     let players = is_online.then_some(("Mute or remove a player", Screen::Players));
     for (label, screen) in players.into_iter().chain([

@@ -44,8 +44,11 @@ pub fn run(
     if room.is_some() && machine.lobby().is_ready() {
         note = waiting_for(machine.lobby());
     }
+    let footer = room
+        .is_some()
+        .then(|| intentions(game, machine.lobby(), menu.list_width()));
     menu.open(Page {
-        footer: room.is_some().then(|| intentions(game, machine.lobby())),
+        footer,
         ..Page::new(title, note)
     });
 
@@ -66,17 +69,18 @@ pub fn run(
         commands.queue(flow::leave);
     }
     if let Some(presentation) = presentation {
-        let score = score(&presentation).justify(JustifyContent::Center);
+        let score = score(&presentation, menu.space()).justify(JustifyContent::Center);
+        let width = menu.aside_width();
         menu.aside(El::column().gap(12.0).children([
             score,
-            teams(&presentation, &counted.1),
-            players(&presentation, &counted.1, BEST, player_name),
+            teams(&presentation, &counted.1, width),
+            players(&presentation, &counted.1, (BEST, width), player_name),
         ]));
     }
 }
 
 /// Who wants a rematch, who has yet to say, and who has left.
-fn intentions(game: &Match, lobby: &Lobby) -> El {
+fn intentions(game: &Match, lobby: &Lobby, width: f32) -> El {
     let (members, roster) = (lobby.members(), game.history().roster());
     let names = |is_ready: bool| {
         let members = members
@@ -104,7 +108,7 @@ fn intentions(game: &Match, lobby: &Lobby) -> El {
                 format!("{label}: {}", names.join(", ")),
                 15.0,
                 colour,
-                370.0,
+                width - 30.0,
             )
         }))
 }

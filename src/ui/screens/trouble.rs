@@ -38,6 +38,24 @@ impl Trouble {
     }
 }
 
+/// Stands in the way of online play, for a browser that has no WebRTC.
+#[cfg(target_family = "wasm")]
+pub fn refuse_online_screens(world: &mut World) {
+    let mut flow = world.resource_mut::<Flow>();
+    if matches!(
+        flow.screen,
+        Screen::Quick | Screen::Host | Screen::Join | Screen::Doctor
+    ) {
+        flow.back();
+        let cause = "online play needs WebRTC, which this browser lacks or has turned off";
+        Trouble::new(
+            cause,
+            "Use another browser. Bots and time trials work in this one.",
+        )
+        .show(world);
+    }
+}
+
 impl From<Failure> for Trouble {
     fn from(failure: Failure) -> Self {
         let advice = match &failure {

@@ -1,4 +1,4 @@
-//! Entering text: from the keyboard, or by picking keys on screen with a gamepad or a mouse.
+//! Entering text: from a keyboard, a phone's own included, or by picking keys on screen.
 
 use std::sync::Arc;
 
@@ -9,6 +9,7 @@ use crate::net::Invite;
 use crate::roster::Name;
 use crate::ui::Settings;
 use crate::ui::clipboard::paste;
+use crate::ui::devices::Devices;
 use crate::ui::flow::{Flow, Screen};
 use crate::ui::menu::{Menu, Press};
 use crate::ui::page::{KEYS_IN_A_ROW, Layout, Page};
@@ -102,6 +103,30 @@ pub fn server_item(commands: &mut Commands, menu: &mut Menu, settings: &Settings
             Ok(())
         }));
     }
+}
+
+/// Has the page show a text field, because only that can bring up a phone's keyboard.
+#[cfg(target_family = "wasm")]
+pub fn run_in_page(world: &mut World) {
+    use crate::browser;
+    let Some(mut typing) = world.get_resource_mut::<Typing>() else {
+        return;
+    };
+    let complaint = typing.complaint.as_deref().unwrap_or_default();
+    match browser::show_field(typing.title, &typing.text, complaint).as_deref() {
+        Some("done") => {
+            typing.text.clear();
+            typing.add(&browser::field_text());
+            finish(world);
+        }
+        Some(_) => world.resource_mut::<Flow>().back(),
+        None => {}
+    }
+}
+
+/// A run condition: whether text is typed into the page's field, and not into the game.
+pub fn uses_page(devices: Res<Devices>) -> bool {
+    cfg!(target_family = "wasm") && devices.is_touch_in_use
 }
 
 pub fn run(

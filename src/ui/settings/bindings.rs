@@ -13,9 +13,7 @@ use super::Spelled;
 use crate::ui::overlay;
 
 /// Something that can be bound.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Control {
     Up,
@@ -68,7 +66,7 @@ const USUAL: [(Control, [KeyCode; 2], GamepadButton); 9] = [
     ),
     (
         Control::Sprint,
-        [KeyCode::ShiftLeft, KeyCode::ShiftRight],
+        [KeyCode::Space, KeyCode::KeyM],
         GamepadButton::RightTrigger,
     ),
     (
@@ -77,6 +75,10 @@ const USUAL: [(Control, [KeyCode; 2], GamepadButton); 9] = [
         GamepadButton::North,
     ),
 ];
+
+/// These sprint too, for someone alone at the keyboard. They will not do for two: Windows loses the
+/// release of one while both are held. No hint shows them, because five taps open Sticky Keys.
+const SPARE_SPRINT: [KeyCode; 2] = [KeyCode::ShiftLeft, KeyCode::ShiftRight];
 
 impl Control {
     pub fn all() -> impl Iterator<Item = Self> {
@@ -134,8 +136,28 @@ impl Bindings {
 
     /// The key for `control` in the left (0) or right (1) half of the keyboard.
     pub fn key(&self, half: usize, control: Control) -> KeyCode {
-        let changed = [&self.left_keys, &self.right_keys][half].get(&control);
-        changed.map_or(USUAL[control as usize].1[half], |key| key.0.0)
+        let (halves, usual) = (
+            [&self.left_keys, &self.right_keys],
+            USUAL[control as usize].1[half],
+        );
+        let is_taken = || {
+            halves
+                .iter()
+                .flat_map(|it| it.values())
+                .any(|key| key.0.0 == usual)
+        };
+        match halves[half].get(&control) {
+            Some(key) => key.0.0,
+            // A settings file may give Sprint's key to something else, and say nothing of Sprint.
+            None if control == Control::Sprint && is_taken() => SPARE_SPRINT[half],
+            None => usual,
+        }
+    }
+
+    /// That half's Shift, unless it is bound or the player has chosen their own key for Sprint.
+    pub fn spare_sprint_key(&self, half: usize) -> Option<KeyCode> {
+        let key = SPARE_SPRINT[half];
+        (!self.has_key(key) && !self.is_changed(half, Control::Sprint)).then_some(key)
     }
 
     pub fn button(&self, control: Control) -> GamepadButton {
@@ -204,5 +226,12 @@ mod tests {
         assert_eq!(bindings.key(0, Control::Pass), KeyCode::KeyK);
         assert_eq!(bindings.key(1, Control::Shoot), KeyCode::KeyF);
         assert!(!bindings.bind_key(0, Control::Pass, KeyCode::Escape));
+    }
+
+    #[test]
+    fn a_file_that_gives_space_to_another_control_sprints_with_shift() {
+        let bindings: Bindings = toml::from_str("right_keys.shoot = 'Space'").unwrap();
+        let sprints = [0, 1].map(|half| bindings.key(half, Control::Sprint));
+        assert_eq!(sprints, [KeyCode::ShiftLeft, KeyCode::KeyM]);
     }
 }

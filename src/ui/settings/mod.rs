@@ -26,9 +26,6 @@ use crate::view::sound::Volumes;
 pub const FULL_VOLUME: u8 = 10;
 /// The interface's sizes, in percent.
 pub const INTERFACE_SIZES: [u8; 4] = [80, 100, 110, 125];
-/// The window height that the interface's sizes are given for, and the least room that it needs.
-const REFERENCE_HEIGHT: f32 = 720.0;
-const LEAST_ROOM: Vec2 = Vec2::new(980.0, 575.0);
 
 /// The contents of `settings.toml`.
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +46,7 @@ pub struct Settings {
     /// How rooms with no server meet.
     pub internet: Internet,
     pub(super) controls: Bindings,
+    pub(super) touch: TouchOptions,
     /// How often each hint has been acted on.
     pub(super) practice: BTreeMap<super::hints::Move, u8>,
 }
@@ -59,6 +57,14 @@ pub struct Levels {
     pub effects: u8,
     pub crowd: u8,
     pub music: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TouchOptions {
+    /// The stick is on the right, and the buttons on the left.
+    pub left_handed: bool,
+    pub vibration: bool,
 }
 
 /// The options that a new room starts with.
@@ -88,6 +94,7 @@ impl Default for Settings {
             game: default(),
             internet: default(),
             controls: default(),
+            touch: default(),
             practice: default(),
         }
     }
@@ -99,6 +106,15 @@ impl Default for Levels {
             effects: 8,
             crowd: 6,
             music: 5,
+        }
+    }
+}
+
+impl Default for TouchOptions {
+    fn default() -> Self {
+        Self {
+            left_handed: false,
+            vibration: true,
         }
     }
 }
@@ -192,7 +208,7 @@ pub fn plugin(app: &mut App) {
 fn apply(
     settings: Res<Settings>,
     mut window: Single<&mut Window>,
-    (scale, mut volumes, mut preferences): (ResMut<UiScale>, ResMut<Volumes>, ResMut<Preferences>),
+    (mut volumes, mut preferences): (ResMut<Volumes>, ResMut<Preferences>),
 ) {
     let mode = match settings.full_screen {
         true => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
@@ -202,11 +218,6 @@ fn apply(
         .reborrow()
         .map_unchanged(|window| &mut window.mode)
         .set_if_neq(mode);
-    let wanted = window.height() / REFERENCE_HEIGHT * f32::from(settings.interface_percent) / 100.0;
-    let fitted = wanted
-        .min((window.size() / LEAST_ROOM).min_element())
-        .max(0.1);
-    scale.map_unchanged(|scale| &mut scale.0).set_if_neq(fitted);
 
     // Square the level, so that each step sounds about equally louder.
     let loudness = |level: u8| (f32::from(level) / f32::from(FULL_VOLUME)).powi(2);

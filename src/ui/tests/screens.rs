@@ -47,11 +47,7 @@ fn the_lobby_sums_up_the_goal_limit_and_golden_goal() {
 fn controls_opens_on_the_hinted_keys_and_the_hints_follow_either_set() {
     let mut couch = Couch::new();
     couch.tap("^^!_!", Screen::Controls);
-    assert!(
-        ["W", "J", "K", "Left Shift"]
-            .iter()
-            .all(|key| couch.reads(key))
-    );
+    assert!(["W", "J", "K", "Space"].iter().all(|key| couch.reads(key)));
     couch.tap("_____!", Screen::Controls);
     couch.hit(&[KeyCode::KeyP]);
     // Shoot, in the first set.
@@ -172,4 +168,45 @@ fn the_viewer_offers_contests_and_players_in_a_match_only() {
         watch_replay(couch.app.world_mut(), "run", run);
         couch.wait(3);
     }
+}
+
+#[test]
+fn shift_sprints_for_someone_alone_at_the_keyboard_and_two_have_other_keys() {
+    let sprinting = |joins: bool, key| {
+        let mut couch = Couch::new();
+        couch.tap("!", Screen::Lobby);
+        couch.hit(&[if joins { KeyCode::KeyK } else { KeyCode::F1 }]);
+        couch.tap("!", Screen::Match);
+        couch.key(key, Key::Dead(None), ButtonState::Pressed);
+        Vec::from_iter(couch.held().iter().map(|it| it.holds(Button::Sprint)))
+    };
+    assert_eq!(sprinting(false, KeyCode::ShiftRight), [true]);
+    assert_eq!(sprinting(true, KeyCode::ShiftRight), [false, false]);
+    assert_eq!(sprinting(true, KeyCode::Space), [true, false]);
+    assert_eq!(sprinting(true, KeyCode::KeyM), [false, true]);
+}
+
+#[test]
+fn menus_and_hints_name_a_playstation_pads_own_buttons() {
+    let mut couch = Couch::new();
+    let pad = couch.app.world_mut().spawn_empty().id();
+    let (name, vendor_id, product_id) = ("Wireless Controller".into(), Some(0x054c), None);
+    couch.connect(
+        pad,
+        GamepadConnection::Connected {
+            name,
+            vendor_id,
+            product_id,
+        },
+    );
+    couch.press(pad, &[A], Screen::Lobby);
+    assert_eq!(
+        ["×", "○", "A"].map(|it| couch.reads(it)),
+        [true, true, false]
+    );
+    couch.press(pad, &[A], Screen::Match);
+    assert_eq!(
+        ["□", "R1", "RB"].map(|it| couch.reads(it)),
+        [true, true, false]
+    );
 }

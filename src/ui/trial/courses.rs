@@ -10,7 +10,7 @@ use crate::trial::{Ghost, Medal, Records};
 use crate::ui::Settings;
 use crate::ui::flow::Flow;
 use crate::ui::menu::Menu;
-use crate::ui::page::{ASIDE_WIDTH, Page};
+use crate::ui::page::Page;
 use crate::ui::theme::{DARK, DIM, RAISED, TEXT, capitalised};
 use crate::ui::tree::El;
 
@@ -53,7 +53,7 @@ pub fn run(
         let ink = best.medal().map_or(DIM, medal_colour);
         figure(&name, time(best.time()), ink)
     });
-    let instruction = El::paragraph(trial.instruction(), 17.0, DIM, ASIDE_WIDTH);
+    let instruction = El::paragraph(trial.instruction(), 17.0, DIM, menu.aside_width());
     let figures = El::column().children([
         figure("Your best", time(bests.time()), TEXT),
         figure("Sum of best", time(bests.sum_of_best()), DIM),
@@ -61,7 +61,7 @@ pub fn run(
     ]);
     menu.aside(El::column().gap(12.0).children([
         El::heading(trial.title(), 28.0, TEXT),
-        instruction.height(46.0),
+        instruction.with(|node| node.min_height = px(46)),
         medals(trial, bests.time()),
         figures.children(outdated),
     ]));

@@ -9,13 +9,14 @@ use crate::sim::{Run, RunStatus, Ticks};
 use crate::trial::{Bests, Clock, Gap, Medal, Split};
 use crate::ui::Settings;
 use crate::ui::devices::Devices;
-use crate::ui::hud::{menu_button, pill};
+use crate::ui::hud::{menu_button, pill, pill_width, top_middle};
 use crate::ui::menu::Target;
-use crate::ui::theme::{ACCENT, BAD, DARK, DIM, GOOD, PANEL, RAISED, TEXT, capitalised, prompt};
+use crate::ui::space::Space;
+use crate::ui::theme::{
+    ACCENT, BAD, DARK, DIM, GOOD, PANEL, RAISED, TEXT, button, capitalised, prompt,
+};
 use crate::ui::tree::{El, Layers};
 
-/// The most splits that are listed during a run. More would cover the course.
-const LIVE_SPLITS: usize = 5;
 const WIDTH: f32 = 236.0;
 
 pub fn describe(
@@ -24,7 +25,7 @@ pub fn describe(
         Res<crate::drive::Solo>,
         Option<Res<Attempt>>,
     ),
-    (settings, devices): (Res<Settings>, Res<Devices>),
+    (settings, devices, space): (Res<Settings>, Res<Devices>, Res<Space>),
     mut layers: ResMut<Layers>,
 ) {
     let Some(run) = presentation.state().run(&presentation.setup) else {
@@ -32,17 +33,25 @@ pub fn describe(
     };
     let nothing = Bests::new(run.trial());
     let target = attempt.as_ref().map_or(&nothing, |attempt| &attempt.target);
-    let key = match restart_keys(&settings).next() {
-        _ if devices.is_gamepad_in_use() => "Select".into(),
-        key => key.map_or("Click".into(), |key| devices.key_label(key)),
+    let key = match (devices.gamepad_in_use(), restart_keys(&settings).next()) {
+        (Some(make), _) => make.label(GamepadButton::Select).into(),
+        (None, key) => key.map_or("Click".into(), |key| devices.key_label(key)),
     };
-    let restart = prompt(key, "Restart", 1.0).pad(8.0, 4.0).round(8.0);
-    let restart = restart.ground(PANEL).target(Target::Restart);
-    let buttons = El::row().gap(6.0).child(menu_button());
+    let (space, restart) = (*space, prompt(key, "Restart", 1.0).pad(8.0, 4.0).round(8.0));
+    let restart = space.pick(
+        restart.ground(PANEL).target(Target::Restart),
+        button("Restart", Target::Restart),
+    );
+    let buttons = El::row().gap(6.0).child(menu_button(space));
+    // On a phone they would cover the course. The menu has them.
+    let standing = attempt
+        .as_ref()
+        .filter(|_| !space.is_for_fingers)
+        .map(|it| standing(it, &run));
     let left = El::corner(AlignItems::Start)
         .child(buttons.children(attempt.is_some().then_some(restart)))
-        .children(attempt.as_ref().map(|attempt| standing(attempt, &run)));
-    let right = El::corner(AlignItems::End).child(splits(target, &run));
+        .children(standing);
+    let right = El::corner(AlignItems::End).child(splits(target, &run, space));
 
     let course = run.course();
     let advice = match run.status() {
@@ -51,35 +60,57 @@ pub fn describe(
         _ => None,
     };
     let instruction = (run.passed_on_course() == 0).then(|| {
-        let words = El::text(course.instruction, 17.0, TEXT).pad(14.0, 6.0);
-        words.round(8.0).ground(DARK)
+        let words = El::fitted(
+            course.instruction,
+            space.pick(17.0, 14.0),
+            TEXT,
+            pill_width(space),
+        );
+        El::row()
+            .pad(14.0, 6.0)
+            .round(8.0)
+            .ground(DARK)
+            .child(words)
     });
-    let middle = (El::screen().gap(8.0))
-        .with(|node| node.padding = UiRect::vertical(px(12)).with_bottom(px(68)))
-        .child(timer(&run, target.gap(&run)))
-        .children(advice.map(pill))
-        .children(why_not_counted(solo.replay()).map(|why| pill(why.into())))
-        .children(pauses(solo.replay()).map(pill))
+    let notes = [
+        advice,
+        why_not_counted(solo.replay()).map(Into::into),
+        pauses(solo.replay()),
+    ];
+    // Along the bottom, it keeps above the hints or the thumbs.
+    let bottom = space.pick(56.0, if space.is_narrow() { 190.0 } else { 0.0 });
+    let middle = top_middle(space)
+        .child(timer(&run, target.gap(&run), space))
+        .children(notes.into_iter().flatten().map(|it| pill(it, space)))
         .child(El::spring())
-        .children(instruction);
+        .children(instruction.map(|it| it.with(|node| node.margin.bottom = px(bottom))));
     layers.hud = Some(El::screen().children([left, right, middle]));
 }
 
 /// The clock, and how it stands against another run's.
-pub fn timer(run: &Run, gap: Option<Gap>) -> El {
+pub fn timer(run: &Run, gap: Option<Gap>, space: Space) -> El {
+    let scale = space.pick(1.0, 0.7);
     let ink = if run.time().is_some() { ACCENT } else { TEXT };
     // Each digit has a box of its own, so that the clock does not jitter.
     let time = Clock(run.elapsed()).to_string();
     let digits = time.chars().map(|digit| {
         let width = if digit.is_ascii_digit() { 28.0 } else { 13.0 };
-        let cell = El::row().width(width).justify(JustifyContent::Center);
-        cell.child(El::heading(&digit.to_string(), 44.0, ink))
+        let cell = El::row()
+            .width(width * scale)
+            .justify(JustifyContent::Center);
+        cell.child(El::heading(&digit.to_string(), 44.0 * scale, ink))
     });
-    let gap = gap.map(|gap| El::text(gap.to_string(), 20.0, gap_colour(gap)).width(66.0));
-    (El::row().gap(14.0).height(54.0).pad(18.0, 0.0).round(13.0))
-        .ground(DARK)
-        .child(El::row().children(digits))
-        .children(gap)
+    let gap =
+        gap.map(|gap| El::text(gap.to_string(), 20.0 * scale, gap_colour(gap)).width(66.0 * scale));
+    (El::row()
+        .gap(14.0 * scale)
+        .height(54.0 * scale)
+        .pad(18.0 * scale, 0.0)
+        .rigid()
+        .round(13.0))
+    .ground(DARK)
+    .child(El::row().children(digits))
+    .children(gap)
 }
 
 fn gap_colour(gap: Gap) -> Color {
@@ -91,15 +122,19 @@ fn gap_colour(gap: Gap) -> Color {
 }
 
 /// The splits around the next checkpoint.
-pub fn splits(target: &Bests, run: &Run) -> El {
+pub fn splits(target: &Bests, run: &Run, space: Space) -> El {
+    // More would cover the course. A phone has only the last one that was passed.
+    let (most, ahead) = space.pick((5, 2), (1, 0));
     let (table, next) = (target.table(run.splits()), run.splits().len());
-    let first = (next + 2).min(table.len()).saturating_sub(LIVE_SPLITS);
-    let lines = table.iter().enumerate().skip(first).take(LIVE_SPLITS);
+    let first = (next + ahead).min(table.len()).saturating_sub(most);
+    let lines = table.iter().enumerate().skip(first).take(most);
     let lines = lines.map(|(index, split)| {
         split_line(&split.name, split).ground(if index == next { RAISED } else { PANEL })
     });
     let count = format!("{next} / {}", table.len());
     panel()
+        .width(space.pick(WIDTH, 204.0))
+        .pad(space.pick(6.0, 0.0), space.pick(6.0, 0.0))
         .child(figure(run.course().title, count, DIM))
         .children(lines)
 }
@@ -116,8 +151,7 @@ pub fn split_line(name: &str, split: &Split) -> El {
         gap => gap.map_or(DIM, gap_colour),
     };
     El::row().height(22.0).pad(6.0, 0.0).round(5.0).children([
-        El::text(name, 15.0, ink),
-        El::spring(),
+        El::clipped(El::text(name, 15.0, ink)),
         cell(
             split.gap.map(|it| it.to_string()).unwrap_or_default(),
             gap_ink,

@@ -10,7 +10,7 @@ use crate::ui::statistics::team_colour;
 use crate::ui::theme::{ACCENT, DIM, PANEL, TEXT, capitalised};
 use crate::ui::tree::El;
 
-const WIDTH: f32 = 330.0;
+const WIDTH: f32 = 310.0;
 
 pub fn describe(presentation: &Presentation, tick: Tick, contest: &Contest) -> El {
     let name = |actor| match actor {

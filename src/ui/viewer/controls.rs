@@ -1,13 +1,11 @@
-//! The viewer's keys and buttons, and the bar that names them and can be clicked.
+//! The viewer's keys and buttons, and dragging and pinching its camera.
 
 use bevy::prelude::*;
 
 use super::commands::{ViewerCommand, ViewerControls};
-use crate::drive::Repeat;
 use crate::sim::TICKS_PER_SECOND;
-use crate::ui::menu::{Menu, Press, Target, is_shortcut};
-use crate::ui::theme::{ACCENT, DARK, RAISED, TEXT};
-use crate::ui::tree::El;
+use crate::ui::devices::Make;
+use crate::ui::menu::{Menu, Press, is_shortcut};
 
 /// How fast keys and sticks move the free camera: pixels, and doublings of its zoom, in a second.
 const PAN_RATE: f32 = 700.0;
@@ -40,32 +38,24 @@ const LETTERS: [(char, ViewerCommand); 20] = [
     ('t', ViewerCommand::TakeOver),
 ];
 
-/// A menu's own presses, with their keys and their gamepad buttons.
-const PRESSES: [(Press, ViewerCommand, [&str; 2]); 6] = [
-    (Press::Choose, ViewerCommand::Play, ["Space", "A"]),
-    (Press::Left, ViewerCommand::Step(-1), ["←"; 2]),
-    (Press::Right, ViewerCommand::Step(1), ["→"; 2]),
-    (Press::Down, ViewerCommand::Speed(-1), ["↓"; 2]),
-    (Press::Up, ViewerCommand::Speed(1), ["↑"; 2]),
-    (Press::Escape, ViewerCommand::Menu, ["Esc", "Start"]),
+/// A menu's own presses, with their keys.
+const PRESSES: [(Press, ViewerCommand, &str); 6] = [
+    (Press::Choose, ViewerCommand::Play, "Space"),
+    (Press::Left, ViewerCommand::Step(-1), "←"),
+    (Press::Right, ViewerCommand::Step(1), "→"),
+    (Press::Down, ViewerCommand::Speed(-1), "↓"),
+    (Press::Up, ViewerCommand::Speed(1), "↑"),
+    (Press::Escape, ViewerCommand::Menu, "Esc"),
 ];
 
-const BUTTONS: [(GamepadButton, ViewerCommand, &str); 7] = [
-    (
-        GamepadButton::LeftTrigger,
-        ViewerCommand::Highlight(-1),
-        "LB",
-    ),
-    (
-        GamepadButton::RightTrigger,
-        ViewerCommand::Highlight(1),
-        "RB",
-    ),
-    (GamepadButton::West, ViewerCommand::Reverse, "X"),
-    (GamepadButton::North, ViewerCommand::Camera, "Y"),
-    (GamepadButton::Select, ViewerCommand::Statistics, "Select"),
-    (GamepadButton::LeftThumb, ViewerCommand::Loop, "LS"),
-    (GamepadButton::RightThumb, ViewerCommand::NextPlayer, "RS"),
+const BUTTONS: [(GamepadButton, ViewerCommand); 7] = [
+    (GamepadButton::LeftTrigger, ViewerCommand::Highlight(-1)),
+    (GamepadButton::RightTrigger, ViewerCommand::Highlight(1)),
+    (GamepadButton::West, ViewerCommand::Reverse),
+    (GamepadButton::North, ViewerCommand::Camera),
+    (GamepadButton::Select, ViewerCommand::Statistics),
+    (GamepadButton::LeftThumb, ViewerCommand::Loop),
+    (GamepadButton::RightThumb, ViewerCommand::NextPlayer),
 ];
 
 fn order_of(letter: char) -> Option<ViewerCommand> {
@@ -79,7 +69,8 @@ pub fn read(
     (menu, mut controls, time): (Res<Menu>, ViewerControls, Res<Time<Real>>),
     (keys, gamepads): (Res<ButtonInput<KeyCode>>, Query<&Gamepad>),
     (mut drags, mut scrolls): (MessageReader<Pointer<Drag>>, MessageReader<Pointer<Scroll>>),
-    window: Single<Entity, With<Window>>,
+    (window, touches): (Single<Entity, With<Window>>, Res<Touches>),
+    mut last_spread: Local<Option<f32>>,
 ) {
     let mut orders = match menu.press() {
         Some(Press::Type(letters)) => letters.chars().filter_map(order_of).collect(),
@@ -121,7 +112,18 @@ pub fn read(
     let drags = drags
         .read()
         .filter(|it| it.entity == *window && it.button == PointerButton::Primary);
-    let dragged: Vec2 = drags.map(|drag| drag.delta).sum();
+    let fingers = Vec::from_iter(touches.iter().map(|touch| touch.position()));
+    let dragged = drags.map(|drag| drag.delta).sum::<Vec2>() / fingers.len().max(1) as f32;
+    let spread = match fingers[..] {
+        [one, other] if menu.held().is_none_or(|it| !it.0.is_control()) => {
+            Some(one.distance(other).max(1.0))
+        }
+        _ => None,
+    };
+    let pinched = spread
+        .zip(*last_spread)
+        .map_or(0.0, |(now, last)| (now / last).log2());
+    *last_spread = spread;
     let scrolled: f32 = scrolls
         .read()
         .filter(|it| it.entity == *window)
@@ -131,99 +133,34 @@ pub fn read(
         (steered + leaning(Gamepad::left_stick)) * PAN_RATE * time.delta_secs()
             + dragged * vec2(-1.0, 1.0),
         leaning(Gamepad::right_stick).y * ZOOM_RATE * time.delta_secs()
-            + scrolled.clamp(-1.0, 1.0) / 5.0,
+            + scrolled.clamp(-1.0, 1.0) / 5.0
+            + pinched,
     );
 }
 
-/// What is written on the key or button for `command`.
-fn cap(command: ViewerCommand, is_gamepad: bool) -> Option<String> {
-    let press = PRESSES.iter().find(|it| it.1 == command);
-    let press = press.map(|it| it.2[usize::from(is_gamepad)].into());
-    press.or_else(|| match command {
-        ViewerCommand::Skip(way) if is_gamepad => Some(if way < 0 { "LT" } else { "RT" }.into()),
-        _ if is_gamepad => BUTTONS
-            .iter()
-            .find(|it| it.1 == command)
-            .map(|it| it.2.into()),
-        _ => (LETTERS.iter().find(|it| it.1 == command)).map(|it| it.0.to_uppercase().collect()),
-    })
-}
-
-/// Two rows: time, and then the picture. On a gamepad, the rest is in the menu.
-pub fn bar(controls: &ViewerControls, is_gamepad: bool) -> [El; 2] {
-    let viewer = &controls.viewer;
-    let chip = |orders: &[ViewerCommand], words: &str, width: f32| {
-        let command = *orders.last().filter(|&&command| controls.offers(command))?;
-        let (ground, ink) = match controls.is_on(command) {
-            true => (ACCENT, DARK),
-            false => (RAISED, TEXT),
+/// What is written on the key for `command` or, if a gamepad is in use, on its button.
+pub fn cap(command: ViewerCommand, gamepad: Option<Make>) -> Option<String> {
+    let named = PRESSES.iter().find(|it| it.1 == command);
+    let Some(make) = gamepad else {
+        let letter = || {
+            Some(
+                LETTERS
+                    .iter()
+                    .find(|it| it.1 == command)?
+                    .0
+                    .to_uppercase()
+                    .collect(),
+            )
         };
-        let key = |&command: &ViewerCommand| {
-            let key = El::text(cap(command, is_gamepad)?, 13.0, DARK).pad(6.0, 1.0);
-            Some(key.round(4.0).ground(TEXT).target(Target::Viewer(command)))
-        };
-        let keys: Vec<_> = orders.iter().map(key).collect::<Option<_>>()?;
-        // A steady width keeps the rest of the row under the mouse as the words change.
-        let words = El::text(words, 14.0, ink).with(|node| node.min_width = px(width));
-        let chip = El::row().gap(4.0).pad(6.0, 4.0).round(7.0).ground(ground);
-        Some(
-            chip.target(Target::Viewer(command))
-                .children(keys)
-                .child(words),
-        )
+        return named.map(|it| it.2.into()).or_else(letter);
     };
-    let both = |command: fn(i8) -> ViewerCommand| [command(-1), command(1)];
-    let repeat = match viewer.repeat() {
-        Repeat::Off => "Loop from",
-        Repeat::From(_) => "Loop to",
-        Repeat::Between(..) => "Looping",
+    let button = match command {
+        ViewerCommand::Play => GamepadButton::South,
+        ViewerCommand::Menu => GamepadButton::Start,
+        ViewerCommand::Skip(..0) => GamepadButton::LeftTrigger2,
+        ViewerCommand::Skip(_) => GamepadButton::RightTrigger2,
+        _ if named.is_some() => return named.map(|it| it.2.into()),
+        _ => BUTTONS.iter().find(|it| it.1 == command)?.0,
     };
-    let play = if viewer.is_playing() { "Pause" } else { "Play" };
-    let time = [
-        chip(&[ViewerCommand::Play], play, 42.0),
-        chip(
-            &both(ViewerCommand::Speed),
-            &format!("{}×", viewer.speed()),
-            40.0,
-        ),
-        chip(&[ViewerCommand::Reverse], "Reverse", 0.0),
-        chip(&both(ViewerCommand::Step), "Tick", 0.0),
-        chip(
-            &both(ViewerCommand::Skip),
-            if is_gamepad { "Wind" } else { "5 s" },
-            0.0,
-        ),
-        chip(&both(ViewerCommand::Highlight), "Highlight", 0.0),
-        chip(&both(ViewerCommand::Contest), "Contest", 0.0),
-        chip(&[ViewerCommand::Loop], repeat, 70.0),
-    ];
-    let camera = format!("Camera: {:?}", controls.framing.angle);
-    let statistics = controls
-        .presentation
-        .setup
-        .trial()
-        .map_or("Statistics", |_| "Maps");
-    let picture = [
-        chip(&[ViewerCommand::Camera], &camera, 106.0),
-        chip(&[ViewerCommand::NextPlayer], &controls.focus_name(), 84.0),
-        chip(&[ViewerCommand::Reach], "Reach", 0.0),
-        chip(&[ViewerCommand::Path], "Path", 0.0),
-        chip(&[ViewerCommand::Inputs], "Buttons", 0.0),
-        chip(&[ViewerCommand::Statistics], statistics, 0.0),
-        chip(&[ViewerCommand::Hide], "Hide", 0.0),
-        chip(&[ViewerCommand::TakeOver], "Take over", 0.0),
-        chip(
-            &[ViewerCommand::Menu],
-            if is_gamepad {
-                "Take over, and more"
-            } else {
-                "Menu"
-            },
-            0.0,
-        ),
-    ];
-    [Vec::from(time), Vec::from(picture)].map(|chips| {
-        let row = El::row().gap(6.0).justify(JustifyContent::Center);
-        row.children(chips.into_iter().flatten())
-    })
+    Some(make.label(button).into())
 }

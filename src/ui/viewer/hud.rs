@@ -6,34 +6,36 @@ use bevy::picking::pointer::PointerInput;
 use bevy::prelude::*;
 
 use super::commands::{ViewerCommand, ViewerControls};
-use super::{contest, controls, inputs, seat_name, timeline};
+use super::{bar, contest, inputs, seat_name, timeline};
 use crate::sim::{TICKS_PER_SECOND, Team};
 use crate::trial::Bests;
 use crate::ui::devices::Devices;
-use crate::ui::hud::{pill, scoreboard};
-use crate::ui::menu::Target;
+use crate::ui::hud::{pill, scoreboard, top_middle};
+use crate::ui::menu::{Menu, Target};
+use crate::ui::space::Space;
 use crate::ui::theme::{BAD, DARK, DIM, PANEL, TEXT, capitalised};
 use crate::ui::tree::{El, Layers};
 use crate::ui::{statistics, trial};
+use crate::view::typeface::legible;
 use crate::view::{Map, heat_colour};
 
 /// How long a contested ball's card stays up, and the notice of a pause.
 const NOTICE_TICKS: u32 = 3 * TICKS_PER_SECOND / 2;
 /// With the controls hidden, how long a way back is offered after the mouse moves or a touch.
 const OFFER_TIME: Duration = Duration::from_secs(2);
-/// The height that is left for the bar.
-const BAR_ROOM: f32 = 128.0;
 
 pub fn describe(
     (controls, devices, mut layers): (ViewerControls, Res<Devices>, ResMut<Layers>),
-    (mut moves, time): (MessageReader<PointerInput>, Res<Time<Real>>),
+    (mut moves, time, menu): (MessageReader<PointerInput>, Res<Time<Real>>, Res<Menu>),
     mut offered_until: Local<Duration>,
 ) {
+    let space = menu.space();
     if moves.read().count() > 0 {
         *offered_until = time.elapsed() + OFFER_TIME;
     }
     if controls.panels.is_hidden {
-        let show = pill("Show the controls".into()).target(Target::Viewer(ViewerCommand::Hide));
+        let show =
+            pill("Show the controls".into(), space).target(Target::Viewer(ViewerCommand::Hide));
         let offer = El::corner(AlignItems::Start).child(show);
         layers.hud = (time.elapsed() < *offered_until).then_some(offer);
         return;
@@ -49,7 +51,8 @@ pub fn describe(
     );
     let is_play_shown = !controls.is_on(ViewerCommand::Statistics);
     let inputs = |team| {
-        inputs::describe(presentation, team).filter(|_| controls.panels.inputs && is_play_shown)
+        inputs::describe(presentation, team, space)
+            .filter(|_| controls.panels.inputs && is_play_shown)
     };
 
     let marks = (analysis.audit.marks().map(capitalised)).chain(trial::pauses(analysis.replay()));
@@ -57,22 +60,43 @@ pub fn describe(
         let tag = El::text(words, 14.0, ink).pad(10.0, 6.0);
         tag.round(8.0).ground(ground)
     };
+    // In a narrow window they stay on one line, above the scoreboard.
+    let direction = if space.is_narrow() {
+        FlexDirection::Row
+    } else {
+        FlexDirection::Column
+    };
     let left = El::corner(AlignItems::Start)
-        .child(tag(viewer.name.clone(), PANEL, TEXT))
+        .with(|node| node.flex_direction = direction)
+        .child(tag(
+            legible(
+                &viewer.name,
+                if space.is_for_fingers { 14 } else { usize::MAX },
+            ),
+            PANEL,
+            TEXT,
+        ))
         .child(
             El::row()
                 .gap(4.0)
+                .wrapping()
                 .children(marks.map(|mark| tag(mark, BAD, DARK))),
         )
-        .children(inputs(Team::Home));
-    let splits = run.map(|run| trial::splits(&Bests::new(run.trial()), &run));
+        .children(inputs(Team::Home).filter(|_| !space.is_narrow()));
+    let splits = run.map(|run| trial::splits(&Bests::new(run.trial()), &run, space));
+    let away = inputs(Team::Away).filter(|_| !space.is_narrow());
     let right = El::corner(AlignItems::End)
         .children(splits.filter(|_| is_play_shown))
-        .children(inputs(Team::Away).map(|it| it.with(|node| node.top = px(41))));
+        .children(away.map(|it| it.with(|node| node.top = px(41))));
+    let stacked_inputs = Team::ALL
+        .into_iter()
+        .filter(|_| space.is_narrow())
+        .filter_map(inputs);
 
     let pause = (analysis.audit.pauses.iter())
         .rfind(|it| (it.tick.0..it.tick.0 + NOTICE_TICKS).contains(&now.0))
         .map(|it| format!("Paused here for {:.1} s", it.milliseconds as f32 / 1000.0));
+    let pause = pause.filter(|_| is_play_shown);
     let contest = analysis.contest_before(now, NOTICE_TICKS);
     let contest = contest
         .filter(|_| is_play_shown && run.is_none())
@@ -80,38 +104,65 @@ pub fn describe(
             contest::describe(presentation, *tick, contest)
                 .with(|node| node.align_self = AlignSelf::Start)
         });
-    let table = controls.panels.table.then(|| {
-        let panel = El::default().gap(16.0).pad(14.0, 14.0).round(14.0);
-        panel.ground(PANEL).children([
-            statistics::teams(presentation, &analysis.stats),
-            statistics::players(presentation, &analysis.stats, usize::MAX, seat_name).width(430.0),
-        ])
-    });
-    let bar = (El::column().gap(5.0).pad(14.0, 7.0).round(12.0))
+    let table = (controls.panels.table).then(|| table(&controls, space, menu.scrolled()));
+    let buttons = match space.is_for_fingers {
+        true => vec![bar::for_fingers(&controls)],
+        false => bar::at_a_desk(&controls, devices.gamepad_in_use()).into(),
+    };
+    let bar = (El::column().gap(space.pick(5.0, 0.0)).round(12.0).rigid())
+        .pad(space.pick(14.0, 6.0), space.pick(7.0, 4.0))
         .with(|node| node.align_self = AlignSelf::Stretch)
         .ground(DARK)
         .target(Target::Backing)
-        .child(timeline::describe(viewer, presentation))
-        .children(controls::bar(&controls, devices.is_gamepad_in_use()));
-    let middle = (El::screen().gap(8.0))
-        .with(|node| node.padding = UiRect::all(px(12)).with_bottom(px(BAR_ROOM)));
-    let middle = middle
-        .child(run.map_or_else(|| scoreboard(presentation), |run| trial::timer(&run, None)))
-        .children(pause.map(pill))
-        .children(controls.overlays.map.map(|map| legend(&controls, map)))
-        .child(
-            El::spring()
-                .with(|node| node.align_items = AlignItems::Center)
-                .children(table),
-        )
-        .children(contest);
+        .child(timeline::describe(viewer, presentation, space))
+        .children(buttons);
+    let clock = match run {
+        Some(run) => trial::timer(&run, None, space),
+        None => scoreboard(presentation, space),
+    };
+    let middle = (top_middle(space)
+        .children((is_play_shown || !space.is_for_fingers).then_some(clock)))
+    .with(|node| {
+        (
+            node.position_type,
+            node.height,
+            node.flex_grow,
+            node.min_height,
+        ) = (PositionType::Relative, px(0), 1.0, px(0))
+    })
+    .children(pause.map(|it| pill(it, space)))
+    .children(
+        controls
+            .overlays
+            .map
+            .map(|map| legend(&controls, map, space)),
+    )
+    .child(El::spring())
+    .children(table)
+    .child(El::spring())
+    .children(stacked_inputs)
+    .children(contest);
     // The bar is the first child, so that its entities survive a drag when other panels appear or
     // go.
-    let bottom = El::screen().pad(12.0, 12.0).justify(JustifyContent::End);
-    layers.hud = Some(El::screen().children([bottom.child(bar), left, right, middle]));
+    let bar = bar.with(|node| node.margin = UiRect::all(px(space.pick(12, 0))).with_top(px(0)));
+    let main = El::screen().with(|node| node.flex_direction = FlexDirection::ColumnReverse);
+    layers.hud = Some(El::screen().children([left, right, main.children([bar, middle])]));
 }
 
-fn legend(controls: &ViewerControls, map: Map) -> El {
+fn table(controls: &ViewerControls, space: Space, scrolled: f32) -> El {
+    let (presentation, stats) = (&controls.presentation, &controls.viewer.analysis.stats);
+    let (both, width) = match space.is_narrow() {
+        true => (El::column(), space.size.x - 52.0),
+        false => (El::default(), ((space.size.x - 68.0) / 2.0).min(455.0)),
+    };
+    let both = both.gap(16.0).pad(14.0, 14.0).children([
+        statistics::teams(presentation, stats, width),
+        statistics::players(presentation, stats, (usize::MAX, width), seat_name),
+    ]);
+    El::scrolling(both, scrolled).round(14.0).ground(PANEL)
+}
+
+fn legend(controls: &ViewerControls, map: Map, space: Space) -> El {
     let whose = controls.viewer.focus.map(|_| controls.focus_name());
     let everyone = controls
         .presentation
@@ -138,6 +189,11 @@ fn legend(controls: &ViewerControls, map: Map) -> El {
             )
         }
     };
-    let legend = El::row().gap(18.0).pad(14.0, 5.0).round(8.0).ground(PANEL);
+    let legend = if space.is_narrow() {
+        El::column()
+    } else {
+        El::row().gap(18.0)
+    };
+    let legend = legend.pad(14.0, 5.0).round(8.0).ground(PANEL);
     legend.children([El::text(title, 18.0, TEXT), key])
 }

@@ -7,6 +7,7 @@ use crate::drive::Presentation;
 use crate::replay::metres;
 use crate::sim::{Button, Input, Seat, Team, Trial};
 use crate::ui::menu::Target;
+use crate::ui::space::Space;
 use crate::ui::statistics::team_colour;
 use crate::ui::theme::{ACCENT, DARK, DIM, PANEL, RAISED, TEXT};
 use crate::ui::tree::El;
@@ -15,7 +16,7 @@ const STICK: f32 = 20.0;
 const KNOB: f32 = 8.0;
 
 /// A line for each of the team's seats, unless it has none. A click singles that player out.
-pub fn describe(presentation: &Presentation, team: Team) -> Option<El> {
+pub fn describe(presentation: &Presentation, team: Team, space: Space) -> Option<El> {
     let row = presentation.played(presentation.state().tick)?.row;
     // A course's defenders press no buttons.
     let has_buttons = |&seat: &Seat| presentation.setup.trial().is_none() || seat == Trial::RUNNER;
@@ -40,11 +41,15 @@ pub fn describe(presentation: &Presentation, team: Team) -> Option<El> {
             let word = El::text(format!("{button:?}"), 10.0, ink);
             word.pad(4.0, 3.0).round(4.0).ground(ground)
         });
-        (El::row()
+        let line = El::row()
             .gap(3.0)
-            .target(Target::Viewer(ViewerCommand::Player(seat))))
-        .children([name, stick(row[seat])])
-        .children(buttons)
+            .children([name, stick(row[seat])])
+            .children(buttons);
+        // The lines are too close for a finger, which chooses a player in the menu.
+        match space.is_for_fingers {
+            true => line,
+            false => line.target(Target::Viewer(ViewerCommand::Player(seat))),
+        }
     });
     let stripe = El::default().width(4.0).round(2.0);
     let panel = El::default().gap(7.0).pad(7.0, 6.0).round(9.0);

@@ -1,11 +1,12 @@
 //! The replay viewer: opening it, its controls, what it shows over the pitch, and taking over.
 
+mod bar;
 mod commands;
 mod contest;
 mod controls;
 mod hud;
 mod inputs;
-mod take_over;
+pub(super) mod take_over;
 mod timeline;
 
 use std::path::Path;

@@ -33,11 +33,7 @@ pub fn choose(
     let mut seat = viewer.focus.or(carrier).unwrap_or(Trial::RUNNER);
     let choice = (viewer.tick(), seat, *others);
     if menu.button(format!("Play on from tick {}", choice.0)) {
-        commands.queue(move |world: &mut World| {
-            if let Some(original) = world.remove_resource::<Viewer>() {
-                begin(world, TakenOver { original, choice });
-            }
-        });
+        commands.queue(move |world: &mut World| play_on(world, choice));
     }
     if presentation.setup.trial().is_none() {
         menu.choice(
@@ -64,6 +60,13 @@ pub fn choose(
     viewer.focus = Some(seat);
     if menu.exit("Back") {
         flow.back();
+    }
+}
+
+/// Takes over the replay that is being watched.
+pub fn play_on(world: &mut World, choice: (Tick, Seat, OtherSeats)) {
+    if let Some(original) = world.remove_resource::<Viewer>() {
+        begin(world, TakenOver { original, choice });
     }
 }
 

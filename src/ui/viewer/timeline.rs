@@ -6,6 +6,7 @@ use crate::drive::{Presentation, Repeat, Viewer};
 use crate::replay::Highlight;
 use crate::sim::{TICKS_PER_SECOND, Tick};
 use crate::ui::menu::{Menu, Target};
+use crate::ui::space::Space;
 use crate::ui::statistics::team_colour;
 use crate::ui::theme::{ACCENT, BAD, DIM, GOOD, RAISED, TEXT, clock};
 use crate::ui::tree::El;
@@ -30,7 +31,7 @@ pub fn scrub(
     }
 }
 
-pub fn describe(viewer: &Viewer, presentation: &Presentation) -> El {
+pub fn describe(viewer: &Viewer, presentation: &Presentation, space: Space) -> El {
     let (now, end) = (presentation.state().tick, viewer.end());
     let share = |tick: Tick| 100.0 * tick.0 as f32 / end.0.max(1) as f32;
     let stretch = |from: Tick, to: Tick, height: f32, colour| {
@@ -81,17 +82,21 @@ pub fn describe(viewer: &Viewer, presentation: &Presentation) -> El {
         Repeat::Between(from, to) => Some((from, to)),
     };
     let looped = repeat.map(|(from, to)| stretch(from, to, HEIGHT, ACCENT.with_alpha(0.2)));
-    let bar = (El::spring().height(HEIGHT).target(Target::Timeline))
+    let track = (El::spring().height(HEIGHT))
         .child(stretch(Tick(0), end, 7.0, RAISED.lighter(0.05)))
         .child(stretch(Tick(0), now, 7.0, DIM))
         .children(marks)
         .child(pin(now, vec2(4.0, HEIGHT), 0.0, 2.0, Color::WHITE))
         .children(looped);
+    let bar = (El::spring().target(Target::Timeline).child(track))
+        .with(|node| node.align_items = AlignItems::Center);
 
     let [gone, whole] = [now, end].map(|tick| clock(tick.0 / TICKS_PER_SECOND));
-    El::row().gap(12.0).children([
-        El::text(format!("{gone} / {whole}"), 15.0, TEXT).width(104.0),
-        bar,
-        El::text(format!("Tick {now}"), 15.0, TEXT).width(92.0),
-    ])
+    let size = space.pick(15.0, 13.0);
+    let [time, tick] =
+        [format!("{gone} / {whole}"), format!("Tick {now}")].map(|it| El::text(it, size, TEXT));
+    El::row().gap(12.0).children(match space.is_for_fingers {
+        true => vec![El::column().width(80.0).children([time, tick]), bar],
+        false => vec![time.width(104.0), bar, tick.width(92.0)],
+    })
 }

@@ -9,6 +9,7 @@ use super::labels::{Label, Labels, Lettering};
 use crate::replay::metres;
 use crate::sim;
 use crate::view::scene::camera::{Projection, TILT};
+use crate::view::typeface::LEAST_TEXT;
 
 /// A point of the simulation, on the grass.
 pub fn ground(point: sim::Vec2) -> Vec3 {
@@ -171,7 +172,12 @@ impl<'w, 's, 'l> Brush<'w, 's, 'l> {
         }
     }
 
-    /// Words that face the viewer, `height` metres tall.
+    /// `height` metres, or more if words of that height at `at` would be too small to read.
+    pub fn readable(&self, at: Vec3, height: f32) -> f32 {
+        height.max(LEAST_TEXT / self.projection.scale(at))
+    }
+
+    /// Words that face the viewer, `height` metres tall or as much more as makes them readable.
     pub fn words(
         &mut self,
         text: impl Into<String>,
@@ -181,6 +187,10 @@ impl<'w, 's, 'l> Brush<'w, 's, 'l> {
         lettering: Lettering,
     ) {
         if self.projection.sees(at, 6.0) {
+            let height = match lettering {
+                Lettering::Hoarding => height,
+                _ => self.readable(at, height),
+            };
             self.depth += 0.01;
             self.labels.0.push(Label {
                 text: text.into(),

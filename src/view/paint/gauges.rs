@@ -6,7 +6,7 @@ use super::brush::{Brush, ground};
 use super::labels::Lettering;
 use crate::replay::metres;
 use crate::roster::Occupant;
-use crate::sim::{Action, Actor, Player, Seat};
+use crate::sim::{Action, Actor, Player, Seat, Setup, State};
 use crate::view::palette::{HEALTH, INK, POWER, SHADOW, SKILL, STAMINA};
 use crate::view::scene::effects::Effects;
 use crate::view::typeface::legible;
@@ -59,7 +59,7 @@ pub fn paint_underfoot(brush: &mut Brush, stage: &Stage, at: Vec3, actor: Actor)
 
 /// Stamina fills the left of the ring, and the Skill button's cooldown the right.
 fn paint_own_ring(brush: &mut Brush, stage: &Stage, at: Vec3, seat: Seat, colour: Color) {
-    let (player, tuning) = (stage.state.player(seat), &stage.setup.tuning);
+    let player = stage.state.player(seat);
     brush.ring(at, RING_M, 0.13, colour);
     let mut gauge = |side: f32, share: f32, colour: Color| {
         let span = |share: f32| {
@@ -71,25 +71,30 @@ fn paint_own_ring(brush: &mut Brush, stage: &Stage, at: Vec3, seat: Seat, colour
     };
     gauge(1.0, metres(player.stamina()), STAMINA);
     if stage.setup.is_brawl() {
-        let waiting = metres(if stage.state.is_carrier(seat) {
-            player
-                .dragback_cooldown()
-                .share_of(tuning.dragback_cooldown_ticks)
-        } else {
-            player
-                .cooldown()
-                .share_of(stage.setup.character(seat).cooldown(tuning))
-        });
+        let readiness = skill_readiness(&stage.state, &stage.setup, seat);
         gauge(
             -1.0,
-            1.0 - waiting,
-            if waiting > 0.0 {
+            readiness,
+            if readiness < 1.0 {
                 SKILL.darker(0.3)
             } else {
                 SKILL
             },
         );
     }
+}
+
+/// How near the Skill button is to being ready again, from 0 to 1.
+pub fn skill_readiness(state: &State, setup: &Setup, seat: Seat) -> f32 {
+    let (player, tuning) = (state.player(seat), &setup.tuning);
+    1.0 - metres(match state.is_carrier(seat) {
+        true => player
+            .dragback_cooldown()
+            .share_of(tuning.dragback_cooldown_ticks),
+        false => player
+            .cooldown()
+            .share_of(setup.character(seat).cooldown(tuning)),
+    })
 }
 
 /// Health, a name or marker, a bad connection, and anything said. For a player out of view, an arrow
@@ -143,12 +148,13 @@ pub fn paint_overhead(brush: &mut Brush, stage: &Stage, effects: &Effects, feet:
         .filter(|_| !stage.muted.contains(&seat))
     {
         let bubble = at + Vec3::Z * 0.65;
+        let height = brush.readable(bubble, 0.5);
         brush.plate(
             bubble,
-            vec2(0.6 + 0.28 * words.len() as f32, 0.8),
+            vec2(1.2 + 0.56 * words.len() as f32, 1.6) * height,
             Color::WHITE,
         );
-        brush.words(words, bubble, 0.5, INK, Lettering::Plain);
+        brush.words(words, bubble, height, INK, Lettering::Plain);
     }
 }
 
@@ -169,7 +175,7 @@ fn paint_weak_signal(brush: &mut Brush, at: Vec3) {
 fn paint_edge_marker(brush: &mut Brush, at: Vec3, shirt: Color, own: Option<Color>) {
     let (spot, size) = (
         brush.projection.project(at),
-        brush.projection.half_window.y / 28.0,
+        brush.projection.half_window.min_element() / 28.0,
     );
     let edge = (brush.projection.half_window - size * 0.6).max(Vec2::ZERO);
     let (tip, size) = (

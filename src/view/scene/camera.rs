@@ -18,6 +18,10 @@ pub const TILT: Vec2 = Vec2::new(0.68, 0.9);
 const PERSPECTIVE: f32 = 0.011;
 /// The smallest area that the window shows at ordinary zoom, in metres.
 const VIEW: Vec2 = Vec2::new(31.0, 21.0);
+/// The same in an upright window, where so wide a view would make everyone tiny.
+const UPRIGHT_VIEW: Vec2 = Vec2::new(21.0, 21.0);
+/// The share of an upright window's height that is left clear at the bottom, for thumbs and menus.
+const UPRIGHT_CONTROLS: f32 = 0.2;
 /// How far beyond the pitch the camera may see: behind a goal, in front, and into the far stand.
 const OVERSCAN: Vec3 = Vec3::new(6.0, 3.0, 12.0);
 /// The camera looks at where the ball will be in this long.
@@ -47,12 +51,13 @@ pub struct Framing {
     pub angle: Angle,
     /// What the next frame adds to the free camera: pixels right and up, and doublings of its zoom.
     nudge: Vec3,
-    /// The pixels at the left of the window that the next frame keeps the play out of.
+    /// The pixels at one side of the window that the next frame keeps the play out of.
     covered: f32,
 }
 
 impl Framing {
-    /// Keeps the play clear of a panel that reaches this far from the left, for one frame.
+    /// Keeps the play clear of something that reaches this far from the left, or if negative from the
+    /// right, for one frame.
     pub fn avoid(&mut self, pixels: f32) {
         self.covered = pixels;
     }
@@ -124,7 +129,11 @@ pub fn follow(
     projection.goal =
         Vec3::from([pitch.goal_depth, pitch.goal_half_width, pitch.goal_height].map(metres));
     projection.half_window = window.size() / 2.0;
-    let full_scale = (window.size() / VIEW).min_element().max(1.0);
+    let (view, controls) = match window.width() < window.height() {
+        true => (UPRIGHT_VIEW, UPRIGHT_CONTROLS * window.height()),
+        false => (VIEW, 0.0),
+    };
+    let full_scale = (window.size() / view).min_element().max(1.0);
 
     let is_replay = **mode == AppMode::Replay;
     let angle = match (is_replay, stage.setup.trial()) {
@@ -134,8 +143,8 @@ pub fn follow(
         (false, Some(_)) => Angle::Pitch,
         (false, None) => Angle::Follow,
     };
-    let aside = Vec2::X * std::mem::take(&mut framing.covered) / 2.0;
-    let half_clear = projection.half_window - aside;
+    let aside = vec2(std::mem::take(&mut framing.covered), controls) / 2.0;
+    let half_clear = projection.half_window - aside.abs();
     let (half_view, nudge) = (half_clear / full_scale, std::mem::take(&mut framing.nudge));
     let (mut centre, zoom) = match angle {
         Angle::Follow => aim(&stage, &motion, half_view),

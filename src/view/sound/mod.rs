@@ -4,6 +4,7 @@ mod synth;
 mod tune;
 
 use bevy::audio::Volume;
+use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
 
 use super::{Stage, ViewSystems};
@@ -85,6 +86,9 @@ pub struct Volumes {
     pub music: f32,
 }
 
+/// Computing the sounds takes a fifth of a second in a browser, so it waits until there is a picture.
+const MAKING_FRAME: u32 = 6;
+
 #[derive(Resource)]
 struct SoundBank([Handle<AudioSource>; Sound::ALL.len()]);
 
@@ -96,9 +100,10 @@ enum Loop {
 }
 
 pub(super) fn plugin(app: &mut App) {
+    let is_due = |frames: Res<FrameCount>| frames.0 == MAKING_FRAME;
+    let systems = (make.run_if(is_due), play, mix);
     app.init_resource::<Volumes>()
-        .add_systems(Startup, make)
-        .add_systems(Update, (play, mix).in_set(ViewSystems::Paint));
+        .add_systems(Update, systems.in_set(ViewSystems::Paint));
 }
 
 fn make(mut commands: Commands, mut sources: ResMut<Assets<AudioSource>>) {
@@ -126,7 +131,7 @@ pub(super) fn cue(presentation: If<Res<Presentation>>, mut sounds: MessageWriter
 fn play(
     mut commands: Commands,
     mut sounds: MessageReader<Sound>,
-    (bank, volumes): (Res<SoundBank>, Res<Volumes>),
+    (bank, volumes): (If<Res<SoundBank>>, Res<Volumes>),
     playing: Query<(), With<AudioSink>>,
 ) {
     // With no sound device not even the loops play, and nothing would ever be despawned.
@@ -146,7 +151,7 @@ fn play(
         let settings = PlaybackSettings::DESPAWN
             .with_volume(volume)
             .with_speed(speed);
-        commands.spawn((AudioPlayer(bank.0[sound as usize].clone()), settings));
+        commands.spawn((AudioPlayer(bank.0.0[sound as usize].clone()), settings));
     }
 }
 

@@ -25,7 +25,7 @@ pub fn assert_agree(browser: &Chromium, native: Player) -> Value {
 
 #[test]
 #[ignore = "tools/test-hosting"]
-fn the_page_is_6_mb_or_less() {
+fn the_page_is_4_mb_or_less() {
     let size = |suffix: &str| -> u64 {
         let files = fs::read_dir(page())
             .unwrap()
@@ -41,7 +41,7 @@ fn the_page_is_6_mb_or_less() {
         size(".br"),
         size(".gz")
     );
-    assert!(size(".br") <= 6_000_000);
+    assert!(size(".br") <= 4_000_000);
 }
 
 #[test]
@@ -207,16 +207,8 @@ fn play_strangers_through_coturn(turn: &str) {
 }
 
 /// A server for the real page, with `script` run once the game has started.
-fn serve_page_with(internet: &Internet, script: &str) -> (Running, String) {
-    let folder = internet.home.path("page");
-    fs::create_dir(&folder).unwrap();
-    for entry in fs::read_dir(page()).unwrap().map(Result::unwrap) {
-        fs::copy(entry.path(), folder.join(entry.file_name())).unwrap();
-    }
-    let main = fs::read_to_string(folder.join("main.js")).unwrap();
-    let wait = "while (!document.getElementById('cover').hidden) \
-                await new Promise((done) => setTimeout(done, 100));";
-    fs::write(folder.join("main.js"), format!("{main}\n{wait}\n{script}")).unwrap();
+pub fn serve_page_with(internet: &Internet, script: &str) -> (Running, String) {
+    crate::page::copy_with(&internet.home.path("page"), script);
     internet.serve("--web page")
 }
 

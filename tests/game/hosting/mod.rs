@@ -13,3 +13,5 @@ mod nat;
 mod nginx;
 mod no_server;
 mod nostr;
+mod other_browsers;
+mod phone;

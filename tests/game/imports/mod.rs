@@ -37,7 +37,7 @@ const FOLDERS: [(&str, &str); 15] = [
 const CRATES: [(&str, &str); 8] = [
     (
         "store",
-        "encoding_rs fastrand getrandom same_file tempfile wasm_bindgen xxhash_rust",
+        "encoding_rs fastrand getrandom jiff same_file tempfile wasm_bindgen xxhash_rust",
     ),
     ("sim", "bytemuck fixed serde thiserror xxhash_rust"),
     ("bot", "bytemuck serde thiserror xxhash_rust"),
@@ -45,7 +45,7 @@ const CRATES: [(&str, &str); 8] = [
     ("snapshot", "bytemuck postcard serde xxhash_rust"),
     (
         "replay",
-        "blake3 bytemuck ed25519_dalek fixed indexmap jiff miniz_oxide postcard serde serde_json strsim thiserror toml xxhash_rust",
+        "blake3 bytemuck ed25519_dalek fixed indexmap miniz_oxide postcard serde serde_json strsim thiserror toml xxhash_rust",
     ),
     ("trial", "quick_xml serde thiserror xxhash_rust"),
     (

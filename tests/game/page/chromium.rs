@@ -110,7 +110,11 @@ impl<'a> Chromium<'a> {
     }
 
     pub fn assert_no_error(&self) {
-        let is_error = |line: &String| line.contains("panicked") || line.starts_with("Uncaught");
+        let is_error = |line: &String| {
+            // Throwing is how a service worker gives up, as it must when the storage is full.
+            let is_expected = line.contains("no copy of this version was kept");
+            line.contains("panicked") || line.starts_with("Uncaught") && !is_expected
+        };
         assert!(
             !self.console().iter().any(is_error),
             "{:#?}",

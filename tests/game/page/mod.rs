@@ -2,14 +2,19 @@
 
 mod chromium;
 mod devtools;
+mod installed;
+mod phone;
 mod storage;
+mod touch;
 mod visit;
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 pub use chromium::Chromium;
+pub use phone::{BACK, LANDSCAPE, PORTRAIT, Phone};
 
 use crate::support::Home;
 use crate::window::Display;
@@ -21,8 +26,22 @@ pub fn folder() -> PathBuf {
     folder.expect("the script names the page's folder").into()
 }
 
+/// Copies the page into `to`, with `script` run once the game has started.
+pub fn copy_with(to: &Path, script: &str) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(folder()).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+    }
+    let main = fs::read_to_string(to.join("main.js")).unwrap();
+    fs::write(
+        to.join("main.js"),
+        format!("{main}\nawait started;\n{{ {script} }}"),
+    )
+    .unwrap();
+}
+
 /// Notes the page's audio context, and the loudest sample that it plays while it is running.
-const LISTENER: &str = "
+pub const LISTENER: &str = "
     window.loudest = 0;
     const start = AudioBufferSourceNode.prototype.start;
     AudioBufferSourceNode.prototype.start = function (...when) {
@@ -63,7 +82,7 @@ fn sound_starts_with_the_first_key_and_a_picked_file_can_be_watched_and_kept() {
     visit.press("Down Return", "Viewer");
     visit.load();
     let kept = &visit.files()["dragback/replays/brawl.dragback"];
-    assert_eq!(*kept, std::fs::read(file).unwrap());
+    assert_eq!(*kept, fs::read(file).unwrap());
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! One person at the page, on a server of their own.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use dragback::sim::{Button, Fx, Input, Trial};
 use dragback::trial::Ghost;
@@ -19,16 +19,15 @@ pub struct Visit<'a> {
     pub first_tab: Value,
     /// How often the game has started.
     starts: usize,
-    _server: (Running, Namespace),
+    server: Option<Running>,
+    network: Namespace,
 }
 
 impl<'a> Visit<'a> {
     /// A tab on the server's origin in which the game has not started, so that its storage can be set.
     pub fn new(display: &'a Display, home: &'a Home) -> Self {
         let network = Namespace::new();
-        let serve = format!("serve --web {}", super::folder().display());
-        let mut server = Running::start(network.command(home, &serve));
-        let url = server.line().trim_end_matches('/').to_owned();
+        let (server, url) = serve(&network, home, &super::folder());
         let mut browser = Chromium::open(display, &network, home, "about:blank");
         let first_tab = browser.devtools.new_tab();
         let health = json!({"url": format!("{url}/health")});
@@ -38,8 +37,33 @@ impl<'a> Visit<'a> {
             url,
             first_tab,
             starts: 0,
-            _server: (server, network),
+            server: Some(server),
+            network,
         }
+    }
+
+    /// Stops the server, and starts one for the page in `folder` if there is one.
+    pub fn switch_server(&mut self, folder: Option<&Path>) {
+        self.server = None;
+        self.server = folder.map(|folder| serve(&self.network, self.browser.home, folder).0);
+    }
+
+    /// Leaves the server taking connections, and answering none.
+    pub fn freeze_server(&self) {
+        let server = self.server.as_ref().unwrap();
+        self.network.shell(&format!("kill -STOP {}", server.id()));
+    }
+
+    /// Stores these settings, before the game has started.
+    pub fn set_settings(&mut self, toml: &str) {
+        self.wait_until("location.pathname === '/health'");
+        self.run(&format!("localStorage['{SETTINGS}'] = {}", json!(toml)));
+    }
+
+    /// Waits for the game to start again by itself.
+    pub fn await_restart(&mut self) {
+        self.starts += 1;
+        self.browser.await_ready(self.starts);
     }
 
     pub fn run(&mut self, script: &str) -> Value {
@@ -55,8 +79,7 @@ impl<'a> Visit<'a> {
     pub fn load(&mut self) {
         let url = json!({"url": self.url});
         self.browser.devtools.call("Page.navigate", url);
-        self.starts += 1;
-        self.browser.await_ready(self.starts);
+        self.await_restart();
         self.browser.reach("Dragback");
     }
 
@@ -113,6 +136,13 @@ impl<'a> Visit<'a> {
             files.find(|file| file.extension().is_some_and(|it| it == extension))
         })
     }
+}
+
+fn serve(network: &Namespace, home: &Home, folder: &Path) -> (Running, String) {
+    let mut server =
+        Running::start(network.command(home, &format!("serve --web {}", folder.display())));
+    let url = server.line().trim_end_matches('/').to_owned();
+    (server, url)
 }
 
 fn keys_for(input: Input) -> Vec<&'static str> {

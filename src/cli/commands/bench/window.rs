@@ -106,7 +106,7 @@ pub fn run(args: &WindowArgs, globals: &Globals) -> anyhow::Result<()> {
             (
                 start
                     .before(DriveSystems::Receive)
-                    .after(leafwing_input_manager::plugin::InputManagerSystem::Update),
+                    .after(bevy::input::InputSystems),
                 stop.after(DriveSystems::Send),
             ),
         )

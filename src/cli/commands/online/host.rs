@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_name = "ADDR", default_value_t = (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())]
     #[arg(conflicts_with = "via")]
     bind: SocketAddr,
-    /// Let browsers join too, from the folder that tools/web makes
+    /// Let browsers join too, from the folder that tools/web makes [default: the download's own]
     #[arg(long, value_name = "DIR", conflicts_with_all = ["server", "via"])]
     web: Option<PathBuf>,
     /// Open the room on this server, in place of an embedded one
@@ -77,11 +77,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
 
 fn embed_server(args: &Args) -> anyhow::Result<Embedded> {
     let config = Config {
-        page: args
-            .web
-            .as_deref()
-            .map(super::serve::read_page)
-            .transpose()?,
+        page: super::serve::read_page(args.web.as_deref())?,
         ..Config::default()
     };
     let server = super::serve::bind(args.bind, config)?.spawn();

@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "ADDR", default_value_t = (Ipv4Addr::LOCALHOST, DEFAULT_PORT).into())]
     #[arg(default_value_if("domain", ArgPredicate::IsPresent, "0.0.0.0:443"))]
     bind: SocketAddr,
-    /// Serve the game for browsers from the folder that tools/web makes
+    /// Serve the game for browsers from the folder that tools/web makes [default: the download's own]
     #[arg(long, value_name = "DIR")]
     web: Option<PathBuf>,
     /// Believe the X-Forwarded-For header of a proxy at this address; may be repeated
@@ -114,7 +114,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
         ice_servers: args.nat.ice_servers()?,
         own_relay: args.nat.own_relay(domain)?,
         certificate: args.domain.certificate(globals)?,
-        page: args.web.as_deref().map(read_page).transpose()?,
+        page: read_page(args.web.as_deref())?,
     };
     let server = bind(args.bind, config)?;
     let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
@@ -169,8 +169,13 @@ impl DomainArgs {
     }
 }
 
-pub fn read_page(folder: &Path) -> anyhow::Result<WebPage> {
-    WebPage::read(folder).with_context(|| format!("cannot serve {}", folder.display()))
+/// The page in `folder`, or else the one that came with the program.
+pub fn read_page(folder: Option<&Path>) -> anyhow::Result<Option<WebPage>> {
+    let Some(folder) = folder else {
+        return Ok(WebPage::bundled()?);
+    };
+    let page = WebPage::read(folder).with_context(|| format!("cannot serve {}", folder.display()));
+    page.map(Some)
 }
 
 impl NatArgs {

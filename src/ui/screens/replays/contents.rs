@@ -7,7 +7,6 @@ use bevy::prelude::*;
 use crate::replay::{Audit, Replay};
 use crate::sim::{State, TICKS_PER_SECOND, Team, Trial};
 use crate::trial::Clock;
-use crate::ui::page::ASIDE_WIDTH;
 use crate::ui::theme::{ACCENT, BAD, DIM, TEXT, capitalised, clock};
 use crate::ui::tree::El;
 use crate::ui::trial::pauses;
@@ -78,8 +77,8 @@ impl Contents {
         }
     }
 
-    pub fn describe(&self) -> El {
-        let line = |(words, ink): &(String, _)| El::paragraph(words, 17.0, *ink, ASIDE_WIDTH);
+    pub fn describe(&self, width: f32) -> El {
+        let line = |(words, ink): &(String, _)| El::paragraph(words, 17.0, *ink, width);
         (El::column().gap(8.0))
             .with(|node| node.min_height = px(210))
             .child(El::heading(&self.outcome, 44.0, TEXT))

@@ -34,9 +34,18 @@ struct File {
     path: PathBuf,
     title: String,
     bytes: u64,
-    /// The replay's summary. Finding it means playing the file, so that waits until it is near the
-    /// selection.
+    /// The replay's summary. Finding it means playing the file, so that waits until it is in view.
     contents: Option<Contents>,
+}
+
+impl File {
+    fn describe_beside(&self, menu: &mut Menu) {
+        let contents = self
+            .contents
+            .as_ref()
+            .map(|it| it.describe(menu.aside_width()));
+        menu.aside(contents.unwrap_or_default());
+    }
 }
 
 impl Library {
@@ -51,13 +60,13 @@ impl Library {
     /// Adds an item for each file, marks the chosen ones, and returns the one that was pressed.
     fn add_items(&mut self, menu: &mut Menu) -> Option<usize> {
         let files = self.files.as_deref_mut().unwrap_or_default();
-        let selected = menu.selected().saturating_sub(menu.item_count());
+        let (above, visible) = (menu.item_count(), menu.visible());
+        let selected = menu.selected().saturating_sub(above);
         // Read one file per frame, nearest to the selection first, so that a long list never stalls
         // the menu.
         let unread = (files.iter_mut().enumerate())
-            .map(|(index, file)| (index.abs_diff(selected), file))
-            .filter(|(away, file)| *away < Page::VISIBLE_ITEMS && file.contents.is_none());
-        if let Some((_, file)) = unread.min_by_key(|(away, _)| *away) {
+            .filter(|(index, file)| visible.contains(&(above + index)) && file.contents.is_none());
+        if let Some((_, file)) = unread.min_by_key(|(index, _)| index.abs_diff(selected)) {
             file.contents = Some(Contents::of(&file.path));
         }
 
@@ -72,7 +81,7 @@ impl Library {
             }
         }
         if let Some(file) = files.get(selected).or(files.last()) {
-            menu.aside(file.contents.as_ref().map_or(default(), Contents::describe));
+            file.describe_beside(menu);
         }
         pressed
     }
@@ -136,7 +145,10 @@ pub fn list(
         [] => "Each match and run that you play is kept here".into(),
         files => amount(files.iter()),
     };
-    let note = note + ". You can also drop a replay on the window.";
+    let note = note
+        + menu
+            .space()
+            .pick(". You can also drop a replay on the window.", ".");
     menu.open(Page::new("Replays", note));
     #[cfg(target_family = "wasm")]
     if menu.button("Open a file") {
@@ -193,7 +205,7 @@ pub fn choose(
     if menu.exit("Back") {
         flow.back();
     }
-    menu.aside(file.contents.as_ref().map_or(default(), Contents::describe));
+    file.describe_beside(&mut menu);
 }
 
 /// Choosing several replays, to delete or download them together.

@@ -84,7 +84,7 @@ fn a_file_that_is_not_toml_is_kept_aside_and_its_fault_named() {
 fn a_setting_that_is_wrong_or_from_a_later_version_costs_no_other_and_stays_in_the_file() {
     for (text, cause) in [
         ("radar = true", "radar (no such setting)"),
-        ("[touch]\nleft_handed = true", "touch.left_handed"),
+        ("[wheel]\nleft_handed = true", "wheel.left_handed"),
         ("[controls.gamepad]\ntaunt = \"North\"", "taunt"),
         ("[match]\nbots = \"legendary\"", "match.bots"),
         ("[volume]\nmusic = 11", "a volume is from 0 to 10"),

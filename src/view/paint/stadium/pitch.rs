@@ -109,7 +109,7 @@ fn paint_far_boards(brush: &mut Brush) {
             post(number + 0.5) + top * 0.42,
             0.8,
             ink,
-            Lettering::Display,
+            Lettering::Hoarding,
         );
     }
     brush.rod(post(0.0) + top, post(count) + top, 0.14, RAIL);

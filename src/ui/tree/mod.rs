@@ -2,11 +2,14 @@
 //!
 //! A screen is then a plain function of the game's state, with no entities to keep in step.
 
+mod mount;
+
 use bevy::prelude::*;
 
-use super::UiSystems;
+pub use mount::{Layers, plugin};
+
 use super::menu::Target;
-use crate::view::typeface::DISPLAY;
+use crate::view::typeface::text_width;
 
 /// A box, or some words, with what is inside it.
 #[derive(Default)]
@@ -22,6 +25,8 @@ struct Look {
     words: Option<Words>,
     picture: Option<Handle<Image>>,
     target: Option<Target>,
+    /// How far its children are scrolled.
+    scrolled: f32,
 }
 
 #[derive(Clone, PartialEq)]
@@ -105,6 +110,33 @@ impl El {
         Self::column().width(width).child(el)
     }
 
+    /// One line if that fits in `most_width`, and otherwise a paragraph.
+    pub fn fitted(text: impl Into<String>, size: f32, colour: Color, most_width: f32) -> Self {
+        let text = text.into();
+        match text_width(&text, size) <= most_width {
+            true => Self::column().child(Self::text(text, size, colour)),
+            false => Self::paragraph(text, size, colour, most_width),
+        }
+    }
+
+    /// As much of `content` as there is room for, from `scrolled` down. A finger drags it.
+    pub fn scrolling(content: Self, scrolled: f32) -> Self {
+        let mut el = Self::column().target(Target::Scrolling);
+        el.look.scrolled = scrolled;
+        el.with(|node| (node.overflow, node.min_height) = (Overflow::scroll_y(), px(0)))
+            .child(content.rigid())
+    }
+
+    /// Keeps its size when there is too little room.
+    pub fn rigid(self) -> Self {
+        self.with(|node| node.flex_shrink = 0.0)
+    }
+
+    /// Starts another line of children when one is full.
+    pub fn wrapping(self) -> Self {
+        self.with(|node| node.flex_wrap = FlexWrap::Wrap)
+    }
+
     pub fn picture(picture: Handle<Image>) -> Self {
         let mut el = Self::default();
         el.look.picture = Some(picture);
@@ -158,111 +190,5 @@ impl El {
     pub fn children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
         self.children.extend(children);
         self
-    }
-}
-
-/// What is on top of the pitch on this frame, from back to front.
-#[derive(Resource, Default)]
-pub struct Layers {
-    pub hints: Option<El>,
-    pub hud: Option<El>,
-    pub network: Option<El>,
-    pub overlay: Option<El>,
-    pub menu: Option<El>,
-    pub news: Option<El>,
-}
-
-/// An [`El`] that has been spawned as an entity.
-struct Mounted {
-    entity: Entity,
-    look: Look,
-    children: Vec<Mounted>,
-}
-
-pub fn plugin(app: &mut App) {
-    app.init_resource::<Layers>()
-        .add_systems(Update, draw.in_set(UiSystems::Draw));
-}
-
-fn draw(mut commands: Commands, mut layers: ResMut<Layers>, mut mounted: Local<Vec<Mounted>>) {
-    let Layers {
-        hints,
-        hud,
-        network,
-        overlay,
-        menu,
-        news,
-    } = std::mem::take(&mut *layers);
-    let layer = |layer: Option<El>| El::screen().children(layer);
-    let root = El::screen().children([hints, hud, network, overlay, menu, news].map(layer));
-    reconcile(&mut commands, None, &mut mounted, vec![root]);
-}
-
-fn reconcile(
-    commands: &mut Commands,
-    parent: Option<Entity>,
-    mounted: &mut Vec<Mounted>,
-    wanted: Vec<El>,
-) {
-    let kind = |look: &Look| (look.words.is_some(), look.picture.is_some());
-    let is_same_kind = |(old, new): &(&Mounted, &El)| kind(&old.look) == kind(&new.look);
-    let kept = mounted.iter().zip(&wanted).take_while(is_same_kind).count();
-    for old in mounted.drain(kept..) {
-        commands.entity(old.entity).despawn();
-    }
-    for (index, El { look, children }) in wanted.into_iter().enumerate() {
-        if index >= kept {
-            let mut entity = commands.spawn_empty();
-            if let Some(parent) = parent {
-                entity.insert(ChildOf(parent));
-            }
-            dress(&mut entity, &look);
-            mounted.push(Mounted {
-                entity: entity.id(),
-                look,
-                children: Vec::new(),
-            });
-        } else if mounted[index].look != look {
-            dress(&mut commands.entity(mounted[index].entity), &look);
-            mounted[index].look = look;
-        }
-        let this = &mut mounted[index];
-        reconcile(commands, Some(this.entity), &mut this.children, children);
-    }
-}
-
-fn dress(entity: &mut EntityCommands, look: &Look) {
-    entity.insert((
-        look.node.clone(),
-        BackgroundColor(look.ground.unwrap_or(Color::NONE)),
-    ));
-    match look.target {
-        Some(target) => entity.insert((target, Pickable::default())),
-        None => entity.remove::<Target>().insert(Pickable::IGNORE),
-    };
-    if let Some(picture) = &look.picture {
-        entity.insert(ImageNode::new(picture.clone()));
-    }
-    if let Some(words) = &look.words {
-        let font = TextFont {
-            font: if words.is_heading {
-                DISPLAY.into()
-            } else {
-                default()
-            },
-            ..TextFont::from_font_size(words.size)
-        };
-        let breaks = if words.wraps {
-            LineBreak::WordOrCharacter
-        } else {
-            LineBreak::NoWrap
-        };
-        let layout = TextLayout::new(Justify::Left, breaks);
-        entity.insert((
-            Text::new(&words.text),
-            font,
-            TextColor(words.colour),
-            layout,
-        ));
     }
 }
