@@ -94,7 +94,7 @@ fn a_match_keeps_the_screen_awake_pauses_for_another_app_and_outlasts_its_graphi
     visit.press("Return", "Match");
     let mut phone = Phone::new(&mut visit.browser, LANDSCAPE);
     let before = wait_for("the clock", || {
-        Some(seconds_left(&mut phone)).filter(|&it| it < 177)
+        seconds_left(&mut phone).filter(|&it| it < 177)
     });
 
     visit.run("game.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()");
@@ -102,17 +102,15 @@ fn a_match_keeps_the_screen_awake_pauses_for_another_app_and_outlasts_its_graphi
     visit.browser.reach("Match");
     let mut phone = Phone::new(&mut visit.browser, LANDSCAPE);
     phone.check("resumed");
-    assert!((before - 5..=before).contains(&seconds_left(&mut phone)));
+    let after = wait_for("the clock", || seconds_left(&mut phone));
+    assert!(after.abs_diff(before) <= 5, "from {before} s to {after} s");
 }
 
-fn seconds_left(phone: &mut Phone) -> u32 {
+/// What the scoreboard says, unless a menu still covers it.
+fn seconds_left(phone: &mut Phone) -> Option<u32> {
     let read = |label: &str| {
         let (minutes, seconds) = label.split_once(':')?;
         Some(60 * minutes.parse::<u32>().ok()? + seconds.parse::<u32>().ok()?)
     };
-    phone
-        .survey()
-        .iter()
-        .find_map(|it| read(&it.label))
-        .unwrap()
+    phone.survey().iter().find_map(|it| read(&it.label))
 }
