@@ -16,6 +16,8 @@ ROUNDS = 9
 PEER_TICKS = 10_800
 PEER_TRIES = 40
 SERIES = ["sim", "--matches", "500", "--json"]
+EXPERTS = json.dumps({"size": 5, "seconds": 180, "mode": "brawl", "bots": "expert"})
+FRAME_US = 1e6 / 60
 
 
 @dataclass
@@ -73,12 +75,20 @@ def speed_up(core: str, cores: list[int]) -> float:
     return series(1) / series(2)
 
 
-def main(core: str, game: str) -> bool:
+def main(core: str, game: str, wasm: str) -> bool:
     cores = sorted(os.sched_getaffinity(0))
     os.environ["RAYON_NUM_THREADS"] = "1"
     os.sched_setaffinity(0, cores[:1])
     rounds = [(peer_ns(), bench(core, "tick")) for _ in range(ROUNDS)]
     rollbacks = [bench(game, "rollback") for _ in range(3)]
+
+    timer = ["tests/game/golden/wasm.mjs", wasm, "rollbacks", EXPERTS]
+    in_wasm = [float(run("node", [*timer, str(seed)])) for seed in range(3)]
+
+    def with_experts(where: str, times: list[float], target: float) -> Line:
+        measure = f"16 ticks of experts {where}, in percent"
+        shares = [100 * it / FRAME_US for it in times]
+        return Line(measure, f"{statistics.median(times):.0f} µs", shares, target)
 
     def against_peer(measure: str, key: str, target: float) -> Line:
         ours = statistics.median(figures[key] for _, figures in rounds)
@@ -86,7 +96,7 @@ def main(core: str, game: str) -> bool:
         return Line(f"{measure}, in its ticks", f"{ours:.0f} ns", ratios, target)
 
     lines = [
-        against_peer("A 5v5 tick", "step_ns", 0.5),
+        against_peer("A 5v5 tick", "step_ns", 0.4),
         against_peer("Snapshot, checksum and restore", "snapshot_ns", 0.25),
         against_peer("Ten bots deciding", "ten_bots_ns", 6),
         Line(
@@ -95,6 +105,8 @@ def main(core: str, game: str) -> bool:
             [100 * it["rollback_share_of_60_hz"] for it in rollbacks],
             3,
         ),
+        with_experts("natively", [it["expert_rollback_us_99th"] for it in rollbacks], 10),
+        with_experts("in wasm", in_wasm, 25),
     ]
     if len(cores) >= 2:
         speed_ups = [speed_up(core, cores) for _ in range(3)]

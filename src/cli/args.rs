@@ -32,7 +32,7 @@ pub struct MatchArgs {
     /// brawl, or classic for no punches, skills or pickups
     #[arg(long, default_value_t)]
     mode: Mode,
-    /// easy, normal or hard
+    /// easy, normal, hard or expert
     #[arg(long, value_name = "LEVEL", default_value_t)]
     bots: Level,
     /// Picks the kick-off, the pickups and the bots' whims

@@ -30,6 +30,7 @@ struct Pad {
     idle_ticks: u32,
     /// The ticks until the next call is allowed.
     call_wait: u32,
+    is_conceding: bool,
 }
 
 impl Pads {
@@ -46,6 +47,20 @@ impl Pads {
             pad.call_wait = CALL_INTERVAL_TICKS;
         }
         pad.held = input;
+    }
+
+    /// Whether the person with this index has asked to concede the match.
+    pub fn is_conceding(&self, person: usize) -> bool {
+        self.0[person].is_conceding
+    }
+
+    /// Asks to concede the match, or takes that back. It lasts until the next match.
+    pub fn set_conceding(&mut self, person: usize, is_conceding: bool) {
+        self.0[person].is_conceding = is_conceding;
+    }
+
+    pub(super) fn begin_match(&mut self) {
+        self.0.iter_mut().for_each(|pad| pad.is_conceding = false);
     }
 
     /// Whether the first person holds nothing, and has tapped nothing since the last tick.
@@ -70,6 +85,7 @@ impl Pad {
             .fold(self.held, Input::with)
             .with_direction(direction);
         let input = input.with_call(self.call_wait > CALL_INTERVAL_TICKS - CALL_TICKS);
+        let input = input.with_concession(self.is_conceding);
         self.call_wait = self.call_wait.saturating_sub(1);
         let is_idle = may_idle && input == Input::default();
         self.idle_ticks = if is_idle { self.idle_ticks + 1 } else { 0 };

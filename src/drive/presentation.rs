@@ -1,6 +1,6 @@
 //! What this machine may show of its match, given that some of it is only predicted.
 //!
-//! Movement and kicks are shown at once. Goals, knockouts and the result are shown only once they
+//! Movement and kicks are shown at once. Goals, fouls, knockouts and the result are shown only once they
 //! are confirmed, so they are never taken back.
 
 use std::collections::VecDeque;
@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::modes::viewer::FrameChange;
-use super::{Machine, SessionHealth};
+use super::{Machine, Pads, SessionHealth};
 use crate::net::{Activity, SeatSet};
 use crate::roster::Roster;
 use crate::sim::{Cue, Event, EventKind, Phase, Seat, Setup, State, TICKS_PER_SECOND, Tick};
@@ -64,8 +64,11 @@ struct ShownEvent {
 
 /// Whether this event is too big to take back, should the prediction turn out wrong.
 pub(super) fn must_be_confirmed(event: &Event) -> bool {
-    use EventKind::{FinalWhistle, Goal, GoldenGoal, Knockout};
-    matches!(event.kind(), Goal | Knockout | GoldenGoal | FinalWhistle)
+    use EventKind::{Concession, FinalWhistle, Foul, Goal, GoldenGoal, Knockout};
+    matches!(
+        event.kind(),
+        Goal | Foul | Knockout | GoldenGoal | Concession | FinalWhistle
+    )
 }
 
 impl Presentation {
@@ -121,10 +124,10 @@ impl Presentation {
         self.ticks.get(tick.0.checked_sub(first.0)? as usize)
     }
 
-    /// The phase to show. Play goes on until a goal or the whistle is confirmed.
+    /// The phase to show. Play goes on until a goal or a whistle is confirmed.
     pub fn phase(&self) -> Phase {
         match self.state().phase() {
-            Phase::Goal | Phase::Over => self.confirmed.phase(),
+            Phase::Goal | Phase::Foul | Phase::Over => self.confirmed.phase(),
             phase => phase,
         }
     }
@@ -215,6 +218,7 @@ pub(super) fn open(world: &mut World) {
             *history.head(),
         ));
         world.insert_resource(SessionHealth::default());
+        world.resource_mut::<Pads>().begin_match();
     }
     let mut presentation = world.resource_mut::<Presentation>();
     if let Some(roster) = roster {

@@ -42,7 +42,7 @@ pub use inputs::delay::InputDelay;
 pub use inputs::seats::SeatSet;
 pub use inputs::{DEADLINE_TICKS, PREDICTION_WINDOW, RUN_AHEAD_TICKS};
 pub use lobby::quick::QuickMatch;
-pub use lobby::{Lobby, MAX_LOCAL_PLAYERS, Member, PlayerChoice, RoomSettings};
+pub use lobby::{Lobby, MAX_LOCAL_PLAYERS, Member, PlayerChoice, RemovalVote, RoomSettings};
 pub use matchplay::{Activity, Ending, Match, Stalls};
 pub use membership::fixture::Fixture;
 pub use membership::history::History;

@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use serde::Serialize;
 
-use crate::sim::{Actor, Event, Fx, Phase, Seat, Setup, State, Tick};
+use crate::sim::{Actor, Event, Fx, Phase, Seat, Setup, State, Team, Tick};
 
 /// A length from the simulation as a float, for display only.
 pub fn metres(length: Fx) -> f32 {
@@ -22,6 +22,9 @@ pub struct Summary {
     pub hash: String,
     /// Whether the final whistle has gone.
     pub complete: bool,
+    /// The side that gave the match up, and so lost it whatever the score.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conceded: Option<Team>,
 }
 
 impl Summary {
@@ -32,6 +35,7 @@ impl Summary {
             score: state.score,
             hash: format!("{:016x}", state.checksum()),
             complete: state.is_over(),
+            conceded: state.conceded(),
         }
     }
 }
@@ -39,7 +43,12 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ([home, away], ticks, hash) = (self.score, self.ticks.0, &self.hash);
-        let end = if self.complete { "" } else { " (unfinished)" };
+        let end = match (self.conceded, self.complete) {
+            (Some(Team::Home), _) => " (Home conceded)",
+            (Some(Team::Away), _) => " (Away conceded)",
+            (None, true) => "",
+            (None, false) => " (unfinished)",
+        };
         write!(
             f,
             "Home {home}-{away} Away{end}, {ticks} ticks, hash {hash}"

@@ -30,7 +30,7 @@ impl Medal {
     /// Released times never change, because a stored run keeps the medal that it earned.
     fn time_under(self, rules: Rules, trial: Trial) -> Ticks {
         let seconds = match rules {
-            Rules::V1 => match trial {
+            Rules::V1 | Rules::V2 => match trial {
                 Trial::Slalom => [22, 15, 12],
                 Trial::Walls => [25, 14, 11],
                 Trial::Targets => [25, 14, 9],

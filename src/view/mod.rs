@@ -127,6 +127,9 @@ fn paint(
     }
     paint::props::paint_pickup(brush, &stage);
     paint::course::paint_on_grass(brush, &stage);
+    if stage.marks_people {
+        paint::laws::paint_on_grass(brush, &stage, &motion);
+    }
 
     let seats = stage.setup.seats().map(Actor::Seat);
     let actors =
@@ -174,6 +177,7 @@ fn paint(
         for seat in stage.setup.seats() {
             paint::gauges::paint_overhead(brush, &stage, &effects, motion.actor(seat.into()), seat);
         }
+        paint::laws::paint_on_top(brush, &stage, &motion);
     }
     paint::course::paint_on_top(brush, &stage);
     effects.paint_in_air(brush);

@@ -10,6 +10,8 @@ pub(super) const CHALK: Color = Color::srgb(0.86, 0.95, 0.86);
 pub(super) const SHADOW: Color = Color::srgba(0.0, 0.05, 0.02, 0.5);
 pub(super) const INK: Color = Color::srgb(0.05, 0.06, 0.1);
 pub(super) const DUST: Color = Color::srgb(0.72, 0.84, 0.55);
+/// The referee's yellow.
+pub(super) const CAUTION: Color = Color::srgb(1.0, 0.87, 0.1);
 pub(super) const HEALTH: Color = Color::srgb(1.0, 0.33, 0.35);
 /// The gauge of stamina.
 pub const STAMINA: Color = Color::srgb(0.4, 0.87, 1.0);

@@ -88,8 +88,9 @@ fn a_series_gives_a_line_for_each_seed_and_stops_at_the_first_that_fails() {
     let mut hashes = Vec::new();
     for buttons in ["autopilot", "bots", "random"] {
         let tested = home.run(&format!("synctest {game} --buttons {buttons}"));
-        assert_eq!(tested.stderr.trim(), "No mismatch in 1440 ticks.");
-        let tested = lines(tested);
+        let (verdict, tested) = (tested.stderr.clone(), lines(tested));
+        let ticks: u64 = tested.iter().map(|it| it["ticks"].as_u64().unwrap()).sum();
+        assert!(ticks >= 1440 && verdict.trim() == format!("No mismatch in {ticks} ticks."));
         assert!(tested.iter().map(|it| &it["seed"]).eq(&[4, 5, 6]));
         hashes.push(Vec::from_iter(tested.iter().map(|it| it["hash"].clone())));
     }

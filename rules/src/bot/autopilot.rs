@@ -11,7 +11,7 @@ const REACTION: Ticks = Ticks(8);
 #[derive(Clone, Debug)]
 pub struct Autopilot {
     seat: Seat,
-    difficulty: Difficulty,
+    level: Level,
     plan: InputPlan,
     decided: Option<(Tick, Input)>,
 }
@@ -20,15 +20,9 @@ impl Autopilot {
     /// An autopilot that judges like a bot of `level`, and changes its input as often as a person
     /// does.
     pub fn new(seat: Seat, level: Level) -> Self {
-        let mut difficulty = Difficulty::of(level);
-        difficulty.reaction = if level == Level::Easy {
-            difficulty.reaction
-        } else {
-            REACTION
-        };
         Self {
             seat,
-            difficulty,
+            level,
             plan: InputPlan::default(),
             decided: None,
         }
@@ -43,12 +37,16 @@ impl Autopilot {
             return input;
         }
         let input = self.plan.follow(|last| {
+            let mut difficulty = Difficulty::of(self.level, setup);
+            if self.level != Level::Easy {
+                difficulty.reaction = REACTION;
+            }
             think(&View::new(
                 state,
                 setup,
                 &Row::BOTS,
                 self.seat,
-                self.difficulty,
+                difficulty,
                 last,
             ))
         });

@@ -1,69 +1,91 @@
 //! What sets the levels apart. None of it touches the physics.
 
-use crate::sim::{Fx, Level, Ticks, fx};
+use super::Style;
+use crate::sim::{Fx, Level, Row, Setup, State, Team, Ticks, fx};
 
-/// A bot's reaction time and judgement.
+/// No bot sees an opponent's kick, slide or punch until this long after it began. It is 150 ms, about
+/// the best that a person's eye and hand manage.
+pub(super) const BLIND_FOR: Ticks = Ticks(9);
+
+/// How quick a bot is, and what it knows how to do.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Difficulty {
+pub(super) struct Difficulty<'a> {
+    pub(super) style: &'a Style,
     /// The average time from one decision to the next.
     pub(super) reaction: Ticks,
-    /// The most by which it misjudges an option's worth, as a share of it.
-    pub(super) blur: Fx,
-    /// How often, in a hundred chances, it goes in for a tackle or a punch.
-    pub(super) bite: u8,
-    /// The same, against a person. The lower levels leave a learner time on the ball.
-    pub(super) bite_on_people: u8,
-    /// How often, in a hundred chances, it sees a first-time kick, a dragback or an ability.
-    pub(super) flair: u8,
-    /// It still takes a shot that would pass this far inside the keeper's reach, in metres.
-    pub(super) hope: Fx,
-    /// How far from a carrier it stands off, in metres.
-    pub(super) respect: Fx,
+    /// The share of its tackles that it still makes against a person. The lower levels leave a
+    /// learner time on the ball.
+    pub(super) bite_on_people: Fx,
+    /// Whether it eases off against people, unless they are well ahead.
+    pub(super) is_gentle: bool,
+    /// The share of its decisions in which it does so.
+    pub(super) slack: Fx,
+    /// Whether it tries each of its moves on a copy of the match.
+    pub(super) looks_ahead: bool,
+    /// How many showy shots it rehearses in one decision.
+    pub(super) shots_tried: u8,
     pub(super) sprints: bool,
     pub(super) passes: bool,
     pub(super) shoots: bool,
 }
 
-impl Difficulty {
-    pub(super) const fn of(level: Level) -> Self {
-        match level {
-            Level::Easy => Self::EASY,
-            Level::Normal => Self::NORMAL,
-            Level::Hard => Self::HARD,
+impl Difficulty<'_> {
+    /// How a bot of `team` plays against whoever holds the other team's seats in `row`.
+    ///
+    /// A gentle one dawdles and shoots badly against people. It does so more the larger their share
+    /// of the team, and less with each goal that they lead by.
+    pub(super) fn against(self, state: &State, setup: &Setup, row: &Row, team: Team) -> Self {
+        if !self.is_gentle {
+            return self;
         }
+        let people = setup
+            .seats_of(team.other())
+            .filter(|&seat| !row[seat].is_bot());
+        let share = Fx::ratio(people.count() as i32, setup.options.size.into());
+        if share == Fx::ZERO {
+            return self;
+        }
+        let [ours, theirs] = [team, team.other()].map(|it| i32::from(state.score[it.index()]));
+        let need = Fx::ONE + Fx::ratio(ours - theirs, 3).within(Fx::ONE);
+        let slack = ((share + fx!(0.05)).min(fx!(0.72)) * need).min(fx!(0.95));
+        Self { slack, ..self }
     }
 
-    const NORMAL: Self = Self {
-        reaction: Ticks(13),
-        blur: fx!(0.2),
-        bite: 35,
-        bite_on_people: 18,
-        flair: 50,
-        hope: fx!(1.25),
-        respect: fx!(0.9),
-        sprints: true,
-        passes: true,
-        shoots: true,
-    };
-    const EASY: Self = Self {
-        reaction: Ticks(24),
-        blur: fx!(0.4),
-        bite: 15,
-        bite_on_people: 6,
-        flair: 15,
-        hope: fx!(1.8),
-        respect: fx!(2),
-        sprints: false,
-        ..Self::NORMAL
-    };
-    const HARD: Self = Self {
-        reaction: Ticks(7),
-        blur: fx!(0.05),
-        bite: 45,
-        bite_on_people: 45,
-        flair: 95,
-        hope: fx!(0.6),
-        respect: fx!(0.2),
-        ..Self::NORMAL
-    };
+    pub(super) fn of(level: Level, setup: &Setup) -> Self {
+        let hard = Self {
+            style: Style::of(level, setup.options.size),
+            reaction: Ticks(10),
+            bite_on_people: Fx::ONE,
+            is_gentle: false,
+            slack: Fx::ZERO,
+            looks_ahead: false,
+            shots_tried: 2,
+            sprints: true,
+            passes: true,
+            shoots: true,
+        };
+        match level {
+            Level::Easy => Self {
+                reaction: Ticks(24),
+                bite_on_people: fx!(0.4),
+                is_gentle: true,
+                shots_tried: 1,
+                sprints: false,
+                ..hard
+            },
+            Level::Normal => Self {
+                reaction: Ticks(13),
+                bite_on_people: fx!(0.5),
+                shots_tried: 1,
+                ..hard
+            },
+            Level::Hard => hard,
+            Level::Expert => Self {
+                reaction: Ticks(5),
+                looks_ahead: true,
+                shots_tried: 6,
+                ..hard
+            },
+        }
+    }
 }

@@ -35,6 +35,7 @@ mod judgement;
 mod plan;
 mod scripted;
 mod strategy;
+mod style;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -42,12 +43,13 @@ mod view;
 use bytemuck::{Pod, Zeroable};
 use serde::Serialize;
 
-use crate::sim::{Actor, Input, MAX_SEATS, Phase, Row, Setup, State};
+use crate::sim::{Actor, Input, Level, MAX_SEATS, Phase, Row, Seat, Setup, State, Team, Ticks};
 pub use autopilot::Autopilot;
-use difficulty::Difficulty;
+use difficulty::{BLIND_FOR, Difficulty};
 use plan::InputPlan;
 pub use scripted::tricks::{AfterTouch, Trick};
 pub use strategy::{Strategy, UnknownStrategy, play_out};
+pub use style::Style;
 use view::View;
 
 /// What all the bots remember: the buttons that each means to hold next.
@@ -73,27 +75,67 @@ impl Bots {
         setup: &Setup,
         row: &mut Row,
     ) {
+        self.follow_plans(setup, row, |seat, row, last| {
+            let strategy = strategies[setup.team(seat).index()];
+            let row = Strategy::as_seen(strategies, setup, *row);
+            let difficulty = strategy.difficulty(setup);
+            strategy.think(&View::new(state, setup, &row, seat, difficulty, last))
+        });
+    }
+
+    /// Like [`fill`](Self::fill), with a level and numbers to judge by for Home and for Away.
+    pub fn fill_styled(
+        &mut self,
+        teams: [(Level, &Style); 2],
+        state: &State,
+        setup: &Setup,
+        row: &mut Row,
+    ) {
+        self.follow_plans(setup, row, |seat, row, last| {
+            let (level, style) = teams[setup.team(seat).index()];
+            let difficulty = Difficulty {
+                style,
+                ..Difficulty::of(level, setup)
+            };
+            think(&View::new(state, setup, row, seat, difficulty, last))
+        });
+    }
+
+    fn follow_plans(
+        &mut self,
+        setup: &Setup,
+        row: &mut Row,
+        think: impl Fn(Seat, &Row, Input) -> InputPlan,
+    ) {
+        let concedes = Team::ALL.map(|team| row.has_concession() && is_conceding(setup, row, team));
         for seat in setup.seats() {
             let plan = &mut self.plans[seat.index()];
             if row[seat].is_bot() {
-                let input = plan.follow(|last| {
-                    let strategy = strategies[setup.team(seat).index()];
-                    let row = Strategy::as_seen(strategies, setup, *row);
-                    strategy.think(&View::new(
-                        state,
-                        setup,
-                        &row,
-                        seat,
-                        strategy.difficulty(setup),
-                        last,
-                    ))
-                });
+                let input = plan.follow(|last| think(seat, row, last));
+                let input = input.with_concession(concedes[setup.team(seat).index()]);
                 row[seat] = Input::from_bits(input.bits() | Input::BOT.bits());
             } else {
                 *plan = InputPlan::default();
             }
         }
     }
+}
+
+/// Whether most of the people on `team` wish to concede. Its bots then do too.
+fn is_conceding(setup: &Setup, row: &Row, team: Team) -> bool {
+    let people = setup
+        .seats_of(team)
+        .map(|seat| row[seat])
+        .filter(|it| !it.is_bot());
+    2 * people.clone().filter(|it| it.is_conceding()).count() > people.count()
+}
+
+/// How much longer the bot is blind to an opponent's kick, counting from the start of the swing.
+fn blind_for(view: &View) -> Ticks {
+    let ball = &view.state.ball;
+    let is_theirs = (ball.played_by()).is_some_and(|actor| view.setup.team_of(actor) != view.team);
+    let since_swing = ball.age() + view.tuning.kick_windup_ticks;
+    Ticks(BLIND_FOR.0.saturating_sub(since_swing.0) * u16::from(is_theirs))
 }
 
 /// Picks a job from who has the ball, and plans the next moment of it.
@@ -103,10 +145,13 @@ fn think(view: &View) -> InputPlan {
         // The driver hands an idle seat to a bot, which must not start or spoil a person's run.
         _ if view.setup.trial().is_some() => view.wait(),
         (Phase::KickOff, _) if view.has_ball() => jobs::attack::kick_off(view),
-        (Phase::KickOff | Phase::Goal | Phase::Over, _) => view.wait(),
+        (Phase::KickOff | Phase::Goal | Phase::Foul | Phase::Over, _) => view.wait(),
         _ if view.me.is_knocked_out() => view.wait(),
+        (_, None) if blind_for(view).is_running() => InputPlan::hold(view.last, blind_for(view)),
+        _ if !view.has_ball() && view.chance(view.difficulty.slack / 2) => view.wait(),
         (_, None) => jobs::chase::plan(view),
         _ if view.has_ball() => jobs::attack::plan(view),
+        (_, Some(Actor::Keeper(team))) if team == view.team => jobs::support::offer_to_keeper(view),
         (_, Some(actor)) if view.setup.team_of(actor) == view.team => {
             jobs::support::plan(view, state.ball.position)
         }

@@ -7,7 +7,7 @@ use super::scripted::novice;
 use super::{Bots, Difficulty, InputPlan, Trick, View, think};
 use crate::sim::{Events, Input, Level, Row, Setup, State, step};
 
-/// How a team plays: at one of the three levels, or by a script that is used to measure balance.
+/// How a team plays: at one of the levels, or by a script that is used to measure balance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
     /// The game's own bots.
@@ -29,10 +29,11 @@ pub struct UnknownStrategy;
 
 impl Strategy {
     /// The strategies that can be asked for by name.
-    pub const NAMED: [(&str, Self); 12] = [
+    pub const NAMED: [(&str, Self); 13] = [
         ("easy", Self::Level(Level::Easy)),
         ("normal", Self::Level(Level::Normal)),
         ("hard", Self::Level(Level::Hard)),
+        ("expert", Self::Level(Level::Expert)),
         ("dribbler", Self::Dribbler),
         ("masher", Self::Masher),
         ("newcomer", Self::Newcomer),
@@ -44,20 +45,20 @@ impl Strategy {
         ("respawn-camper", Self::Trick(Trick::CampRespawn)),
     ];
 
-    pub(super) fn difficulty(self, setup: &Setup) -> Difficulty {
+    pub(super) fn difficulty(self, setup: &Setup) -> Difficulty<'static> {
         match self {
-            Self::Level(level) => Difficulty::of(level),
+            Self::Level(level) => Difficulty::of(level, setup),
             Self::Dribbler => Difficulty {
                 passes: false,
-                ..Difficulty::of(Level::Normal)
+                ..Difficulty::of(Level::Normal, setup)
             },
-            Self::Masher => Difficulty::of(Level::Normal),
-            Self::Newcomer => Difficulty::of(setup.options.bots),
+            Self::Masher => Difficulty::of(Level::Normal, setup),
+            Self::Newcomer => Difficulty::of(setup.options.bots, setup),
             Self::Trick(Trick::FixedShot { .. }) => Difficulty {
                 shoots: false,
-                ..Difficulty::of(Level::Hard)
+                ..Difficulty::of(Level::Hard, setup)
             },
-            Self::Trick(_) => Difficulty::of(Level::Hard),
+            Self::Trick(_) => Difficulty::of(Level::Hard, setup),
         }
     }
 

@@ -1,14 +1,15 @@
 //! The match as one bot sees it at the moment of a decision.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::difficulty::Difficulty;
+use super::judgement::route;
 use super::plan::{InputPlan, stick};
+use super::{BLIND_FOR, Difficulty, Style};
 use crate::sim::{
-    Button, Character, Fx, Input, Pitch, Player, Row, Seat, Setup, State, Team, Ticks, Tuning,
-    Vec2, fx,
+    Action, Button, Character, Fx, Input, MAX_SEATS, Pitch, Player, Row, Seat, Setup, State, Team,
+    Ticks, Tuning, Vec2, fx,
 };
 
 pub(super) struct View<'a> {
@@ -19,12 +20,24 @@ pub(super) struct View<'a> {
     pub(super) seat: Seat,
     pub(super) team: Team,
     pub(super) me: &'a Player,
-    pub(super) difficulty: Difficulty,
+    pub(super) difficulty: Difficulty<'a>,
+    pub(super) style: &'a Style,
     /// What the bot held on the tick before.
     pub(super) last: Input,
-    /// Read only for its bot bits, which say who the people are.
+    /// Read only for who the people are, and whether they are calling.
     row: &'a Row,
     whim: Cell<u64>,
+    /// Worked out on first use, because a decision may ask for them dozens of times.
+    markers: OnceCell<[Option<Marker>; MAX_SEATS / 2 + 1]>,
+}
+
+/// An opponent who is on their feet, or their keeper.
+#[derive(Clone, Copy)]
+pub(super) struct Marker {
+    /// Where they will be in a moment.
+    pub(super) spot: Vec2,
+    /// Whether they could take the ball now.
+    pub(super) is_able: bool,
 }
 
 impl<'a> View<'a> {
@@ -33,10 +46,11 @@ impl<'a> View<'a> {
         setup: &'a Setup,
         row: &'a Row,
         seat: Seat,
-        difficulty: Difficulty,
+        difficulty: Difficulty<'a>,
         last: Input,
     ) -> Self {
         let team = setup.team(seat);
+        let difficulty = difficulty.against(state, setup, row, team);
         let [a, b, c, d] = state.tick.0.to_le_bytes();
         let whim = xxh3_64_with_seed(&[a, b, c, d, team as u8, setup.place(seat)], setup.seed);
         Self {
@@ -48,10 +62,32 @@ impl<'a> View<'a> {
             team,
             me: state.player(seat),
             difficulty,
+            style: difficulty.style,
             last,
             row,
             whim: Cell::new(whim),
+            markers: OnceCell::new(),
         }
+    }
+
+    /// The same bot's view of a copy of the match.
+    pub(super) fn of_copy(&self, state: &'a State) -> Self {
+        Self {
+            state,
+            me: state.player(self.seat),
+            whim: self.whim.clone(),
+            markers: OnceCell::new(),
+            ..*self
+        }
+    }
+
+    /// Whether the bot has had time to see what `player` has begun to do.
+    pub(super) fn has_seen(&self, player: &Player) -> bool {
+        let windup = match player.action() {
+            Action::Slide => self.tuning.slide_windup_ticks,
+            _ => Ticks::ZERO,
+        };
+        windup + player.action_elapsed() >= BLIND_FOR
     }
 
     pub(super) fn has_ball(&self) -> bool {
@@ -71,6 +107,10 @@ impl<'a> View<'a> {
         self.setup.is_brawl()
             && self.setup.character(self.seat) == character
             && !self.me.cooldown().is_running()
+    }
+
+    pub(super) fn can_drag_back(&self) -> bool {
+        self.setup.is_brawl() && !self.me.dragback_cooldown().is_running()
     }
 
     /// The middle of the goal that this bot attacks.
@@ -105,6 +145,25 @@ impl<'a> View<'a> {
         self.standing(self.team.other()).map(|(_, player)| player)
     }
 
+    pub(super) fn markers(&self) -> impl Iterator<Item = &Marker> {
+        let find = || {
+            let keeper = Marker {
+                spot: self.state.keeper(self.team.other()).position,
+                is_able: true,
+            };
+            let players = self.opponents().map(|player| Marker {
+                spot: position_in(player, fx!(0.2)),
+                is_able: player.can_take_ball(),
+            });
+            let mut markers = players.chain([keeper]);
+            std::array::from_fn(|_| markers.next())
+        };
+        self.markers
+            .get_or_init(find)
+            .iter()
+            .map_while(Option::as_ref)
+    }
+
     /// A number below `limit` that depends only on the seed, the tick and who is asking.
     pub(super) fn roll(&self, limit: u16) -> u16 {
         let draw = xxh3_64_with_seed(&[], self.whim.get());
@@ -112,13 +171,13 @@ impl<'a> View<'a> {
         (draw % u64::from(limit)) as u16
     }
 
-    pub(super) fn chance(&self, percent: u8) -> bool {
-        self.roll(100) < u16::from(percent)
+    pub(super) fn chance(&self, odds: Fx) -> bool {
+        Fx::from_bits(i32::from(self.roll(1 << 15)) * 2) < odds
     }
 
     /// `worth`, as this bot misjudges it.
     pub(super) fn blurred(&self, worth: Fx) -> Fx {
-        worth + worth.abs() * self.difficulty.blur * Fx::ratio(i32::from(self.roll(201)) - 100, 100)
+        worth + worth.abs() * self.style.blur * Fx::ratio(i32::from(self.roll(201)) - 100, 100)
     }
 
     /// Holds `input` until the next decision. The wait varies, so that a team does not move as one.
@@ -136,6 +195,7 @@ impl<'a> View<'a> {
 
     /// Runs along `direction`, keeping the stick where it is if that is nearly right.
     pub(super) fn run(&self, direction: Vec2, hurry: bool) -> Input {
+        let direction = route::round_obstacles(self, direction);
         let slack = if hurry { fx!(0.985) } else { fx!(0.94) };
         let input = match self.last.stick() {
             Some(held) if held.dot(direction.unit()) > slack => {
@@ -146,7 +206,7 @@ impl<'a> View<'a> {
         let reserve = if self.me.is_sprinting() {
             fx!(0.05)
         } else {
-            fx!(0.35)
+            self.style.stamina_kept
         };
         if hurry && self.difficulty.sprints && self.me.stamina() > reserve {
             input.with(Button::Sprint)
@@ -157,7 +217,7 @@ impl<'a> View<'a> {
 
     /// Goes to `spot` and stops there.
     pub(super) fn go_to(&self, spot: Vec2, hurry: bool) -> InputPlan {
-        let way = spot - position_in(self.me, fx!(0.2));
+        let way = route::out_of_the_way(self, spot) - position_in(self.me, fx!(0.2));
         let near_enough = if self.last.direction().is_some() {
             fx!(0.8)
         } else {

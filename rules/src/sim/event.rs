@@ -41,6 +41,16 @@ pub enum Contact {
     Header,
 }
 
+/// Why the referee stopped play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Foul {
+    /// The side kept the ball for too long.
+    TimeWasting,
+    /// A player's second own goal, or a later one. It does not count.
+    OwnGoal,
+}
+
 /// Declares [`Event`] and its fieldless twin together, so that they cannot drift apart.
 macro_rules! events {
     ($($(#[$doc:meta])+ $name:ident $({ $($(#[$field_doc:meta])+ $field:ident: $type:ty,)+ })?,)+) => {
@@ -198,6 +208,23 @@ events! {
         /// How it was scored.
         style: Flight,
     },
+    /// A keeper may not catch a second back-pass, and kicked it clear.
+    BackPass {
+        /// Who played it back.
+        seat: Seat,
+    },
+    /// The referee stopped play.
+    Foul {
+        /// Who last played the ball.
+        seat: Seat,
+        /// Why.
+        foul: Foul,
+    },
+    /// A side gave the match up.
+    Concession {
+        /// Which.
+        team: Team,
+    },
     /// Normal time ended level.
     GoldenGoal,
     /// The match ended.
@@ -223,11 +250,14 @@ impl Event {
             | Self::Respawn { seat }
             | Self::Ability { seat, .. }
             | Self::Pickup { seat, .. }
+            | Self::BackPass { seat }
+            | Self::Foul { seat, .. }
             | Self::Block { seat } => Some(seat.into()),
             Self::Goal { seat, .. } => seat,
             Self::Tie
             | Self::Announce { .. }
             | Self::Bounce { .. }
+            | Self::Concession { .. }
             | Self::GoldenGoal
             | Self::FinalWhistle => None,
         }

@@ -94,7 +94,8 @@ impl Button {
 /// | 5 | Whether a direction is held |
 /// | 6–9 | Pass, Shoot, Sprint, Skill |
 /// | 10 | A call for the ball, which bots hear and the rules ignore |
-/// | 11–14 | Ignored, so that every pattern is valid |
+/// | 11 | A wish to concede the match |
+/// | 12–14 | Ignored, so that every pattern is valid |
 /// | 15 | A bot plays this seat; the rules ignore it |
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable, Serialize, Deserialize,
@@ -110,6 +111,7 @@ impl Input {
     const DIRECTION: u16 = 0b1_1111;
     const MOVING: u16 = 1 << 5;
     const CALLING: u16 = 1 << 10;
+    const CONCEDING: u16 = 1 << 11;
 
     /// The input with these bits.
     pub const fn from_bits(bits: u16) -> Self {
@@ -171,12 +173,24 @@ impl Input {
         self.0 & Self::CALLING != 0
     }
 
+    /// This input with a wish to concede the match, or without one.
+    #[must_use]
+    pub const fn with_concession(self, concedes: bool) -> Self {
+        Self(self.0 & !Self::CONCEDING | if concedes { Self::CONCEDING } else { 0 })
+    }
+
+    /// Whether the seat wishes to concede the match.
+    pub const fn is_conceding(self) -> bool {
+        self.0 & Self::CONCEDING != 0
+    }
+
     /// Whether a bot plays the seat.
     pub const fn is_bot(self) -> bool {
         self.0 & Self::BOT.0 != 0
     }
 
-    /// Only what the rules read, so that the other bits never reach the state or its checksum.
+    /// Only what moves a player, so that the other bits never reach the state or its checksum.
+    #[inline]
     pub(super) fn controls(self) -> Self {
         let buttons = Button::ALL
             .into_iter()
@@ -194,6 +208,12 @@ pub struct Row(pub [Input; MAX_SEATS]);
 impl Row {
     /// A row that asks for a bot in every seat.
     pub const BOTS: Self = Self([Input::BOT; MAX_SEATS]);
+
+    /// Whether any seat wishes to concede. It is quick, because on most ticks none does.
+    #[inline]
+    pub(crate) fn has_concession(&self) -> bool {
+        Input(self.0.iter().fold(0, |any, input| any | input.0)).is_conceding()
+    }
 }
 
 impl Index<Seat> for Row {

@@ -69,7 +69,7 @@ pub use course::{
     Checkpoint, Course, Cue, Prop, PropKind, PropStatus, Run, RunStatus, Span, Task, Trial,
 };
 pub use enums::{UnknownName, named_enum};
-pub use event::{Contact, Event, EventKind, Events, Surface};
+pub use event::{Contact, Event, EventKind, Events, Foul, Surface};
 pub use input::{Button, Direction, Input, Row};
 pub use math::fx::{Fx, fx};
 pub use math::vec2::Vec2;

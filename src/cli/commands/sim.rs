@@ -83,7 +83,7 @@ fn play_series(
     series::play(matches, play, is_last, |played| {
         let (setup, end, stats) = played?;
         total += &stats;
-        if let Some(winner) = end.leader() {
+        if let Some(winner) = end.winner() {
             wins[winner.index()] += 1;
         }
         if output.json {

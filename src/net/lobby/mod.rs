@@ -2,6 +2,7 @@
 //! them work out the same line-up from those profiles.
 
 pub(super) mod quick;
+mod removal;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -14,10 +15,11 @@ use super::wire::Offence;
 use super::{Fixture, InputDelay};
 use crate::roster::{Kit, MachineId, Name, Occupant, Person, Roster};
 use crate::sim::{Character, Options, Seat, Setup, SetupError, Team, Tuning};
+pub use removal::RemovalVote;
+use removal::{MAX_VOTES, Participant};
 
 /// The most people who can play on one machine.
 pub const MAX_LOCAL_PLAYERS: usize = crate::sim::MAX_SEATS;
-const MAX_VOTES: usize = 64;
 /// The most that a peer's counter may exceed ours, because a huge jump could overflow it.
 const MAX_JUMP: u32 = 10_000;
 
@@ -116,8 +118,8 @@ pub struct Member {
     pub choices: Vec<PlayerChoice>,
     /// Whether it wants to kick off.
     pub ready: bool,
-    /// How many playing machines want it removed.
-    pub votes: usize,
+    /// How near it is to being removed.
+    pub removal: RemovalVote,
     /// The round trip to it, once measured.
     pub ping: Option<Duration>,
 }
@@ -132,6 +134,8 @@ pub struct Lobby {
     had_other_players: bool,
     /// The last few fixtures that we agreed to, because a peer may have kicked off any of them.
     recently_agreed: Vec<Fixture>,
+    /// The people on the pitch, during a match.
+    participants: Vec<Participant>,
 }
 
 impl Lobby {
@@ -151,6 +155,7 @@ impl Lobby {
             present: BTreeMap::new(),
             had_other_players: false,
             recently_agreed: Vec::new(),
+            participants: Vec::new(),
         }
     }
 
@@ -218,20 +223,6 @@ impl Lobby {
         self.own.ready = ready;
     }
 
-    /// Whether this machine has voted to remove `machine`.
-    pub fn has_voted(&self, machine: MachineId) -> bool {
-        self.own.votes.contains(&machine)
-    }
-
-    /// Casts or withdraws a vote to remove `machine`. Removal takes more than half of the playing
-    /// machines, and `machine` counts as one of them.
-    pub fn vote(&mut self, machine: MachineId, remove: bool) {
-        self.own.votes.retain(|&voted| voted != machine);
-        if remove && machine != self.me && self.own.votes.len() < MAX_VOTES {
-            self.own.votes.push(machine);
-        }
-    }
-
     /// Every machine here, this one included, in order of arrival. Later arrivals' names are
     /// numbered if they look like earlier ones.
     pub fn members(&self) -> Vec<Member> {
@@ -246,7 +237,7 @@ impl Lobby {
                 machine,
                 choices,
                 ready: profile.ready,
-                votes: self.votes_against(machine),
+                removal: self.removal_of(machine),
                 ping: self.present.get(&machine).copied().flatten(),
             }
         };
@@ -343,21 +334,6 @@ impl Lobby {
 
     pub(super) fn forget(&mut self, machine: MachineId) {
         self.others.remove(&machine);
-    }
-
-    /// The machines that most players want removed. This one may be among them.
-    pub(super) fn voted_out(&self) -> Vec<MachineId> {
-        if self.players().all(|(_, profile)| profile.votes.is_empty()) {
-            return Vec::new();
-        }
-        let machines = self.by_arrival().into_iter().map(|(machine, _)| machine);
-        let players = self.players().count();
-        Vec::from_iter(machines.filter(|&machine| 2 * self.votes_against(machine) > players))
-    }
-
-    fn votes_against(&self, machine: MachineId) -> usize {
-        let votes = self.players().filter(|(_, p)| p.votes.contains(&machine));
-        votes.count()
     }
 
     /// Agrees to `fixture`, the current line-up, if it is ready to kick off. Returns whether every

@@ -49,7 +49,7 @@ pub(super) enum Phase {
 pub(super) struct Alone {
     pub branch: Branch,
     pub run: Run,
-    /// When the room's own match must have ended, unless it went to overtime.
+    /// When the room's own match should have ended, unless it went to overtime.
     gives_up_at: Duration,
 }
 
@@ -290,8 +290,9 @@ impl Match {
             history: self.room.history.clone(),
         };
         branch.history.note(Note::CutOff);
-        let length = u32::from(self.fixture.setup.options.seconds) * TICKS_PER_SECOND;
-        let left = TICK * length.saturating_sub(branch.history.end().tick.0);
+        let full_time = self.fixture.setup.options.full_time();
+        // The clock stops for each goal, which adds up to a third to a match.
+        let left = TICK * full_time.since(branch.history.state().time_played()) * 4 / 3;
         Alone {
             run: self.start_run(&branch, &company.nobody()),
             branch,

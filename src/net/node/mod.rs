@@ -309,6 +309,8 @@ impl Node {
     }
 
     fn count_votes(&mut self) {
+        let game = self.current.as_ref().filter(|game| game.ending().is_none());
+        self.lobby.set_match(game.map(Match::history));
         for machine in self.lobby.voted_out() {
             if machine == self.me {
                 self.fail(Failure::VotedOut);

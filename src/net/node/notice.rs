@@ -28,7 +28,7 @@ pub enum Notice {
     Returned,
     /// That machine broke the protocol, and is ignored from now on.
     Dropped(MachineId, Offence),
-    /// Most players voted to remove that machine.
+    /// Enough players voted to remove that machine.
     VotedOut(MachineId),
     /// The player in this seat said this.
     Said(Seat, Phrase),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::net::lab::Rig;
 use crate::net::{Node, Notice, Session, Transport};
-use crate::sim::Input;
+use crate::sim::{Input, State};
 use crate::snapshot::Snapshot;
 
 pub struct TestApp {
@@ -16,6 +16,8 @@ pub struct TestApp {
     pub longest_delay: u32,
     /// Whether it stays in the room after a match.
     pub stays: bool,
+    /// What it holds in place of random buttons.
+    pub pilot: Option<fn(&State) -> Input>,
     now: Duration,
     played_at: Option<Duration>,
     random: fastrand::Rng,
@@ -39,6 +41,7 @@ impl TestApp {
             longest_pause: Duration::ZERO,
             longest_delay: 0,
             stays: false,
+            pilot: None,
             now: Duration::ZERO,
             played_at: None,
             held: Input::default(),
@@ -57,10 +60,13 @@ impl TestApp {
             frames: 0,
         });
         if self.random.u8(..15) == 0 {
-            let input = Input::from_bits(self.random.u16(..));
+            let input = Input::from_bits(self.random.u16(..)).with_concession(false);
             self.held = if input.is_bot() { self.held } else { input };
         }
         self.longest_delay = self.longest_delay.max(game.input_delay()?.ticks());
+        self.held = self
+            .pilot
+            .map_or(self.held, |it| it(&playing.snapshot.state));
         for _ in 0..game.ticks_due() {
             game.press(playing.frames, |_| self.held);
             playing.frames += 1;

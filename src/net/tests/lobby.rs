@@ -6,7 +6,7 @@ use crate::roster::{Kit, Name};
 use crate::sim::{Character, Team};
 
 /// A room of `machines` that waits for everyone to be ready.
-fn room(machines: usize) -> TestLab {
+pub(super) fn room(machines: usize) -> TestLab {
     let mut lab = lab(experiment(machines, 2, &[]));
     for machine in lab.machines.iter_mut().flatten() {
         machine.rig.stays = true;
@@ -16,22 +16,26 @@ fn room(machines: usize) -> TestLab {
     lab
 }
 
-fn settle(lab: &mut TestLab) {
+pub(super) fn settle(lab: &mut TestLab) {
     let until = lab.now() + Duration::from_secs(5);
     while lab.now() < until && lab.step().is_some() {}
 }
 
-fn lobby(lab: &mut TestLab, number: usize) -> &mut Lobby {
+pub(super) fn lobby(lab: &mut TestLab, number: usize) -> &mut Lobby {
     lab.machines[number].as_mut().unwrap().rig.node.lobby_mut()
 }
 
-fn change_settings(lab: &mut TestLab, number: usize, change: impl FnOnce(&mut RoomSettings)) {
+pub(super) fn change_settings(
+    lab: &mut TestLab,
+    number: usize,
+    change: impl FnOnce(&mut RoomSettings),
+) {
     let mut settings = lobby(lab, number).settings().unwrap().clone();
     change(&mut settings);
     lobby(lab, number).set_settings(settings);
 }
 
-fn get_ready(lab: &mut TestLab, numbers: impl IntoIterator<Item = usize>) {
+pub(super) fn get_ready(lab: &mut TestLab, numbers: impl IntoIterator<Item = usize>) {
     for number in numbers {
         lobby(lab, number).set_ready(true);
     }

@@ -5,6 +5,7 @@ mod cheats;
 mod connections;
 mod desyncs;
 mod faults;
+mod griefers;
 mod invites;
 mod links;
 mod lobby;

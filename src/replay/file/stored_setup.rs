@@ -38,7 +38,7 @@ macro_rules! stored_choices {
 // A new choice goes at the end of its line, wherever it stands in the rules' own enum.
 stored_choices! {
     StoredMode for Mode { Brawl, Classic }
-    StoredLevel for Level { Easy, Normal, Hard }
+    StoredLevel for Level { Easy, Normal, Hard, Expert }
     StoredTeam for Team { Home, Away }
     StoredCharacter for Character { Winger, Bruiser, Playmaker, Defender }
     StoredTrial for Trial { Slalom, Walls, Targets, Curl, Keeper, Gauntlet, Tour }

@@ -131,7 +131,7 @@ fn a_mistake_is_reported_with_its_line_and_what_was_expected() {
             "line 2: expected `size` once, but line 1",
         ),
         ("sise 2", "line 1: expected a number of ticks, seat, rules"),
-        ("rules 99", "line 1: expected one of 1,"),
+        ("rules 99", "line 1: expected one of 1, 2,"),
         ("mode rugby", "line 1: expected one of brawl, classic,"),
         (
             "kits navy gold",

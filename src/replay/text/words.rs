@@ -18,7 +18,7 @@ const COMPASS: [&str; 8] = [
 const BETWEEN: u8 = Direction::COUNT / COMPASS.len() as u8;
 
 /// The words that each stand for one bit.
-const FLAGS: [(&str, Input); 6] = {
+const FLAGS: [(&str, Input); 7] = {
     let nothing = Input::from_bits(0);
     [
         ("pass", nothing.with(Button::Pass)),
@@ -26,6 +26,7 @@ const FLAGS: [(&str, Input); 6] = {
         ("sprint", nothing.with(Button::Sprint)),
         ("skill", nothing.with(Button::Skill)),
         ("call", nothing.with_call(true)),
+        ("concede", nothing.with_concession(true)),
         ("bot", Input::BOT),
     ]
 };
@@ -44,7 +45,7 @@ pub(super) fn add(input: Input, word: &str) -> Result<Input, &'static str> {
         }
         Some(index @ ..Direction::COUNT) => Ok(input.with_direction(Some(Direction::new(index)))),
         _ => Err(
-            "a direction (right, up-right, up… or d0 to d31), pass, shoot, sprint, skill, call or bot",
+            "a direction (right, up-right, up… or d0 to d31), pass, shoot, sprint, skill, call, concede or bot",
         ),
     }
 }

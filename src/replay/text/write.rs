@@ -110,6 +110,7 @@ fn deed(event: &Event) -> Option<&'static str> {
         Event::Dodge { .. } => "dodge",
         Event::Hit { .. } => "hit",
         Event::Knockout { .. } => "knocked out",
+        Event::Foul { .. } => "foul",
         _ => return None,
     })
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::player_name;
 use crate::drive::Presentation;
-use crate::sim::{Actor, Event, Team};
+use crate::sim::{Actor, Event, Foul, Team};
 use crate::ui::space::Space;
 use crate::ui::theme::{ACCENT, PANEL, capitalised};
 use crate::ui::tree::El;
@@ -29,11 +29,25 @@ pub(super) fn announce(event: &Event, presentation: &Presentation) -> Option<Ban
             };
             ("Goal!", scorer, Some(team))
         }
+        Event::Foul {
+            foul: Foul::TimeWasting,
+            ..
+        } => ("Time-wasting", "The other side kicks off".into(), None),
+        Event::Foul {
+            seat,
+            foul: Foul::OwnGoal,
+        } => {
+            let name = player_name(presentation, seat, 17);
+            ("No goal", format!("{name} is booked for own goals"), None)
+        }
         Event::GoldenGoal => ("Golden goal", "The next goal wins".into(), None),
         Event::FinalWhistle => {
-            let winners = presentation.confirmed.leader();
+            let winners = presentation.confirmed.winner();
             (
-                "Full time",
+                presentation
+                    .confirmed
+                    .conceded()
+                    .map_or("Full time", |_| "Conceded"),
                 winners.map_or("A draw".into(), |t| format!("{} win", capitalised(t))),
                 winners,
             )

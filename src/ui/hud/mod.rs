@@ -62,6 +62,7 @@ fn describe(
             .find_map(|event| announce(event, presentation))
             .or(banner.take());
         hud = hud.child(scoreboard(presentation, space));
+        status = status.or_else(|| concession(presentation));
         status = status.or(stage.is_replay.then(|| "Replay".into()));
     }
     let waiting = queue.as_deref().map(super::screens::queue_progress);
@@ -155,7 +156,14 @@ pub fn scoreboard(presentation: &Presentation, space: Space) -> El {
     let time = El::heading(
         &format!("{sign}{}", clock(seconds)),
         space.pick(26.0, 20.0),
-        if is_tense { ACCENT } else { TEXT },
+        match (
+            presentation.state().is_clock_stopped(&presentation.setup),
+            is_tense,
+        ) {
+            (true, _) => DIM,
+            (false, true) => ACCENT,
+            (false, false) => TEXT,
+        },
     );
     let time = El::row()
         .width(space.pick(92.0, 66.0))
@@ -173,6 +181,32 @@ pub fn player_name(presentation: &Presentation, seat: Seat, limit: usize) -> Str
         Some(person) => legible(&person.name, limit),
         None => format!("{} bot", capitalised(presentation.setup.character(seat))),
     }
+}
+
+/// Says that a side is about to concede, or that some of the local side want to.
+fn concession(presentation: &Presentation) -> Option<String> {
+    let (state, setup) = (presentation.state(), &presentation.setup);
+    let row = presentation
+        .played(state.tick)
+        .filter(|_| !state.is_over())?
+        .row;
+    Team::ALL.into_iter().find_map(|team| {
+        if let Some(left) = state.time_to_concede(setup, team) {
+            let seconds = u32::from(left.0).div_ceil(TICKS_PER_SECOND);
+            return Some(format!("{} concede in {seconds}…", capitalised(team)));
+        }
+        let is_ours = presentation
+            .local
+            .iter()
+            .any(|&seat| setup.team(seat) == team);
+        let asker = setup
+            .seats_of(team)
+            .find(|&seat| is_ours && row[seat].is_conceding())?;
+        let name = player_name(presentation, asker, 17);
+        Some(format!(
+            "{name} wants to concede. Most of the side must agree, in the menu"
+        ))
+    })
 }
 
 fn status(game: &Match, presentation: Option<&Presentation>) -> Option<String> {

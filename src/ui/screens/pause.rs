@@ -3,10 +3,12 @@
 use bevy::prelude::*;
 
 use super::lobby::invite_item;
-use crate::drive::RoomKind;
+use crate::drive::{Pads, Presentation, RoomKind};
+use crate::sim::Team;
 use crate::ui::flow::{self, Flow, Screen};
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
+use crate::ui::theme::capitalised;
 
 pub fn offer(mut menu: ResMut<Menu>, mut flow: ResMut<Flow>) {
     if menu.is_dismissed() {
@@ -19,6 +21,7 @@ pub fn run(
     mut menu: ResMut<Menu>,
     mut flow: ResMut<Flow>,
     room: Res<State<RoomKind>>,
+    (presentation, mut pads): (Option<Res<Presentation>>, ResMut<Pads>),
 ) {
     let is_online = **room == RoomKind::Online;
     menu.open(match is_online {
@@ -43,10 +46,38 @@ pub fn run(
             flow.open(screen);
         }
     }
+    if presentation.is_some_and(|it| concede_items(&mut menu, &it, &mut pads)) {
+        flow.back();
+    }
     if menu.button("Leave the match") {
         commands.queue(flow::leave);
     }
     if flow::CAN_QUIT && menu.button("Quit Dragback") {
         commands.queue(crate::drive::quit);
     }
+}
+
+/// An item for each side that people here play for. Returns whether one was chosen.
+fn concede_items(menu: &mut Menu, presentation: &Presentation, pads: &mut Pads) -> bool {
+    let Presentation { setup, local, .. } = presentation;
+    let people_of = |team| (0..local.len()).filter(move |&it| setup.team(local[it]) == team);
+    let mut is_chosen = false;
+    for team in Team::ALL
+        .into_iter()
+        .filter(|_| setup.tuning.concede_ticks.is_running())
+    {
+        let Some(was_conceding) = people_of(team).next().map(|it| pads.is_conceding(it)) else {
+            continue;
+        };
+        let label = match (was_conceding, people_of(team.other()).next()) {
+            (true, _) => "Do not concede".into(),
+            (false, None) => "Concede the match".into(),
+            (false, Some(_)) => format!("Concede for {}", capitalised(team)),
+        };
+        if menu.button(label) {
+            people_of(team).for_each(|person| pads.set_conceding(person, !was_conceding));
+            is_chosen = true;
+        }
+    }
+    is_chosen
 }

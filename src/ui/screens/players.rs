@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use crate::drive::Machine;
+use crate::net::RemovalVote;
 use crate::ui::flow::Flow;
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
@@ -17,15 +18,9 @@ pub fn run(
 ) {
     let (me, lobby) = (machine.machine(), machine.lobby_mut());
     let members = lobby.members();
-    let needed = members
-        .iter()
-        .filter(|member| !member.choices.is_empty())
-        .count()
-        / 2
-        + 1;
     menu.open(Page::new(
         "Players",
-        "Removing someone takes the votes of more than half the players.",
+        "Most of the room can remove a player. In a match, so can most of their own side.",
     ));
     // "Back" comes first, so that a stray press changes nothing.
     if menu.exit("Back") {
@@ -55,8 +50,8 @@ pub fn run(
             "Vote to remove"
         };
         let label = format!("{verb} {}", name.as_deref().unwrap_or("a spectator"));
-        if !lobby.choices().is_empty() && menu.entry(label, format!("{} of {needed}", member.votes))
-        {
+        let RemovalVote { votes, needed } = member.removal;
+        if !lobby.choices().is_empty() && menu.entry(label, format!("{votes} of {needed}")) {
             lobby.vote(member.machine, !has_voted);
         }
     }

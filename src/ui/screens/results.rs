@@ -7,7 +7,9 @@ use crate::drive::{JoinedRoom, Machine, Presentation};
 use crate::net::{Ending, Lobby, Match};
 use crate::replay::Stats;
 use crate::roster::{Name, Occupant};
+use crate::sim::Level;
 use crate::snapshot::LogPosition;
+use crate::ui::Settings;
 use crate::ui::flow::{self, Flow};
 use crate::ui::hud::{player_name, score};
 use crate::ui::menu::Menu;
@@ -25,6 +27,7 @@ pub fn run(
     mut commands: Commands,
     (mut menu, mut flow, mut machine): (ResMut<Menu>, ResMut<Flow>, ResMut<Machine>),
     (presentation, room): (Option<Res<Presentation>>, Option<Res<JoinedRoom>>),
+    mut settings: ResMut<Settings>,
     mut counted: Local<(LogPosition, Stats)>,
 ) {
     let Some(game) = machine.current() else {
@@ -44,6 +47,13 @@ pub fn run(
     if room.is_some() && machine.lobby().is_ready() {
         note = waiting_for(machine.lobby());
     }
+    let step_up = next_level(game, machine.lobby());
+    if let Some(level) = step_up.filter(|_| note.is_empty()) {
+        note = format!(
+            "You beat the {} bots. Try {level} next.",
+            game.history().setup().options.bots
+        );
+    }
     let footer = room
         .is_some()
         .then(|| intentions(game, machine.lobby(), menu.list_width()));
@@ -56,6 +66,14 @@ pub fn run(
     let lobby = machine.lobby_mut();
     if !lobby.choices().is_empty() {
         ready_item(&mut menu, lobby, "Rematch");
+    }
+    if let (Some(level), Some(mut harder)) = (step_up, lobby.settings().cloned())
+        && menu.button(format!("Play {level} bots"))
+    {
+        harder.options.bots = level;
+        settings.remember(harder.options);
+        lobby.set_settings(harder);
+        lobby.set_ready(true);
     }
     if menu.button("Watch the replay") {
         commands.queue(watch);
@@ -77,6 +95,22 @@ pub fn run(
             players(&presentation, &counted.1, (BEST, width), player_name),
         ]));
     }
+}
+
+/// The level to suggest, if the people here have just beaten a side of nothing but bots.
+fn next_level(game: &Match, lobby: &Lobby) -> Option<Level> {
+    let history = game.history();
+    let (setup, winners) = (history.setup(), history.state().winner()?);
+    let has_only_bots = |team| {
+        setup
+            .seats_of(team)
+            .all(|seat| history.roster().occupant(seat).person().is_none())
+    };
+    let is_earned = matches!(game.ending(), Some(Ending::Whistle(_)))
+        && !game.own_seats().is_empty()
+        && has_only_bots(winners.other())
+        && lobby.settings()?.options.bots == setup.options.bots;
+    setup.options.bots.next().filter(|_| is_earned)
 }
 
 /// Who wants a rematch, who has yet to say, and who has left.
@@ -126,11 +160,13 @@ fn verdict(game: &Match) -> (String, String) {
         Some(Ending::Whistle(machines)) => {
             let title = history
                 .state()
-                .leader()
+                .winner()
                 .map_or("A draw".into(), |team| format!("{team} win"));
-            let note =
-                (machines.len() > 1).then(|| format!("Confirmed by {} machines.", machines.len()));
-            return (title, note.unwrap_or_default());
+            let notes = [
+                (history.state().conceded()).map(|team| format!("{} conceded.", capitalised(team))),
+                (machines.len() > 1).then(|| format!("Confirmed by {} machines.", machines.len())),
+            ];
+            return (title, Vec::from_iter(notes.into_iter().flatten()).join(" "));
         }
         Some(Ending::CutOff) => {
             let advice = "This machine was cut off, and finished against bots.";

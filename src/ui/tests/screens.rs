@@ -4,7 +4,8 @@ use bevy::input::ButtonState;
 use bevy::input::keyboard::Key;
 
 use super::*;
-use crate::sim::{Tick, Trial};
+use crate::drive::Pilot;
+use crate::sim::{Level, Tick, Trial};
 use crate::trial::Ghost;
 use crate::ui::{start_trial, watch_replay};
 
@@ -208,5 +209,53 @@ fn menus_and_hints_name_a_playstation_pads_own_buttons() {
     assert_eq!(
         ["□", "R1", "RB"].map(|it| couch.reads(it)),
         [true, true, false]
+    );
+}
+
+#[test]
+fn conceding_counts_down_can_be_taken_back_and_does_not_outlast_its_match() {
+    let mut couch = Couch::new();
+    couch.settings_mut().remember(Options::default());
+    couch.tap("!!~^^^!", Screen::Match);
+    couch.wait(30);
+    assert!(couch.reads("Home concede in 3…"));
+    couch.tap("~^^^!", Screen::Match);
+    couch.wait(300);
+    couch.tap("~^^^!", Screen::Match);
+    couch.wait(500);
+    assert!(couch.screen() == Screen::Results && couch.reads("Home conceded."));
+    assert!(!couch.reads("Play hard bots"));
+    couch.tap("!", Screen::Match);
+    couch.wait(300);
+    assert!(!couch.state().is_over());
+}
+
+#[test]
+fn beating_the_bots_offers_the_next_level_and_remembers_it() {
+    let mut couch = Couch::new();
+    couch.settings_mut().remember(Options {
+        size: 1,
+        seconds: 60,
+        bots: Level::Easy,
+        ..default()
+    });
+    couch.app.insert_resource(Pilot::autopilot(Level::Expert));
+    couch.tap("!!", Screen::Match);
+    while couch.screen() != Screen::Results {
+        couch.wait(100);
+    }
+    couch.wait(100);
+    assert!(couch.reads("You beat the easy bots. Try normal next."));
+    couch.tap("_!", Screen::Match);
+    let playing = couch
+        .app
+        .world()
+        .resource::<Presentation>()
+        .setup
+        .options
+        .bots;
+    assert_eq!(
+        [playing, couch.settings_mut().options().bots],
+        [Level::Normal; 2]
     );
 }

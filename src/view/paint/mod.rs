@@ -8,6 +8,7 @@ pub(super) mod figure;
 pub(super) mod gauges;
 pub(super) mod ghosts;
 pub(super) mod labels;
+pub(super) mod laws;
 pub(super) mod outlines;
 pub(super) mod props;
 pub(super) mod stadium;

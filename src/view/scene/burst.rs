@@ -7,7 +7,7 @@ use crate::replay::metres;
 use crate::sim::{Character, Contact, Cue, Event, PickupKind, Surface};
 use crate::view::Stage;
 use crate::view::paint::props::pickup_colour;
-use crate::view::palette::{HEALTH, POWER, SKILL, STAMINA};
+use crate::view::palette::{CAUTION, HEALTH, POWER, SKILL, STAMINA};
 
 /// How an event looks.
 #[derive(Clone, Copy)]
@@ -85,11 +85,14 @@ impl Burst {
             Event::Bounce {
                 surface: Surface::Wall | Surface::Barrier,
             } => (ball, 0.7, white, None),
+            Event::BackPass { .. } => (ball, 1.3, white, Some("2ND BACK-PASS")),
+            Event::Foul { .. } => (actor, 1.6, CAUTION, None),
             Event::Goal { .. } => (ball, 6.0, white, None),
             // The net, the scoreboard and the pickup's own ring show these.
             Event::Bounce { .. }
             | Event::KickOff { .. }
             | Event::Announce { .. }
+            | Event::Concession { .. }
             | Event::GoldenGoal
             | Event::FinalWhistle => {
                 return None;

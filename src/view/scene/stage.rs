@@ -131,9 +131,9 @@ pub(in crate::view) fn set(
             Phase::Goal => Some(Team::Away),
             Phase::Over => match presentation.confirmed.run(&presentation.setup) {
                 Some(run) => run.time().map(|_| Team::Home),
-                None => presentation.confirmed.leader(),
+                None => presentation.confirmed.winner(),
             },
-            Phase::KickOff | Phase::Play => None,
+            Phase::KickOff | Phase::Play | Phase::Foul => None,
         };
     } else if let Some(line_up) = machine.and_then(|it| it.lobby().line_up()) {
         stage.state = State::new(&line_up.setup);

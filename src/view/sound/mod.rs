@@ -68,9 +68,12 @@ impl Sound {
                 Surface::Net => &[Self::Net],
             },
             Event::Goal { .. } => &[Self::Cheer],
-            Event::KickOff { .. } | Event::GoldenGoal => &[Self::Whistle],
+            Event::KickOff { .. } | Event::Foul { .. } | Event::GoldenGoal => &[Self::Whistle],
             Event::FinalWhistle => &[Self::FinalWhistle, Self::Cheer],
-            Event::Announce { .. } | Event::Respawn { .. } => &[],
+            Event::Announce { .. }
+            | Event::Respawn { .. }
+            | Event::BackPass { .. }
+            | Event::Concession { .. } => &[],
         }
     }
 }

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 
 use dragback::replay::{PlayError, Replay};
 use dragback::sim::{
-    Action, Actor, Character, Contact, Cue, Event, Flight, KeeperPose, Mode, Phase, PickupKind,
-    RunStatus, Setup, State, Surface, Team, Trial,
+    Action, Actor, Character, Contact, Cue, Event, Flight, Foul, KeeperPose, Mode, Phase,
+    PickupKind, Rules, RunStatus, Setup, State, Surface, Team, Trial,
 };
 
 /// Declares, for each type, a function that names the sight that a value is.
@@ -79,6 +79,10 @@ sights! {
         Event::Goal { style: Flight::FirstTime, .. },
         Event::Goal { style: Flight::Lob, .. },
         Event::Goal { style: Flight::Rebound, .. },
+        Event::BackPass { .. },
+        Event::Foul { foul: Foul::TimeWasting, .. },
+        Event::Foul { foul: Foul::OwnGoal, .. },
+        Event::Concession { .. },
         Event::GoldenGoal,
         Event::FinalWhistle,
     } => never {
@@ -115,6 +119,7 @@ sights! {
         Phase::Play,
         Phase::Goal,
         Phase::Over,
+        Phase::Foul,
     }
     cue((Cue, Trial)) {
         (Cue::Checkpoint, _),
@@ -160,6 +165,15 @@ sights! {
         Ending::Draw,
         Ending::GoldenGoal,
         Ending::GoalLimit,
+        Ending::Conceded,
+    }
+    rules((Rules, Mode, u8, Option<Trial>)) {
+        (Rules::V1, ..),
+        (Rules::V2, .., Some(_)),
+        (Rules::V2, Mode::Brawl, ..=2, None),
+        (Rules::V2, Mode::Brawl, _, None),
+        (Rules::V2, Mode::Classic, ..=2, None),
+        (Rules::V2, Mode::Classic, _, None),
     }
     numbers(Numbers) {
         Numbers::Standard,
@@ -173,14 +187,16 @@ enum Ending {
     Draw,
     GoldenGoal,
     GoalLimit,
+    Conceded,
 }
 
 impl Ending {
     fn of(end: &State, setup: &Setup) -> Self {
         match end.leader() {
+            _ if end.conceded().is_some() => Self::Conceded,
             None => Self::Draw,
             Some(_) if end.is_golden_goal() => Self::GoldenGoal,
-            Some(_) if end.tick < setup.options.full_time() => Self::GoalLimit,
+            Some(_) if end.time_played() < setup.options.full_time() => Self::GoalLimit,
             Some(_) => Self::FullTime,
         }
     }
@@ -205,6 +221,14 @@ pub fn shown_by(replay: &Replay) -> Result<BTreeSet<&'static str>, PlayError> {
     if setup.trial().is_none() && end.is_over() {
         seen.insert(teams((setup.options.mode, setup.options.size)));
         seen.insert(ending(Ending::of(&end, setup)));
+    }
+    if end.tick > setup.options.full_time() || end.run(setup).is_some() {
+        seen.insert(rules((
+            setup.rules(),
+            setup.options.mode,
+            setup.options.size,
+            setup.trial(),
+        )));
     }
     seen.insert(numbers(if setup.has_standard_tuning() {
         Numbers::Standard

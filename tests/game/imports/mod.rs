@@ -30,7 +30,7 @@ const FOLDERS: [(&str, &str); 15] = [
         "cli",
         "store sim bot roster snapshot replay trial net drive server view ui",
     ),
-    ("web", "browser store sim bot replay net drive ui"),
+    ("web", "browser store sim bot snapshot replay net drive ui"),
 ];
 
 /// The crates that each folder of the core may use. None is Bevy, a socket or a thread pool.

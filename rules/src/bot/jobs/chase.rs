@@ -13,12 +13,13 @@ const PATIENCE: Ticks = Ticks(75);
 pub(in crate::bot) fn plan(view: &View) -> InputPlan {
     let forecast = Forecast::new(view);
     let is_fresh = view.state.ball.age() < PATIENCE;
-    let mine = forecast.meeting(view, view.me);
+    let low = view.tuning.trap_height_m;
+    let mine = forecast.meeting(view, view.me, low);
     let ours = view
         .standing(view.team)
         .filter(|&(seat, _)| is_fresh || !view.is_human(seat));
     let (chaser, first) = ours
-        .map(|(seat, player)| (seat, forecast.meeting(view, player)))
+        .map(|(seat, player)| (seat, forecast.meeting(view, player, low)))
         .min_by_key(|&(seat, meeting)| {
             (
                 meeting.seconds,
@@ -28,12 +29,19 @@ pub(in crate::bot) fn plan(view: &View) -> InputPlan {
         .unwrap_or((view.seat, mine));
     let theirs = view
         .opponents()
-        .map(|player| forecast.meeting(view, player))
+        .map(|player| forecast.meeting(view, player, low))
         .min_by_key(|meeting| meeting.seconds);
     let lead = theirs.map_or(fx!(9), |theirs| theirs.seconds - first.seconds);
 
+    if (lead < Fx::ZERO || view.state.ball.flight().is_shot())
+        && let Some(plan) = head_away(view, &forecast)
+    {
+        return plan;
+    }
     match theirs {
-        Some(theirs) if lead < fx!(-0.25) => defend::before_reception(view, theirs.spot),
+        Some(theirs) if lead < -view.style.give_up_seconds => {
+            defend::before_reception(view, theirs.spot)
+        }
         _ if chaser == view.seat => go_for_it(view, mine, lead),
         _ if lead > Fx::ZERO => support::plan(view, first.spot),
         _ => defend::hold_shape(view, first.spot, Some(chaser)),
@@ -44,8 +52,8 @@ pub(in crate::bot) fn plan(view: &View) -> InputPlan {
 fn go_for_it(view: &View, meeting: Interception, lead: Fx) -> InputPlan {
     let ball = &view.state.ball;
     let way = meeting.spot - position_in(view.me, fx!(0.12));
-    let is_contested = lead < fx!(0.5);
-    if view.me.action() == Action::Run && view.chance(view.difficulty.flair) {
+    let is_contested = lead < view.style.contest_seconds;
+    if view.me.action() == Action::Run && view.chance(view.style.flair) {
         if let Some(plan) = first_time(view, meeting) {
             return plan;
         }
@@ -67,6 +75,26 @@ fn go_for_it(view: &View, meeting: Interception, lead: Fx) -> InputPlan {
     view.hold(view.run(way, is_contested || !way.shorter_than(fx!(2))))
 }
 
+/// Gets under an opponent's high ball before it goes over, and heads it away.
+fn head_away(view: &View, forecast: &Forecast) -> Option<InputPlan> {
+    let (ball, tuning) = (&view.state.ball, view.tuning);
+    let is_in_the_air =
+        ball.height > Fx::ZERO && view.setup.team_of(ball.played_by()?) != view.team;
+    let meeting = is_in_the_air.then(|| forecast.meeting(view, view.me, tuning.header_height_m))?;
+    if meeting.height <= tuning.trap_height_m
+        || meeting.seconds > Fx::ONE
+        || view.me.action() != Action::Run
+    {
+        return None;
+    }
+    if !aim::is_arriving(view.state, view.setup, view.seat) {
+        return Some(view.hold(view.run(meeting.spot - position_in(view.me, fx!(0.12)), true)));
+    }
+    let upfield = InputPlan::tap(stick(view.team.forward()), Button::Pass, Ticks(1));
+    let plan = attack::pass(view, meeting.spot).map_or(upfield, |choice| choice.plan);
+    Some(plan.lasting(tuning.first_time_ticks))
+}
+
 /// Plays the ball as it comes, if that beats trapping it.
 fn first_time(view: &View, meeting: Interception) -> Option<InputPlan> {
     if !aim::is_arriving(view.state, view.setup, view.seat)
@@ -77,7 +105,7 @@ fn first_time(view: &View, meeting: Interception) -> Option<InputPlan> {
     let pass = attack::pass(view, meeting.spot).map(|choice| attack::Choice {
         // The stick must stay on the receiver until the ball arrives.
         plan: choice.plan.lasting(view.tuning.first_time_ticks),
-        worth: choice.worth * fx!(0.85),
+        worth: choice.worth * view.style.first_time_worth,
     });
     let choice = attack::best(
         [pass, shoot::first_time(view, meeting.spot)]

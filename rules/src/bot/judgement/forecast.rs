@@ -1,5 +1,6 @@
 //! Where a loose ball is going, and who gets there first.
 
+use super::route;
 use crate::bot::view::{View, position_in};
 use crate::sim::{Fx, Player, Vec2, fx};
 
@@ -7,7 +8,7 @@ use crate::sim::{Fx, Player, Vec2, fx};
 const INTERVAL: Fx = fx!(0.1);
 const SAMPLES: usize = 24;
 
-/// The ball's path, roughly: it knows gravity, the grass and the walls, but not spin or the goals.
+/// The ball's path, roughly: it knows gravity, the grass, the boards and walls, but not spin or the goals.
 pub(in crate::bot) struct Forecast {
     /// The position and height after each interval.
     path: [(Vec2, Fx); SAMPLES],
@@ -18,6 +19,7 @@ pub(in crate::bot) struct Forecast {
 pub(in crate::bot) struct Interception {
     pub(in crate::bot) seconds: Fx,
     pub(in crate::bot) spot: Vec2,
+    pub(in crate::bot) height: Fx,
 }
 
 impl Forecast {
@@ -38,16 +40,32 @@ impl Forecast {
                     .toward(Vec2::ZERO, tuning.rolling_drag_mps2 * INTERVAL);
             }
             let free = ball.position + ball.velocity * INTERVAL;
+            if ball.height < tuning.wall_height_m
+                && let Some(wall) = route::wall_between(view, [ball.position, free], None)
+            {
+                let side = (ball.position - wall.centre).dot(wall.normal).signum();
+                ball.velocity = ball
+                    .velocity
+                    .bounced(wall.normal * side, tuning.body_bounce);
+                return (ball.position, ball.height);
+            }
             ball.position = view.pitch.inside(free, tuning.ball_radius_m);
-            ball.velocity = ball
-                .velocity
-                .bounced((ball.position - free).unit(), tuning.wall_bounce);
+            if ball.position != free {
+                let normal = (ball.position - free).unit();
+                ball.velocity = ball.velocity.bounced(normal, tuning.wall_bounce);
+            }
             (ball.position, ball.height)
         });
         Self { path }
     }
 
-    pub(in crate::bot) fn meeting(&self, view: &View, player: &Player) -> Interception {
+    /// When and where `player` can first reach the ball, while it is no higher than `highest`.
+    pub(in crate::bot) fn meeting(
+        &self,
+        view: &View,
+        player: &Player,
+        highest: Fx,
+    ) -> Interception {
         let tuning = view.tuning;
         let delay = if player.can_take_ball() {
             fx!(0.12)
@@ -60,15 +78,25 @@ impl Forecast {
             .iter()
             .zip(1..)
             .map(|(&(spot, height), count)| (INTERVAL * count, spot, height));
+        let mut range = tuning.reach_m * fx!(0.7) - tuning.run_mps * delay;
+        let stride = tuning.run_mps * INTERVAL;
         for (seconds, spot, height) in timed {
-            let range = tuning.reach_m * fx!(0.7) + tuning.run_mps * (seconds - delay);
-            if height <= tuning.trap_height_m && range > Fx::ZERO && start.is_near(spot, range) {
-                return Interception { seconds, spot };
+            range += stride;
+            if height <= highest && range > Fx::ZERO && start.is_near(spot, range) {
+                return Interception {
+                    seconds,
+                    spot,
+                    height,
+                };
             }
         }
-        let (spot, _) = self.path[SAMPLES - 1];
+        let (spot, height) = self.path[SAMPLES - 1];
         let seconds =
             (delay + start.distance(spot) / tuning.run_mps).max(INTERVAL * SAMPLES as i32);
-        Interception { seconds, spot }
+        Interception {
+            seconds,
+            spot,
+            height,
+        }
     }
 }

@@ -2,5 +2,7 @@
 
 pub(super) mod forecast;
 pub(super) mod judge;
+pub(super) mod rehearsal;
+pub(super) mod route;
 pub(super) mod shape;
 pub(super) mod shoot;

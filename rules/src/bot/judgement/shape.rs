@@ -9,12 +9,13 @@ pub(in crate::bot) fn attacking(view: &View, seat: Seat, ball: Vec2) -> Vec2 {
         view.team.view(view.setup.formation_spot(seat)),
         view.team.view(ball),
     );
-    let length = view.pitch.half_length;
-    let x = ball.x * fx!(0.55) + spot.x * fx!(1.6) + length * fx!(0.76);
+    let (length, style) = (view.pitch.half_length, view.style);
+    let x = ball.x * style.attack_follow + spot.x * style.attack_depth + length * style.attack_line;
     // The wide players come in toward the posts as the attack nears the goal.
-    let spread = fx!(1.65) - (x / length).clamp(fx!(0.2), fx!(1)) * fx!(1);
+    let spread = style.attack_width - (x / length).clamp(fx!(0.2), fx!(1));
     let y = spot.y * spread + ball.y * fx!(0.1);
-    view.team.view(Vec2::new(x.within(length - fx!(6)), y))
+    view.team
+        .view(Vec2::new(x.within(length - style.front_m), y))
 }
 
 /// Where `seat` belongs while the opponents have the ball at `ball`: deep and narrow.
@@ -23,8 +24,8 @@ pub(in crate::bot) fn defending(view: &View, seat: Seat, ball: Vec2) -> Vec2 {
         view.team.view(view.setup.formation_spot(seat)),
         view.team.view(ball),
     );
-    let length = view.pitch.half_length;
-    let x = ball.x * fx!(0.55) + spot.x * fx!(1.05) + length * fx!(0.13);
+    let (length, style) = (view.pitch.half_length, view.style);
+    let x = ball.x * style.defence_follow + spot.x * fx!(1.05) + length * style.defence_line;
     let y = spot.y * fx!(0.9) + ball.y * fx!(0.25);
     view.team.view(Vec2::new(x.within(length - fx!(4.5)), y))
 }

@@ -1,13 +1,18 @@
 //! Judging a shot: which corner, how hard, and whether the keeper gets there.
 
 use super::judge::{self, ramp};
+use super::rehearsal::{Outcome, Rehearsal};
+use super::route;
 use crate::bot::jobs::attack::{Choice, best};
 use crate::bot::plan::{InputPlan, stick};
 use crate::bot::view::{View, position_in};
-use crate::sim::{Button, Event, Fx, Input, KeeperPose, Row, Ticks, Vec2, aim, fx, step};
+use crate::sim::{Button, Fx, Input, KeeperPose, Ticks, Vec2, aim, fx};
 
 /// Bots do not shoot from further than this, in metres.
 const RANGE: Fx = fx!(20);
+
+/// No shot takes longer than this to settle, from the start of its charge.
+const LONGEST: Ticks = Ticks(120);
 
 /// The best shot from the dribble.
 pub(in crate::bot) fn choice(view: &View) -> Option<Choice> {
@@ -17,29 +22,87 @@ pub(in crate::bot) fn choice(view: &View) -> Option<Choice> {
     }
     let room = judge::room(view, ball);
     let follow_through = tuning.kick_windup_ticks + Ticks(6);
-    let drives = [fx!(0.05), fx!(0.3), fx!(0.6), fx!(0.9)]
-        .into_iter()
-        .flat_map(|charge| {
+    let drives = corners(view).map(|input| {
+        let drives = [fx!(0.05), fx!(0.3), fx!(0.6), fx!(0.9)].map(|charge| {
             let held = ticks_to_charge(view, charge);
-            corners(view).map(|input| {
-                let from = ball + carried(view, input, held + tuning.kick_windup_ticks);
-                Choice {
-                    worth: view.blurred(chance(view, from, input, charge) * unhurried(room, held)),
-                    plan: InputPlan::hold(input.with(Button::Shoot), held)
-                        .then(input, follow_through),
-                }
-            })
+            let from = ball + carried(view, input, held + tuning.kick_windup_ticks);
+            Choice {
+                worth: view
+                    .blurred(chance(view, from, input, charge) * unhurried(view, room, held)),
+                plan: InputPlan::hold(input.with(Button::Shoot), held).then(input, follow_through),
+            }
         });
-    best(drives.chain(with_after_touch(view, room)))
+        best(drives).map(|drive| rehearsed(view, drive))
+    });
+    // It must pass its `flair` chance twice, which makes these shots rare at the lower levels.
+    let is_inspired = view.chance(view.style.flair * view.style.flair);
+    let tries = if is_inspired {
+        view.difficulty.shots_tried
+    } else {
+        0
+    };
+    let showy = (0..tries).find_map(|_| showy(view, room));
+    best(drives.into_iter().flatten().chain(showy)).map(|shot| scuffed(view, shot))
+}
+
+/// `shot`, or a tap at the middle of the goal if the bot is easing off.
+fn scuffed(view: &View, shot: Choice) -> Choice {
+    if !view.chance(view.difficulty.slack) {
+        return shot;
+    }
+    let plan = InputPlan::tap(
+        stick(view.team.forward()),
+        Button::Shoot,
+        view.tuning.first_time_ticks,
+    );
+    Choice { plan, ..shot }
+}
+
+/// A long shot from too far out to score, which moves the fight for the ball to the other end.
+pub(in crate::bot) fn clearance(view: &View) -> Option<Choice> {
+    let (style, tuning) = (view.style, view.tuning);
+    if style.clearance_worth == Fx::ZERO
+        || view
+            .me
+            .position
+            .is_near(view.target_goal(), style.clearance_m)
+    {
+        return None;
+    }
+    let (run, held) = (
+        corners(view)[usize::from(view.roll(2))],
+        ticks_to_charge(view, style.clearance_charge),
+    );
+    let aim = [run, stick(view.team.forward())][usize::from(view.roll(2))];
+    let plan = InputPlan::hold(run.with(Button::Shoot), held)
+        .then(aim, tuning.kick_windup_ticks + Ticks(2));
+    let is_away = Rehearsal::of(view, plan, held + Ticks(20)).outcome == Outcome::Undecided;
+    is_away.then(|| Choice {
+        worth: view.blurred(style.clearance_worth),
+        plan,
+    })
 }
 
 /// The best shot at a ball that will be met at `spot`.
 pub(in crate::bot) fn first_time(view: &View, spot: Vec2) -> Option<Choice> {
     let inputs = corners(view).into_iter().filter(|_| is_on(view, spot));
-    best(inputs.map(|input| Choice {
+    let shots = inputs.map(|input| Choice {
         worth: view.blurred(chance(view, spot, input, view.tuning.first_time_charge)),
         plan: InputPlan::tap(input, Button::Shoot, view.tuning.first_time_ticks),
-    }))
+    });
+    best(shots.map(|shot| rehearsed(view, shot))).map(|shot| scuffed(view, shot))
+}
+
+/// `shot`, judged again by how it goes in rehearsal, if the bot looks ahead.
+fn rehearsed(view: &View, shot: Choice) -> Choice {
+    if !view.difficulty.looks_ahead || shot.worth == Fx::ZERO {
+        return shot;
+    }
+    let worth = match Rehearsal::of(view, shot.plan, LONGEST).outcome {
+        Outcome::Scored => shot.worth.max(view.style.rehearsed_goal),
+        _ => shot.worth * (Fx::ONE - view.style.shot_doubt),
+    };
+    Choice { worth, ..shot }
 }
 
 fn is_on(view: &View, from: Vec2) -> bool {
@@ -65,15 +128,16 @@ fn chance(view: &View, from: Vec2, input: Input, charge: Fx) -> Fx {
     let Some(spot) = input
         .stick()
         .and_then(|way| aim::shot_spot(view.setup, view.team, from, way))
+        .filter(|&spot| route::wall_between(view, [from, spot], None).is_none())
     else {
         return Fx::ZERO;
     };
-    let (way, length) = ((spot - from).unit(), from.distance(spot));
+    let (way, length) = (spot - from).unit_and_length();
     let passing = keeper.position.nearest_on(from, way, length);
     let seconds =
         from.distance(passing) / aim::shot_speed(view.state, view.setup, view.seat, charge);
-    let dive =
-        (seconds - tuning.keeper_reaction_ticks.seconds()).max(Fx::ZERO) * tuning.keeper_dive_mps;
+    let (reaction, dive_speed) = view.state.keeper_reflexes(view.setup, Fx::ZERO);
+    let dive = (seconds - reaction.seconds()).max(Fx::ZERO) * dive_speed;
     let cover = if keeper.pose() == KeeperPose::Down {
         tuning.keeper_reach_m / 2
     } else {
@@ -90,67 +154,38 @@ fn chance(view: &View, from: Vec2, input: Input, charge: Fx) -> Fx {
         .min()
         .unwrap_or(fx!(2));
     let angle = ramp(way.x.abs(), fx!(0.2), fx!(0.6));
-    ramp(margin, -view.difficulty.hope, view.difficulty.hope / 2)
+    ramp(margin, -view.style.hope_m, view.style.hope_m / 2)
         * fx!(0.25).lerp(Fx::ONE, ramp(gap, fx!(0.3), Fx::ONE))
         * angle
-        * fx!(0.85)
+        * view.style.shot_worth
 }
 
-/// Picks a chip or a curler at random, and returns it if it scores when simulated.
-fn with_after_touch(view: &View, room: Fx) -> Option<Choice> {
+/// Picks a chip, a curler or a shot back across the keeper at random, and returns it if it scores in
+/// rehearsal.
+fn showy(view: &View, room: Fx) -> Option<Choice> {
     let (tuning, to_goal) = (view.tuning, view.target_goal() - view.me.position);
-    // The bot must pass its `flair` chance twice, which makes these shots rare at the lower levels.
-    let is_inspired = view.chance(view.difficulty.flair) && view.chance(view.difficulty.flair);
-    if to_goal.shorter_than(fx!(8)) || !is_inspired {
-        return None;
-    }
-    let touch = [-to_goal, to_goal.left(), -to_goal.left()][usize::from(view.roll(3))];
+    let ([left, right], ahead) = (corners(view), stick(view.team.forward()));
+    // Each is the stick during the charge, at the kick, and after it.
+    let drift = [ahead, left, right][usize::from(view.roll(3))];
+    let across = [[left, right, right], [right, left, left]];
+    let touched = [-to_goal, to_goal.left(), -to_goal.left()].map(|it| [drift, ahead, stick(it)]);
+    let is_close = to_goal.shorter_than(fx!(8));
+    let ([run, aim, touch], tapped_within) =
+        match usize::from(view.roll(if is_close { 2 } else { 5 })) {
+            pick @ ..2 => (across[pick], fx!(7)),
+            pick => (touched[pick - 2], fx!(13.5)),
+        };
     // Further out, it takes more charge.
-    let charge = ramp(
-        to_goal.length() + Fx::ratio(view.roll(40).into(), 10),
-        fx!(13.5),
-        fx!(24),
-    );
-    let held = ticks_to_charge(view, charge);
-    let ahead = stick(view.team.forward());
-    let plan = InputPlan::hold(ahead.with(Button::Shoot), held)
-        .then(ahead, Ticks(1))
-        .then(
-            stick(touch),
-            tuning.kick_windup_ticks + tuning.after_touch_ticks,
-        );
-    scores_in_rehearsal(view, plan).then(|| Choice {
-        worth: view.blurred(unhurried(room, held) * fx!(0.7)),
+    let distance = to_goal.length() + Fx::ratio(view.roll(40).into(), 10);
+    let held = ticks_to_charge(view, ramp(distance - tapped_within, Fx::ZERO, fx!(10.5)));
+    let plan = InputPlan::hold(run.with(Button::Shoot), held)
+        .then(aim, Ticks(1))
+        .then(touch, tuning.kick_windup_ticks + tuning.after_touch_ticks);
+    (Rehearsal::of(view, plan, LONGEST).outcome == Outcome::Scored).then(|| Choice {
+        worth: view
+            .blurred(unhurried(view, room, held).max(view.style.nerve) * view.style.rehearsed_goal),
         plan,
     })
-}
-
-/// Simulates `plan` on a copy of the match in which everyone else keeps running as they are. A tick
-/// is so cheap that this is simpler than modelling spin and keepers a second time.
-fn scores_in_rehearsal(view: &View, mut plan: InputPlan) -> bool {
-    const LONGEST: Ticks = Ticks(120);
-    let (mut state, mut row) = (*view.state, Row::default());
-    for seat in view.setup.seats() {
-        let velocity = state.player(seat).velocity;
-        row[seat] = if velocity.shorter_than(fx!(2)) {
-            Input::default()
-        } else {
-            stick(velocity)
-        };
-    }
-    for _ in 0..LONGEST.0 {
-        row[view.seat] = plan.follow(|_| InputPlan::hold(Input::default(), LONGEST));
-        for event in &step(&mut state, view.setup, &row) {
-            match *event {
-                Event::Goal { team, .. } => return team == view.team,
-                Event::Possession { .. } | Event::Save { .. } | Event::Block { .. } => {
-                    return false;
-                }
-                _ => {}
-            }
-        }
-    }
-    false
 }
 
 fn ticks_to_charge(view: &View, charge: Fx) -> Ticks {
@@ -158,6 +193,10 @@ fn ticks_to_charge(view: &View, charge: Fx) -> Ticks {
 }
 
 /// The chance of charging for `held` before an opponent who is `room` away arrives.
-fn unhurried(room: Fx, held: Ticks) -> Fx {
-    ramp(room - held.seconds() * fx!(4), fx!(-1.5), fx!(0.5))
+fn unhurried(view: &View, room: Fx, held: Ticks) -> Fx {
+    ramp(
+        room - held.seconds() * view.style.hurry_mps,
+        fx!(-1.5),
+        fx!(0.5),
+    )
 }

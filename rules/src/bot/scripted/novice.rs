@@ -43,7 +43,7 @@ pub(in crate::bot) fn newcomer(view: &View) -> InputPlan {
             .mates()
             .min_by_key(|(_, mate)| mate.position.distance(me))
         {
-            Some((_, mate)) if is_blocked && view.chance(50) => {
+            Some((_, mate)) if is_blocked && view.chance(fx!(0.5)) => {
                 InputPlan::tap(keys(mate.position - me), Button::Pass, glance)
             }
             _ => InputPlan::hold(ahead, glance),
@@ -57,7 +57,7 @@ pub(in crate::bot) fn newcomer(view: &View) -> InputPlan {
         let chase = keys(ball.position + ball.velocity * fx!(0.25) - me);
         let tackles = view.state.carrier().is_some()
             && me.is_near(ball.position, fx!(2.5))
-            && view.chance(40);
+            && view.chance(fx!(0.4));
         if tackles {
             InputPlan::tap(chase, Button::Pass, glance)
         } else {

@@ -54,7 +54,8 @@ impl Trick {
 
     /// The trick's plan, if it applies now.
     pub(in crate::bot) fn plan(self, view: &View) -> Option<InputPlan> {
-        let is_free = view.me.action() == Action::Run && view.state.phase() != Phase::Goal;
+        let is_free = view.me.action() == Action::Run
+            && matches!(view.state.phase(), Phase::KickOff | Phase::Play);
         let carries = is_free && view.has_ball();
         let lurks = is_free && !view.has_ball() && view.setup.place(view.seat) == 0;
         match self {
@@ -78,7 +79,11 @@ impl Trick {
 fn kick_off_shot(view: &View) -> Option<InputPlan> {
     let (tuning, side) = (
         view.tuning,
-        if view.chance(50) { Fx::ONE } else { -Fx::ONE },
+        if view.chance(fx!(0.5)) {
+            Fx::ONE
+        } else {
+            -Fx::ONE
+        },
     );
     if view.state.phase() == Phase::KickOff
         && view.state.phase_elapsed() < tuning.kick_off_ready_ticks

@@ -33,7 +33,7 @@ impl Wall {
     }
 
     /// The point along the wall that is nearest to `point`.
-    pub(in crate::sim) fn nearest(&self, point: Vec2, tuning: &Tuning) -> Vec2 {
+    pub(crate) fn nearest(&self, point: Vec2, tuning: &Tuning) -> Vec2 {
         let along = self.normal.left();
         self.centre
             + along

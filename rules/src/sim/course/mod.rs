@@ -94,7 +94,7 @@ impl Trial {
     /// are played on it.
     pub fn courses_under(self, rules: Rules) -> &'static [Course] {
         let all: &[Course] = match rules {
-            Rules::V1 => &COURSES,
+            Rules::V1 | Rules::V2 => &COURSES,
         };
         match self {
             Self::Tour => all,

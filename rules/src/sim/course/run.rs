@@ -164,7 +164,7 @@ impl<'a> Run<'a> {
             (_, None) => RunStatus::Finished,
             (Phase::Over, _) => RunStatus::Abandoned,
             (Phase::KickOff, _) => RunStatus::Waiting,
-            (Phase::Play | Phase::Goal, _) => RunStatus::Running,
+            (Phase::Play | Phase::Goal | Phase::Foul, _) => RunStatus::Running,
         }
     }
 

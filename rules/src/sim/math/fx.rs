@@ -139,6 +139,24 @@ impl Fx {
         Self((i64::from(self.0) * i64::from(share.0) / SCALE) as i32)
     }
 
+    /// This number times `factor`, where neither is negative or over 128. That leaves no sign to
+    /// round by, and no overflow to check for.
+    #[inline]
+    pub(in crate::sim) fn scaled(self, factor: Self) -> Self {
+        debug_assert!(
+            [self, factor]
+                .iter()
+                .all(|it| (Self::ZERO..=fx!(128)).contains(it))
+        );
+        Self(((u64::from(self.0 as u32) * u64::from(factor.0 as u32)) >> I16F16::FRAC_NBITS) as i32)
+    }
+
+    /// Whether this number is further than `limit` from zero. It takes one comparison.
+    #[inline]
+    pub(in crate::sim) fn exceeds(self, limit: Self) -> bool {
+        self.0.wrapping_add(limit.0) as u32 > 2 * limit.0 as u32
+    }
+
     /// The square of the raw bits. It leaves room to add two squares without overflow.
     #[inline]
     pub(in crate::sim) fn square(self) -> u64 {

@@ -3,4 +3,5 @@
 pub(super) mod fx;
 pub(super) mod proximity;
 mod sqrt;
+pub(super) mod sums;
 pub(super) mod vec2;

@@ -6,6 +6,7 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 use bytemuck::{Pod, Zeroable};
 use serde::Serialize;
 
+use super::sums::{Exact, Sums};
 use crate::sim::Fx;
 
 /// A position in metres from the centre spot, a velocity in metres a second, or a direction.
@@ -63,10 +64,16 @@ impl Vec2 {
         (self - other).length()
     }
 
+    /// The squared length in raw bits, for comparing lengths.
+    #[inline]
+    pub(crate) fn square(self) -> u64 {
+        self.x.square() + self.y.square()
+    }
+
     /// Whether the length is under `limit`, without the cost of a square root.
     #[inline]
     pub fn shorter_than(self, limit: Fx) -> bool {
-        self.x.square() + self.y.square() < limit.square()
+        self.square() < limit.square()
     }
 
     /// Whether `other` is less than `range` away.
@@ -126,6 +133,11 @@ impl Vec2 {
     /// This unit vector turned toward the unit vector `target` by about `radians`.
     #[inline(always)]
     pub fn turned_toward(self, target: Self, radians: Fx) -> Self {
+        self.turned_with::<Exact>(target, radians)
+    }
+
+    #[inline(always)]
+    pub(in crate::sim) fn turned_with<S: Sums>(self, target: Self, radians: Fx) -> Self {
         if self.is_near(target, radians) {
             return target;
         }
@@ -135,7 +147,7 @@ impl Vec2 {
             return target;
         }
         let turn = if side > Fx::ZERO { radians } else { -radians };
-        (self + self.left() * turn).unit()
+        S::resized(self + self.left() * turn, Fx::ONE)
     }
 
     /// This velocity after meeting a surface with the unit `normal`, keeping `bounce` of the speed
@@ -148,6 +160,13 @@ impl Vec2 {
     /// vector `direction`.
     pub fn nearest_on(self, start: Self, direction: Self, length: Fx) -> Self {
         start + direction * (self - start).dot(direction).clamp(Fx::ZERO, length)
+    }
+
+    /// This point on the pitch, a tick later. Neither it nor `velocity` is large enough to overflow.
+    #[inline]
+    pub(in crate::sim) fn after_a_tick_at(self, velocity: Self) -> Self {
+        let part = |at: Fx, speed: Fx| Fx::from_bits(at.bits() + speed.per_tick().bits());
+        Self::new(part(self.x, velocity.x), part(self.y, velocity.y))
     }
 
     /// One tick's worth of a rate per second.

@@ -2,11 +2,10 @@
 //!
 //! Each of their weaknesses is a way to score. They walk slowly, so a pass across the goal beats
 //! them. They take time to react, so a close, hard or curling shot beats them. They stand off their
-//! line, so a lob beats them.
+//! line and run back slowly, so a short lob beats them.
 
-use crate::sim::{
-    Ball, Events, Fx, KeeperPose, Pitch, Setup, State, Team, Ticks, Tuning, Vec2, fx,
-};
+use crate::sim::math::sums::{Exact, Rough, Sums};
+use crate::sim::{Ball, Events, Fx, KeeperPose, Pitch, Setup, State, Team, Vec2, fx};
 
 /// A keeper dives for a ball that is coming faster than this, in metres a second, and walks to the
 /// rest.
@@ -19,12 +18,16 @@ const NEAR: Fx = fx!(11);
 const FAR: Fx = fx!(19);
 
 pub(super) fn guard(state: &mut State, setup: &Setup, _: &mut Events) {
-    guard_goal(state, setup, Team::Home);
-    guard_goal(state, setup, Team::Away);
+    if setup.has_laws() {
+        guard_goal::<Rough>(state, setup, Team::Home);
+        guard_goal::<Rough>(state, setup, Team::Away);
+    } else {
+        (Team::ALL.into_iter()).for_each(|team| guard_goal::<Exact>(state, setup, team));
+    }
 }
 
 #[inline(always)]
-pub(super) fn guard_goal(state: &mut State, setup: &Setup, team: Team) {
+pub(super) fn guard_goal<S: Sums>(state: &mut State, setup: &Setup, team: Team) {
     let (tuning, pitch, vigour) = (&setup.tuning, setup.pitch(), state.keeper_vigour(setup));
     let keeper = *state.keeper(team);
     let walk = |spot| (spot, tuning.keeper_mps);
@@ -35,27 +38,40 @@ pub(super) fn guard_goal(state: &mut State, setup: &Setup, team: Team) {
             (KeeperPose::Down, stay)
         }
         (KeeperPose::Dive, None) => (KeeperPose::Down, stay),
-        (_, None) => (KeeperPose::Ready, walk(station(state, setup, &pitch, team))),
-        (pose, Some(_)) if !has_reacted(&state.ball, tuning) => (pose, stay),
+        (_, None) => (
+            KeeperPose::Ready,
+            walk(station::<S>(state, setup, &pitch, team)),
+        ),
+        (pose, Some(_)) if !has_reacted(state, setup) => (pose, stay),
         (KeeperPose::Ready, Some(spot))
             if spot.is_near(keeper.position, tuning.keeper_reach_m / 2) =>
         {
             (KeeperPose::Ready, walk(spot))
         }
-        (_, Some(spot)) => (KeeperPose::Dive, (spot, tuning.keeper_dive_mps)),
+        (_, Some(spot)) => (
+            KeeperPose::Dive,
+            (spot, state.keeper_reflexes(setup, Fx::ZERO).1),
+        ),
     };
 
     let spot = pitch.inside(spot, Pitch::PLAYER_MARGIN);
+    let is_retreating = pose != KeeperPose::Down && is_lobbed(state, setup, team);
     let keeper = &mut state.keepers[team.index()];
     keeper.adopt(pose);
     // Speed is proportional to the gap, so that the keeper slows down and does not overshoot.
-    keeper.velocity = ((spot - keeper.position).capped(fx!(2)) * fx!(10)).capped(speed * vigour);
+    keeper.velocity = S::capped(
+        (spot - keeper.position).capped(fx!(2)) * fx!(10),
+        speed * vigour,
+    );
+    if is_retreating {
+        let to_line = pitch.inside(pitch.goal_of(team), Pitch::PLAYER_MARGIN) - keeper.position;
+        keeper.velocity.x = (to_line.x * 10).within(tuning.keeper_retreat_mps);
+    }
     keeper.position += keeper.velocity.per_tick();
 }
 
-fn has_reacted(ball: &Ball, tuning: &Tuning) -> bool {
-    let puzzling = (ball.spin.abs() * tuning.keeper_curl_delay).to_int();
-    ball.age >= tuning.keeper_reaction_ticks + Ticks(puzzling as u16)
+fn has_reacted(state: &State, setup: &Setup) -> bool {
+    state.ball.age >= state.keeper_reflexes(setup, state.ball.spin).0
 }
 
 /// Where a keeper stands at kick-off.
@@ -65,26 +81,48 @@ pub(in crate::sim) fn home(setup: &Setup, team: Team) -> Vec2 {
 
 /// Where to stand when there is no shot: on the line from the goal to the ball.
 #[inline(always)]
-fn station(state: &State, setup: &Setup, pitch: &Pitch, team: Team) -> Vec2 {
+fn station<S: Sums>(state: &State, setup: &Setup, pitch: &Pitch, team: Team) -> Vec2 {
     let (ball, tuning) = (&state.ball, &setup.tuning);
     let goal = pitch.goal_of(team);
-    let is_ours = state
-        .carrier()
-        .is_some_and(|actor| setup.team_of(actor) == team);
-    if !is_ours
-        && ball.position.is_near(goal, tuning.keeper_range_m)
+    let is_safe = || {
+        let is_ours = (state.carrier()).is_some_and(|actor| setup.team_of(actor) == team);
+        let is_walked_in = setup.has_laws() && team.view(ball.velocity).x < Fx::ZERO;
+        is_ours && !is_walked_in
+    };
+    if ball.position.is_near(goal, tuning.keeper_range_m)
         && ball.height < tuning.keeper_height_m
+        && !is_safe()
     {
         return ball.position;
     }
-    let (way, distance) = (ball.position - goal).unit_and_length();
-    let remoteness = (distance.clamp(NEAR, FAR) - NEAR) / (FAR - NEAR);
-    let depth = tuning
-        .keeper_advance_m
-        .lerp(tuning.keeper_depth_m, remoteness);
-    let out = way.with_length(depth);
+    let way = ball.position - goal;
+    let depth = if way.shorter_than(FAR) && !state.are_keepers_set(setup) {
+        let remoteness = (way.length().max(NEAR) - NEAR) / (FAR - NEAR);
+        (tuning.keeper_advance_m).lerp(tuning.keeper_depth_m, remoteness)
+    } else {
+        tuning.keeper_depth_m
+    };
+    let out = S::resized(way, depth);
     // Wider than the line itself, because a shooter on the wing sees more of the near post.
     goal + Vec2::new(out.x, (out.y * fx!(1.25)).within(pitch.goal_half_width))
+}
+
+/// Whether the keeper has seen that the ball is going over their head.
+#[inline(always)]
+fn is_lobbed(state: &State, setup: &Setup, team: Team) -> bool {
+    let (ball, tuning) = (&state.ball, &setup.tuning);
+    // The keeper of a time trial never runs back, so that its records stand.
+    if ball.height < Fx::ONE
+        || tuning.keeper_retreat_mps == Fx::ZERO
+        || setup.trial.is_some()
+        || !has_reacted(state, setup)
+        || !is_goalbound(ball, setup, team, Fx::ONE)
+    {
+        return false;
+    }
+    let seconds =
+        ((state.keeper(team).position.x - ball.position.x) / ball.velocity.x).max(Fx::ZERO);
+    ball.height_after(seconds, tuning.gravity_mps2) > tuning.keeper_height_m * fx!(0.85)
 }
 
 /// The nearest point to the keeper on the path of a fast ball that threatens the goal.

@@ -1,6 +1,6 @@
 //! Lining up, and waiting for the kick-off to be taken.
 
-use super::keepers;
+use super::{keepers, time_wasting};
 use crate::sim::actions::pass;
 use crate::sim::{
     Actor, Ball, Button, Event, Events, Fx, Keeper, Phase, Player, Seat, Setup, State, Team, Ticks,
@@ -20,17 +20,20 @@ const FORMATIONS: [&[(i32, i32)]; 5] = [
 impl Setup {
     /// Where `seat` lines up while the other team kicks off.
     pub fn formation_spot(&self, seat: Seat) -> Vec2 {
+        self.spot_of(self.team(seat), self.place(seat))
+    }
+
+    fn spot_of(&self, team: Team, place: u8) -> Vec2 {
         let pitch = self.pitch();
-        let (back, across) =
-            FORMATIONS[usize::from(self.options.size) - 1][usize::from(self.place(seat))];
-        self.team(seat).view(Vec2::new(
+        let (back, across) = FORMATIONS[usize::from(self.options.size) - 1][usize::from(place)];
+        team.view(Vec2::new(
             -pitch.half_length * back / 100,
             pitch.half_width * across / 100,
         ))
     }
 }
 
-/// Puts everyone in their place, with the ball at the feet of `kicking`'s leader. Wounds, cooldowns
+/// Puts everyone in their place, with the ball at the feet of `kicking`'s taker. Wounds, cooldowns
 /// and pickups carry over; whoever was knocked out is back.
 pub(in crate::sim) fn line_up(state: &mut State, setup: &Setup, kicking: Team) {
     state.enter(Phase::KickOff);
@@ -40,11 +43,25 @@ pub(in crate::sim) fn line_up(state: &mut State, setup: &Setup, kicking: Team) {
         let keeper = &mut state.keepers[team.index()];
         *keeper = Keeper::default();
         keeper.position = keepers::home(setup, team);
+        time_wasting::start_afresh(state, team);
+    }
+    let taker = state.side(kicking).next_taker;
+    if setup.has_laws() {
+        state.side_mut(kicking).next_taker = (taker + 1) % setup.options.size;
     }
     for seat in setup.seats() {
         let team = setup.team(seat);
         let player = &mut state.players[seat.index()];
-        player.position = setup.formation_spot(seat);
+        // The leader fills the gap that the taker leaves.
+        let is_filling_in = team == kicking && setup.place(seat) == 0;
+        player.position = setup.spot_of(
+            team,
+            if is_filling_in {
+                taker
+            } else {
+                setup.place(seat)
+            },
+        );
         player.velocity = Vec2::ZERO;
         player.facing = team.forward();
         player.stamina = Fx::ONE;
@@ -54,7 +71,7 @@ pub(in crate::sim) fn line_up(state: &mut State, setup: &Setup, kicking: Team) {
         if player.is_knocked_out() {
             player.health = Player::FULL_HEALTH;
         }
-        if team == kicking && setup.place(seat) == 0 {
+        if team == kicking && setup.place(seat) == taker {
             player.position = -team.forward() * setup.tuning.dribble_m;
             state.ball.give_to(seat.into());
         }
@@ -88,9 +105,10 @@ pub(super) fn wait(state: &mut State, setup: &Setup, events: &mut Events) {
 
 /// Takes the kick-off for a player who has not moved, by passing to a team-mate if there is one.
 fn pass_back(state: &mut State, setup: &Setup, seat: Seat) {
+    let behind = u8::from(setup.place(seat) != 1);
     if let Some(mate) = setup
         .seats_of(setup.team(seat))
-        .find(|&mate| setup.place(mate) == 1)
+        .find(|&mate| setup.place(mate) == behind)
     {
         let line = state.player(mate).position - state.player(seat).position;
         let taker = state.player_mut(seat);

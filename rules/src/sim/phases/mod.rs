@@ -1,12 +1,14 @@
 //! One tick, as a list of phases with a file each.
 
 mod ball;
+mod concession;
 pub(super) mod keepers;
 pub(super) mod kick_off;
 mod pickups;
 pub(super) mod players;
 mod referee;
 mod ticking;
+mod time_wasting;
 mod timers;
 pub(super) mod trial;
 
@@ -47,21 +49,24 @@ pub fn step_watched(
     });
     match setup.trial {
         Some(trial) => trial::proceed(tick, trial),
-        None => proceed(tick),
+        None => proceed(tick, row),
     }
     events
 }
 
-fn proceed(tick: &mut TickContext<impl Observer>) {
+fn proceed(tick: &mut TickContext<impl Observer>, row: &Row) {
     if tick.state.phase() == Phase::KickOff {
         tick.run(TickPhase::KickOff, kick_off::wait);
     }
     match tick.state.phase() {
         Phase::Play => play(tick),
-        Phase::Goal => celebrate(tick),
+        Phase::Goal | Phase::Foul => pause(tick),
         Phase::KickOff | Phase::Over => {}
     }
-    tick.run(TickPhase::Clock, referee::keep_time);
+    tick.run(TickPhase::Clock, |state, setup, events| {
+        referee::keep_time(state, setup, events);
+        concession::count(state, setup, row, events);
+    });
 }
 
 fn play(tick: &mut TickContext<impl Observer>) {
@@ -74,13 +79,14 @@ fn play(tick: &mut TickContext<impl Observer>) {
     tick.run(TickPhase::Scoring, referee::award_goal);
     if tick.state.phase() == Phase::Play {
         tick.run(TickPhase::Possession, ball::possession::settle);
+        tick.run(TickPhase::TimeWasting, time_wasting::count);
         tick.run(TickPhase::Kicks, ball::kicks::release);
         tick.run(TickPhase::Pickups, pickups::cycle);
     }
 }
 
-/// Players may run about while the ball settles in the net, but nothing they press counts.
-fn celebrate(tick: &mut TickContext<impl Observer>) {
+/// Players may run about after a goal or a foul, but nothing they press counts.
+fn pause(tick: &mut TickContext<impl Observer>) {
     tick.run(TickPhase::Movement, players::movement::run);
     tick.run(TickPhase::Collisions, players::collisions::separate);
     tick.run(TickPhase::Ball, ball::motion::travel);

@@ -1,8 +1,11 @@
-//! Goals, the clock and the final whistle.
+//! Goals, fouls, the clock and the final whistle.
 
 use super::kick_off;
 use crate::sim::state::Period;
-use crate::sim::{Action, Ball, Event, Events, Fx, KeeperPose, Phase, Setup, State, Team, Vec2};
+use crate::sim::{
+    Action, Ball, Event, Events, Foul, Fx, KeeperPose, MAX_TICKS, Phase, Seat, Setup, State, Team,
+    Vec2,
+};
 
 /// Gives a goal if the whole ball is over a line.
 pub(super) fn award_goal(state: &mut State, setup: &Setup, events: &mut Events) {
@@ -11,9 +14,44 @@ pub(super) fn award_goal(state: &mut State, setup: &Setup, events: &mut Events) 
         return;
     }
     let team = scorers(state);
+    if let Some(seat) = own_goal_scorer(state, setup) {
+        let own_goals = &mut state.notebook.own_goals[seat.index()];
+        *own_goals = own_goals.saturating_add(1);
+        if state.is_booked(seat) {
+            return call_foul(state, setup, seat, Foul::OwnGoal, events);
+        }
+    }
     state.score[team.index()] += 1;
-    state.ball.launch(ball.velocity, ball.rise);
-    state.enter(Phase::Goal);
+    stop_play(state, setup, Phase::Goal);
+    events.push(Event::Goal {
+        seat: ball.played_by(),
+        team,
+        style: ball.flight(),
+    });
+}
+
+/// The player who carried or kicked the ball into their own net, if the laws count such goals.
+fn own_goal_scorer(state: &State, setup: &Setup) -> Option<Seat> {
+    let seat = state.ball.played_by()?.seat()?;
+    (setup.has_laws() && setup.team(seat) != scorers(state) && !state.is_spilled()).then_some(seat)
+}
+
+#[cold]
+pub(super) fn call_foul(
+    state: &mut State,
+    setup: &Setup,
+    seat: Seat,
+    foul: Foul,
+    events: &mut Events,
+) {
+    stop_play(state, setup, Phase::Foul);
+    events.push(Event::Foul { seat, foul });
+}
+
+/// Lets the ball roll on, and ends whatever anyone is doing.
+fn stop_play(state: &mut State, setup: &Setup, phase: Phase) {
+    state.ball.launch(state.ball.velocity, state.ball.rise);
+    state.enter(phase);
     for keeper in &mut state.keepers {
         keeper.velocity = Vec2::ZERO;
         if keeper.pose() == KeeperPose::Dive {
@@ -26,11 +64,6 @@ pub(super) fn award_goal(state: &mut State, setup: &Setup, events: &mut Events) 
             player.run();
         }
     }
-    events.push(Event::Goal {
-        seat: ball.played_by(),
-        team,
-        style: ball.flight(),
-    });
 }
 
 /// Whether the whole ball is over either goal line.
@@ -47,8 +80,19 @@ fn scorers(state: &State) -> Team {
     }
 }
 
-/// After the pause for a goal, ends the match if that goal won it, or else lines up again.
+/// Ends the pause after a goal or a foul, when it is time.
 pub(super) fn restart(state: &mut State, setup: &Setup, events: &mut Events) {
+    if state.phase() == Phase::Goal {
+        restart_after_goal(state, setup, events);
+    } else if state.phase_elapsed >= setup.tuning.foul_pause_ticks
+        && let Some(offender) = state.ball.played_by()
+    {
+        kick_off::line_up(state, setup, setup.team_of(offender).other());
+    }
+}
+
+/// Ends the match if the goal won it, or else lines up again.
+fn restart_after_goal(state: &mut State, setup: &Setup, events: &mut Events) {
     if state.phase_elapsed < setup.tuning.goal_pause_ticks {
         return;
     }
@@ -62,13 +106,16 @@ pub(super) fn restart(state: &mut State, setup: &Setup, events: &mut Events) {
     }
 }
 
-/// The clock never stops, so a match without golden goal lasts exactly as long as it says.
+/// Ends normal time, and golden goal.
 pub(super) fn keep_time(state: &mut State, setup: &Setup, events: &mut Events) {
-    let is_full_time = state.tick == setup.options.full_time();
+    let played = state.time_played();
+    let is_full_time = played == setup.options.full_time() && !state.is_golden_goal();
     if state.is_over() {
         return;
     }
-    if state.tick >= setup.options.last_tick() || (is_full_time && state.leader().is_some()) {
+    // However often the clock has stopped, the log must fit in a replay.
+    let is_out_of_time = played >= setup.options.last_tick() || state.tick.0 >= MAX_TICKS;
+    if is_out_of_time || (is_full_time && state.leader().is_some()) {
         blow_whistle(state, events);
     } else if is_full_time {
         state.period = Period::GoldenGoal.into();

@@ -32,11 +32,13 @@ named_enum! {
         Scoring = "scoring",
         /// Claims on the ball are settled.
         Possession = "possession",
+        /// The referee counts how long a side has kept the ball.
+        TimeWasting = "time-wasting",
         /// The carrier lets the ball go.
         Kicks = "kicks",
         /// Pickups come and go.
         Pickups = "pickups",
-        /// The pause after a goal ends.
+        /// The pause after a goal or a foul ends.
         Restart = "restart",
         /// The final whistle goes, if it is time.
         Clock = "clock",

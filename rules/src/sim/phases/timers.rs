@@ -4,6 +4,7 @@ use crate::sim::{Events, Setup, State};
 
 pub(super) fn advance(state: &mut State, setup: &Setup, _: &mut Events) {
     state.tick.0 += 1;
+    state.notebook.stoppage += u32::from(state.is_clock_stopped(setup));
     state.phase_elapsed.count_up();
 
     let ball = &mut state.ball;

@@ -125,6 +125,12 @@ impl Setup {
         self.rules
     }
 
+    /// Whether the laws that came with [`Rules::V2`] apply. A time trial never has them.
+    #[inline]
+    pub(super) fn has_laws(&self) -> bool {
+        self.rules >= Rules::V2 && self.trial.is_none()
+    }
+
     /// Whether its tuning is the standard one of its own rules.
     pub fn has_standard_tuning(&self) -> bool {
         self.tuning == Tuning::standard(self.rules)
@@ -170,7 +176,7 @@ impl Setup {
         }
     }
 
-    /// A seat's place in its team's formation. Place 0 leads the attack and takes the kick-offs.
+    /// A seat's place in its team's formation. Place 0 leads the attack, and is first to kick off.
     pub fn place(&self, seat: Seat) -> u8 {
         self.line_up[seat.index()].place
     }

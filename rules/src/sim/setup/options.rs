@@ -29,6 +29,15 @@ named_enum! {
         Normal = "normal",
         /// Quick, and seldom wastes the ball.
         Hard = "hard",
+        /// Tries its moves out before it makes them.
+        Expert = "expert",
+    }
+}
+
+impl Level {
+    /// The level above this one.
+    pub fn next(self) -> Option<Self> {
+        Self::ALL.into_iter().find(|&level| level > self)
     }
 }
 
@@ -37,7 +46,7 @@ named_enum! {
 pub struct Options {
     /// Players a side, from 1 to 5, keepers aside.
     pub size: u8,
-    /// The length of normal time, from 1 to 3600. The clock never stops.
+    /// The length of normal time, from 1 to 3600.
     pub seconds: u16,
     /// The longest golden goal. `Some(0)` lets a draw stand, and none lasts over an hour.
     pub overtime_seconds: Option<u16>,
@@ -61,7 +70,7 @@ impl Options {
     /// released, because a stored script may leave them unsaid.
     pub fn standard(rules: Rules) -> Self {
         match rules {
-            Rules::V1 => Self {
+            Rules::V1 | Rules::V2 => Self {
                 size: 5,
                 seconds: 180,
                 overtime_seconds: None,
@@ -86,12 +95,12 @@ impl Options {
         Ok(())
     }
 
-    /// When normal time ends.
+    /// The [time played](crate::sim::State::time_played) at which normal time ends.
     pub fn full_time(&self) -> Tick {
         Tick(u32::from(self.seconds) * TICKS_PER_SECOND)
     }
 
-    /// When even golden goal ends.
+    /// The time played at which even golden goal ends.
     pub fn last_tick(&self) -> Tick {
         let overtime = self
             .overtime_seconds

@@ -63,6 +63,9 @@ impl Pitch {
         let radius = tuning.ball_radius_m;
         let (end, side) = (self.half_length - radius, self.half_width - radius);
         let (mouth, roof) = (self.goal_half_width - radius, self.goal_height - radius * 2);
+        if !ball.position.x.exceeds(end) && !ball.position.y.exceeds(side) {
+            return None;
+        }
         let Ball {
             position,
             velocity,

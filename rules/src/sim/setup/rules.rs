@@ -13,6 +13,9 @@ use serde::{Deserialize, Serialize};
 pub enum Rules {
     /// The rules of the first release.
     V1 = 1,
+    /// Adds the laws against stalling and own goals, a clock that stops, and conceding. Time trials
+    /// play as under version 1.
+    V2 = 2,
 }
 
 /// The number of [`Rules::CURRENT`].
@@ -25,7 +28,7 @@ pub struct UnknownRules(pub u16);
 
 impl Rules {
     /// Every version, from the oldest.
-    pub const ALL: &[Self] = &[Self::V1];
+    pub const ALL: &[Self] = &[Self::V1, Self::V2];
     /// The newest version, which new matches and runs are played under.
     pub const CURRENT: Self = Self::ALL[Self::ALL.len() - 1];
 

@@ -2,6 +2,7 @@
 
 pub(super) mod ball;
 pub(super) mod keeper;
+pub(super) mod notebook;
 pub(super) mod pickup;
 pub(super) mod player;
 
@@ -12,13 +13,14 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::course::Progress;
 use super::enums::stored_enum;
 use super::{
-    Actor, Ball, Fx, Keeper, MAX_SEATS, Pickup, Player, Seat, Setup, Team, Tick, Ticks, Vec2, Wall,
-    phases,
+    Actor, Ball, Flight, Fx, Keeper, MAX_SEATS, Pickup, Player, Seat, Setup, Team, Tick, Ticks,
+    Vec2, Wall, phases,
 };
+use notebook::Notebook;
 use pickup::Stage;
 
 stored_enum! {
-    /// Where a match stands.
+    /// Where a match stands. The state stores the position in this list, so add to its end.
     pub Phase in PhaseByte {
         /// Everyone waits for the carrier to start.
         KickOff,
@@ -28,6 +30,8 @@ stored_enum! {
         Goal,
         /// The final whistle has gone.
         Over,
+        /// The referee has stopped play, and the other side will kick off.
+        Foul,
     }
 }
 
@@ -64,6 +68,7 @@ pub struct State {
     /// Always zero, because a desync report writes a length here. The first release's state ends
     /// with it.
     padding: [u8; 2],
+    pub(super) notebook: Notebook,
 }
 
 const _: () = assert!(
@@ -137,7 +142,7 @@ impl State {
 
     /// What the scoreboard shows: the time left, or in golden goal the time played in it.
     pub fn clock_ticks(&self, setup: &Setup) -> u32 {
-        setup.options.full_time().0.abs_diff(self.tick.0)
+        setup.options.full_time().0.abs_diff(self.time_played().0)
     }
 
     /// Who has the ball.
@@ -150,6 +155,11 @@ impl State {
     #[inline]
     pub fn is_carrier(&self, seat: Seat) -> bool {
         self.ball.carrier == Actor::Seat(seat).into()
+    }
+
+    /// Whether the ball is loose because it was knocked from its carrier, who did not kick it.
+    pub(super) fn is_spilled(&self) -> bool {
+        self.carrier().is_none() && self.ball.flight() == Flight::WalkedIn
     }
 
     /// One seat's player.
@@ -182,6 +192,32 @@ impl State {
             setup.tuning.keeper_tired,
             played.share_of(setup.tuning.keeper_tiring_ticks),
         )
+    }
+
+    /// Whether the keepers are set, as they are for a while after a kick-off. They then stay back,
+    /// read any curl, and are quicker, so that no routine from the centre spot beats them.
+    #[inline]
+    pub fn are_keepers_set(&self, setup: &Setup) -> bool {
+        match self.phase() {
+            Phase::KickOff => setup.tuning.keeper_set_ticks.is_running() && setup.trial.is_none(),
+            Phase::Play => {
+                self.phase_elapsed < setup.tuning.keeper_set_ticks && setup.trial.is_none()
+            }
+            Phase::Goal | Phase::Foul | Phase::Over => false,
+        }
+    }
+
+    /// How long the keepers take to dive for a ball with this `spin`, and how fast they then do.
+    pub(crate) fn keeper_reflexes(&self, setup: &Setup, spin: Fx) -> (Ticks, Fx) {
+        let (reaction, speed) = (
+            setup.tuning.keeper_reaction_ticks,
+            setup.tuning.keeper_dive_mps,
+        );
+        if self.are_keepers_set(setup) {
+            return (Ticks(reaction.0 / 3), speed * 3 / 2);
+        }
+        let puzzling = (spin.abs() * setup.tuning.keeper_curl_delay).to_int();
+        (reaction + Ticks(puzzling as u16), speed)
     }
 
     /// The pickup that is announced or ready, if any.

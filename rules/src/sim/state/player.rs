@@ -151,6 +151,11 @@ impl Player {
         self.action == action.into()
     }
 
+    /// For how long the player has been doing it.
+    pub fn action_elapsed(&self) -> Ticks {
+        self.action_elapsed
+    }
+
     /// How far through the action the player is, from 0 to 1.
     pub fn progress(&self) -> Fx {
         self.action_elapsed.share_of(self.action_length)
@@ -214,7 +219,7 @@ impl Player {
     }
 
     /// Ends the action in hand.
-    pub(in crate::sim) fn run(&mut self) {
+    pub(crate) fn run(&mut self) {
         self.begin(Action::Run, Ticks::ZERO);
     }
 

@@ -10,7 +10,7 @@ fn scores(scene: &mut Scene) -> bool {
 
 /// Ann has stood at `spot` long enough for the keeper to be set.
 fn facing_the_keeper(spot: Vec2) -> Scene {
-    let mut scene = Scene::new();
+    let mut scene = Scene::long_after_kick_off();
     scene.carrying(ANN, spot).run(60);
     scene
 }
@@ -25,7 +25,7 @@ fn a_keeper_stands_between_the_ball_and_the_goal() {
 #[test]
 fn a_keeper_catches_a_soft_shot_and_parries_a_hard_one() {
     for (speed, caught) in [(at!(19, 0), true), (at!(33, 0), false)] {
-        let mut scene = Scene::new();
+        let mut scene = Scene::long_after_kick_off();
         let save = scene.shot_by(ANN, at!(14, 0), speed).next(EventKind::Save);
         assert_eq!(
             save,
@@ -54,7 +54,7 @@ fn a_keeper_reaches_the_corner_from_afar_but_not_from_close() {
 #[test]
 fn a_lob_beats_a_keeper_who_saves_the_same_shot_unlifted() {
     for (after_touch, is_goal) in [(EAST, false), (WEST, true)] {
-        let mut scene = facing_the_keeper(at!(11.9, 0));
+        let mut scene = facing_the_keeper(at!(13, 0));
         scene.tap(ANN, Shoot).run(1).hold(ANN, after_touch);
         assert_eq!(scores(&mut scene), is_goal);
     }
@@ -74,7 +74,7 @@ fn a_square_pass_beats_a_keeper_who_saves_the_same_shot_when_set() {
     let mut set = facing_the_keeper(at!(14, -4));
     assert!(!scores(set.hold(ANN, SOUTH_EAST).tap(ANN, Shoot)));
 
-    let mut squared = Scene::new();
+    let mut squared = Scene::long_after_kick_off();
     squared
         .carrying(ART, at!(15, 6))
         .place(ANN, at!(14, -4))
@@ -85,7 +85,7 @@ fn a_square_pass_beats_a_keeper_who_saves_the_same_shot_when_set() {
 
 #[test]
 fn a_shot_just_after_a_parry_is_a_rebound() {
-    let mut scene = Scene::new();
+    let mut scene = Scene::long_after_kick_off();
     scene
         .place(ART, at!(17, 0.7))
         .shot_by(ANN, at!(14, 0), at!(33, 0))
@@ -108,7 +108,7 @@ fn a_keeper_smothers_a_ball_that_is_walked_at_the_goal() {
 
 #[test]
 fn a_keeper_rolls_the_ball_to_a_team_mate_who_is_open() {
-    let mut scene = Scene::new();
+    let mut scene = Scene::long_after_kick_off();
     scene
         .place(BEA, at!(14, 7))
         .place(BOB, at!(14, -7))
@@ -121,7 +121,7 @@ fn a_keeper_rolls_the_ball_to_a_team_mate_who_is_open() {
 
 #[test]
 fn a_keeper_is_given_room_and_lets_go_within_three_seconds_even_if_nobody_is_open() {
-    let mut scene = Scene::new();
+    let mut scene = Scene::long_after_kick_off();
     scene
         .loose_ball(at!(20, 0), at!(5, 0))
         .next(EventKind::Possession);

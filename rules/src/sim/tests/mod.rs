@@ -11,6 +11,7 @@ mod ball;
 mod brawl;
 mod keepers;
 mod kicks;
+mod laws;
 mod numbers;
 mod pickups;
 mod possession;

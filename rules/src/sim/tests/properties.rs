@@ -17,7 +17,7 @@ pub(super) fn config(cases: u32) -> ProptestConfig {
     }
 }
 
-/// Any valid setup. A third have the default tuning, a third have every value anywhere in its
+/// Any valid setup, under any rules. A third have the default tuning, a third have every value anywhere in its
 /// range, and a third have every value at an end of it, where overflow would be.
 pub(super) fn setups() -> impl Strategy<Value = Setup> {
     (1..=5u8, 0..4u8, 0..3u8, any::<u64>()).prop_map(|(size, mode, wildness, seed)| {
@@ -32,9 +32,9 @@ pub(super) fn setups() -> impl Strategy<Value = Setup> {
             } else {
                 Mode::Brawl
             },
-            bots: Level::ALL[dice.usize(..3)],
+            bots: dice.choice(Level::ALL).unwrap(),
         };
-        let mut setup = Setup::new(options, seed).unwrap();
+        let mut setup = Setup::under(*dice.choice(Rules::ALL).unwrap(), options, seed).unwrap();
         for seat in setup.seats() {
             setup.set_character(seat, dice.choice(Character::ALL).unwrap());
         }
@@ -138,7 +138,7 @@ proptest! {
         play(&setup, |_, state, events| {
             assert_in_arena(state, &setup);
             assert_one_carrier(state, &setup, events);
-            assert!(state.tick <= setup.options.last_tick());
+            assert!(state.time_played() <= setup.options.last_tick());
             for player in setup.seats().map(|seat| state.player(seat)) {
                 assert!(player.health() <= 100 && (Fx::ZERO..=Fx::ONE).contains(&player.stamina()));
                 assert_eq!(player.is_knocked_out(), matches!(player.action(), Action::Stagger | Action::Down));
@@ -156,7 +156,7 @@ proptest! {
         play(&setup, |row, state, _| {
             let mut other = Row([Input::from_bits(u16::MAX); MAX_SEATS]);
             for seat in setup.seats() {
-                other[seat] = Input::from_bits(row[seat].bits() ^ 0xfc00);
+                other[seat] = Input::from_bits(row[seat].bits() ^ 0xf400);
             }
             step(&mut twin, &setup, &other);
             assert_eq!(twin.checksum(), state.checksum());
@@ -171,8 +171,8 @@ fn the_random_matches_reach_every_kind_of_event() {
     proptest!(config(100), |(setup in setups())| {
         play(&setup, |_, _, events| kinds.borrow_mut().extend(events.iter().map(Event::kind)));
     });
-    // An exact tie does not happen by chance, so `symmetry` arranges some.
-    kinds.borrow_mut().insert(EventKind::Tie);
+    // These do not happen by chance, so `symmetry` arranges exact ties, and `laws` fouls.
+    kinds.borrow_mut().extend([EventKind::Tie, EventKind::Foul]);
     assert_eq!(
         kinds.borrow().len(),
         EventKind::FinalWhistle as usize + 1,

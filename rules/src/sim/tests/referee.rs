@@ -85,7 +85,8 @@ fn the_ball_settles_in_the_net_and_then_the_side_that_conceded_kicks_off() {
 #[test]
 fn the_whistle_goes_at_full_time_if_one_side_leads() {
     let mut scene = lasting(10, None);
-    score_for_home(&mut scene);
+    scene.state.score = [1, 0];
+    scene.run(100);
     assert_eq!(
         scene.state.clock_ticks(&scene.setup),
         600 - scene.state.tick.0
@@ -115,8 +116,9 @@ fn a_draw_goes_to_golden_goal_and_the_next_goal_wins() {
 fn an_equaliser_on_the_whistle_does_not_count_as_the_golden_goal() {
     let mut scene = lasting(1, None);
     scene.state.score = [0, 1];
-    score_for_home(&mut scene);
+    scene.run(59).loose_ball(at!(24.2, 0), Vec2::ZERO);
     scene.next(EventKind::KickOff);
+    assert_eq!(scene.count(EventKind::GoldenGoal), 1);
     assert!(scene.state.is_golden_goal());
 }
 
@@ -138,7 +140,7 @@ fn no_match_outlasts_max_ticks() {
             ..Options::default()
         };
         let mut scene = Scene::with(options);
-        scene.state.tick = Tick(MAX_TICKS - 1);
+        (scene.state.tick, scene.state.notebook.stoppage) = (Tick(MAX_TICKS - 1), 1000);
         assert!(scene.run(1).state.is_over());
     }
 }

@@ -68,6 +68,13 @@ impl Scene {
         Self::with(Options::default())
     }
 
+    /// The same, once the keepers are no longer set for the kick-off.
+    pub(super) fn long_after_kick_off() -> Self {
+        let mut scene = Self::new();
+        scene.run(scene.setup.tuning.keeper_set_ticks.0);
+        scene
+    }
+
     pub(super) fn place(&mut self, seat: Seat, position: Vec2) -> &mut Self {
         self.state.player_mut(seat).position = position;
         self

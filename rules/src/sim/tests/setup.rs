@@ -125,6 +125,6 @@ fn names_are_read_in_any_case_and_a_wrong_one_lists_the_choices() {
     assert_eq!("Playmaker".parse(), Ok(Character::Playmaker));
     assert_eq!(
         "best".parse::<Level>().unwrap_err().to_string(),
-        "expected one of: easy, normal, hard"
+        "expected one of: easy, normal, hard, expert"
     );
 }

@@ -110,7 +110,9 @@ impl Symmetry {
                 .get()
                 .map_or(ActorByte::NOBODY, |actor| self.actor(actor).into());
         }
+        seen.notebook.own_goals = self.deal(state.notebook.own_goals, |_| ());
         if self.is_mirror {
+            seen.notebook.sides.reverse();
             seen.keepers.reverse();
             seen.score.reverse();
             seen.ball.spin = -seen.ball.spin;
@@ -179,6 +181,7 @@ fn teams_that_play_exactly_alike_stay_exactly_alike() {
         for seat in setup.seats() {
             scene.place(seat, setup.formation_spot(seat));
         }
+        scene.state.notebook.sides = Default::default();
         let (mut state, mut bots) = (scene.state, Bots::default());
         for _ in 0..3600 {
             let mut row = Row::BOTS;

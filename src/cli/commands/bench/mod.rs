@@ -24,7 +24,7 @@ pub struct Args {
 enum Benchmark {
     /// A tick, a snapshot and ten bots
     Tick,
-    /// An 8-tick rollback through the driver
+    /// Rollbacks through the driver
     #[cfg(feature = "game")]
     Rollback,
     /// A replay's size, and what seeking and verifying cost

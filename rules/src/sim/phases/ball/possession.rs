@@ -104,7 +104,10 @@ pub(in crate::sim) fn claims(
     });
     let keepers = Team::ALL
         .into_iter()
-        .filter(move |&team| carrier.is_none_or(|seat| setup.team(seat) != team))
+        // Under the laws a keeper takes it off a team-mate too, so nobody can hide it behind them.
+        .filter(move |&team| {
+            setup.has_laws() || carrier.is_none_or(|seat| setup.team(seat) != team)
+        })
         .filter_map(|team| Some((Actor::Keeper(team), Ok(saves::claim(state, setup, team)?))));
     players.chain(keepers)
 }

@@ -1,8 +1,14 @@
-//! A keeper reaches the ball, and catches or parries it. Nothing here is random.
+//! A keeper reaches the ball, and catches, parries or clears it. Nothing here is random.
 
 use super::possession::CLEARING;
+use crate::sim::actions::pass;
 use crate::sim::phases::keepers;
-use crate::sim::{Actor, Event, Events, Fx, KeeperPose, Setup, State, Team, Ticks, Vec2, fx};
+use crate::sim::{
+    Actor, Contact, Event, Events, Fx, KeeperPose, Setup, State, Team, Ticks, Vec2, fx,
+};
+
+/// Under the laws, a keeper catches any ball that has been on its way for this long.
+const IN_GOOD_TIME: Ticks = Ticks(30);
 
 /// The distance from `team`'s keeper to the ball, if it is in reach.
 pub(super) fn claim(state: &State, setup: &Setup, team: Team) -> Option<Fx> {
@@ -26,12 +32,22 @@ pub(super) fn claim(state: &State, setup: &Setup, team: Team) -> Option<Fx> {
 
 pub(super) fn stop(state: &mut State, setup: &Setup, team: Team, events: &mut Events) {
     let (ball, tuning, seat) = (state.ball, &setup.tuning, Actor::Keeper(team));
-    let caught = ball.velocity.shorter_than(tuning.keeper_catch_mps);
+    // Otherwise a shot from anywhere would buy a rebound in front of the goal.
+    let has_watched_it = setup.has_laws() && ball.age >= IN_GOOD_TIME;
+    let caught = has_watched_it || ball.velocity.shorter_than(tuning.keeper_catch_mps);
     let is_theirs = ball
         .played_by()
         .is_some_and(|actor| setup.team_of(actor) != team);
     if is_theirs && ball.flight().is_shot() && keepers::is_goalbound(&ball, setup, team, Fx::ZERO) {
         events.push(Event::Save { seat, team, caught });
+    }
+
+    if let Some(Actor::Seat(passer)) = ball.played_by()
+        && caught
+        && !(is_theirs || state.may_pass_back(team) || state.is_spilled())
+    {
+        events.push(Event::BackPass { seat: passer });
+        return kick_clear(state, setup, team, events);
     }
 
     let keeper = &mut state.keepers[team.index()];
@@ -52,4 +68,19 @@ pub(super) fn stop(state: &mut State, setup: &Setup, team: Team, events: &mut Ev
         state.ball.untouchable = CLEARING;
         state.ball.rebound = tuning.rebound_ticks;
     }
+}
+
+/// Lobs the ball up the pitch first time, to nobody.
+fn kick_clear(state: &mut State, setup: &Setup, team: Team, events: &mut Events) {
+    let seat = Actor::Keeper(team);
+    state.keepers[team.index()].adopt(KeeperPose::Ready);
+    state.ball.give_to(seat);
+    pass::send(state, setup, None, team.forward(), true);
+    state.ball.untouchable = CLEARING + CLEARING;
+    events.push(Event::Pass {
+        seat,
+        to: None,
+        lob: true,
+        contact: Contact::FirstTime,
+    });
 }

@@ -3,8 +3,6 @@
 //! Every push is worked out from where people stood before any of them, and then all are applied.
 //! Resolving pair by pair would make the outcome depend on the order of the seats.
 
-use std::ops::RangeInclusive;
-
 use crate::sim::math::proximity;
 use crate::sim::{
     Action, Actor, Events, Fx, KeeperPose, MAX_SEATS, Pitch, Seat, Setup, State, Team, Tuning,
@@ -45,12 +43,10 @@ pub(in crate::sim) fn separate(state: &mut State, setup: &Setup, _: &mut Events)
     }
 
     let pitch = setup.pitch();
-    let limits = |line: Fx| Pitch::PLAYER_MARGIN - line..=line - Pitch::PLAYER_MARGIN;
-    let (along, across) = (limits(pitch.half_length), limits(pitch.half_width));
-    for seat in setup.seats() {
-        let player = state.player_mut(seat);
-        stop_at(&mut player.position.x, &mut player.velocity.x, &along);
-        stop_at(&mut player.position.y, &mut player.velocity.y, &across);
+    let [along, across] = [pitch.half_length, pitch.half_width].map(|it| it - Pitch::PLAYER_MARGIN);
+    for (_, player) in setup.seats().zip(&mut state.players) {
+        stop_at(&mut player.position.x, &mut player.velocity.x, along);
+        stop_at(&mut player.position.y, &mut player.velocity.y, across);
     }
 }
 
@@ -105,10 +101,10 @@ fn off_keeper(state: &State, seat: Seat, team: Team, room: Fx) -> Vec2 {
 }
 
 /// Clamps one coordinate of a position, and stops its movement at the limit.
-fn stop_at(position: &mut Fx, speed: &mut Fx, limits: &RangeInclusive<Fx>) {
-    if !limits.contains(position) {
+fn stop_at(position: &mut Fx, speed: &mut Fx, limit: Fx) {
+    if position.exceeds(limit) {
         std::hint::cold_path();
-        (*position, *speed) = (position.within(*limits.end()), Fx::ZERO);
+        (*position, *speed) = (position.within(limit), Fx::ZERO);
     }
 }
 

@@ -12,8 +12,9 @@ const ACTION_BUTTONS: [Button; 3] = [Button::Shoot, Button::Pass, Button::Skill]
 
 /// Finds presses by comparing the row with what was held on the tick before.
 pub(in crate::sim) fn read(state: &mut State, setup: &Setup, row: &Row) {
+    let inputs = row.0.map(Input::controls);
     for seat in setup.seats() {
-        let (player, input) = (state.player_mut(seat), row[seat].controls());
+        let (player, input) = (state.player_mut(seat), inputs[seat.index()]);
         if input == player.held {
             continue;
         }

@@ -4,6 +4,7 @@
 //! moved only a few centimetres off course by the time that the real input arrives.
 
 use crate::sim::actions::first_time;
+use crate::sim::math::sums::{Exact, Rough, Sums};
 use crate::sim::state::player::Legs;
 use crate::sim::{
     Action, Ball, Button, Character, Events, Fx, Player, Setup, State, Ticks, Tuning, Vec2,
@@ -12,45 +13,39 @@ use crate::sim::{
 const MAY_SPRINT: [Action; 3] = [Action::Run, Action::SlideWindup, Action::PunchWindup];
 
 pub(in crate::sim) fn run(state: &mut State, setup: &Setup, _: &mut Events) {
+    if setup.has_laws() {
+        run_with::<Rough>(state, setup);
+    } else {
+        run_with::<Exact>(state, setup);
+    }
+}
+
+#[inline(never)]
+fn run_with<S: Sums>(state: &mut State, setup: &Setup) {
     let tuning = &setup.tuning;
     let paces = Character::ALL.map(|character| setup.build_of(character).pace);
     let breath = StaminaChange::new(tuning);
-    // This is three short loops because the processor can then overlap several players' work.
-    for seat in setup.seats() {
-        update_stamina(state.player_mut(seat), tuning, breath);
-    }
-    for seat in setup.seats() {
-        let (has_ball, pace) = (
-            state.is_carrier(seat),
-            paces[setup.character(seat) as usize],
-        );
-        let player = &mut state.players[seat.index()];
-        let speed = top_speed(player, tuning, has_ball) * pace;
-        if player.is_doing(Action::Run) {
-            follow_stick(player, tuning, speed);
+    let carrier = state.carrier();
+    for (seat, player) in setup.seats().zip(&mut state.players) {
+        update_stamina(player, tuning, breath);
+        let pace = paces[setup.character(seat) as usize];
+        let speed =
+            |player: &Player| top_speed(player, tuning, carrier == Some(seat.into())).scaled(pace);
+        if !player.is_doing(Action::Run) {
+            follow_action::<S>(player, &state.ball, tuning, speed(player));
+        } else if let Some(way) = player.held.stick() {
+            steer::<S>(player, tuning, way.with_length(speed(player)), Some(way));
+        } else if player.velocity == Vec2::ZERO {
+            continue;
         } else {
-            follow_action(player, &state.ball, tuning, speed);
+            steer::<S>(player, tuning, Vec2::ZERO, None);
         }
+        player.position = player.position.after_a_tick_at(player.velocity);
     }
-    for seat in setup.seats() {
-        let player = state.player_mut(seat);
-        player.position += player.velocity.per_tick();
-    }
-}
-
-#[inline(always)]
-fn follow_stick(player: &mut Player, tuning: &Tuning, speed: Fx) {
-    let stick = player.held.stick();
-    steer(
-        player,
-        tuning,
-        stick.map_or(Vec2::ZERO, |way| way.with_length(speed)),
-        stick,
-    );
 }
 
 #[cold]
-fn follow_action(player: &mut Player, ball: &Ball, tuning: &Tuning, speed: Fx) {
+fn follow_action<S: Sums>(player: &mut Player, ball: &Ball, tuning: &Tuning, speed: Fx) {
     match player.action() {
         Action::Dash => {}
         Action::Slide
@@ -63,7 +58,7 @@ fn follow_action(player: &mut Player, ball: &Ball, tuning: &Tuning, speed: Fx) {
                 .velocity
                 .toward(Vec2::ZERO, tuning.skid_mps2.per_tick());
         }
-        Action::Dragback => steer(
+        Action::Dragback => steer::<S>(
             player,
             tuning,
             player.aim * tuning.dragback_mps,
@@ -71,23 +66,29 @@ fn follow_action(player: &mut Player, ball: &Ball, tuning: &Tuning, speed: Fx) {
         ),
         Action::Meet => {
             let wanted = first_time::approach(player, ball) * speed;
-            steer(player, tuning, wanted, player.held.stick());
+            steer::<S>(player, tuning, wanted, player.held.stick());
         }
-        _ => follow_stick(player, tuning, speed),
+        _ => {
+            let stick = player.held.stick();
+            let wanted = stick.map_or(Vec2::ZERO, |way| way.with_length(speed));
+            steer::<S>(player, tuning, wanted, stick);
+        }
     }
 }
 
 #[inline(always)]
-pub(in crate::sim) fn steer(
+pub(in crate::sim) fn steer<S: Sums>(
     player: &mut Player,
     tuning: &Tuning,
     velocity: Vec2,
     facing: Option<Vec2>,
 ) {
     let step = tuning.acceleration_mps2.per_tick();
-    player.velocity = player.velocity.toward(velocity, step);
+    if player.velocity != velocity {
+        player.velocity += S::capped(velocity - player.velocity, step);
+    }
     if let Some(facing) = facing.filter(|&facing| facing != player.facing) {
-        player.facing = player.facing.turned_toward(facing, tuning.turn_radians);
+        player.facing = player.facing.turned_with::<S>(facing, tuning.turn_radians);
     }
 }
 
@@ -98,8 +99,10 @@ fn top_speed(player: &Player, tuning: &Tuning, has_ball: bool) -> Fx {
         tuning.run_mps
     };
     match (has_ball, player.action()) {
-        (true, Action::Charge) => speed * tuning.carrier_pace * tuning.charging_pace,
-        (true, _) => speed * tuning.carrier_pace,
+        (true, Action::Charge) => speed
+            .scaled(tuning.carrier_pace)
+            .scaled(tuning.charging_pace),
+        (true, _) => speed.scaled(tuning.carrier_pace),
         (false, _) => speed,
     }
 }
@@ -122,6 +125,11 @@ impl StaminaChange {
 
 /// Decides whether the player sprints, and spends or restores stamina.
 fn update_stamina(player: &mut Player, tuning: &Tuning, breath: StaminaChange) {
+    // Most players, most of the time.
+    if player.stamina == Fx::ONE && !player.held.holds(Button::Sprint) {
+        player.legs = Legs::Easy.into();
+        return;
+    }
     let is_winded = player.stamina == Fx::ZERO
         || (player.legs.get() == Legs::Winded && player.stamina < tuning.second_wind);
     let wants_to = player.held.holds(Button::Sprint)

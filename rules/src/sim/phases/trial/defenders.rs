@@ -5,6 +5,7 @@
 use super::{Leg, marshal};
 use crate::sim::actions::slide;
 use crate::sim::course::Feat;
+use crate::sim::math::sums::Exact;
 use crate::sim::phases::players::{hits, movement};
 use crate::sim::{
     Action, Event, Events, Fx, Pitch, Player, Seat, Setup, State, Task, Trial, Tuning, Vec2, fx,
@@ -58,7 +59,7 @@ fn charge(state: &mut State, setup: &Setup, seat: Seat, bite: Fx, events: &mut E
     } else {
         defender.run();
         let velocity = toward * (tuning.sprint_mps * CHARGE);
-        movement::steer(defender, tuning, velocity, Some(toward));
+        movement::steer::<Exact>(defender, tuning, velocity, Some(toward));
     }
 
     if is_fooled {
@@ -96,5 +97,5 @@ fn go_back(defender: &mut Player, tuning: &Tuning, post: Vec2, ball: Vec2) {
     // Speed is proportional to the gap, so that the defender slows down on returning to the gate.
     let velocity = ((post - defender.position) * fx!(4)).capped(tuning.sprint_mps);
     let watching = (ball - defender.position).unit_or(defender.facing);
-    movement::steer(defender, tuning, velocity, Some(watching));
+    movement::steer::<Exact>(defender, tuning, velocity, Some(watching));
 }

@@ -8,6 +8,7 @@ pub(in crate::sim) mod start;
 use super::ball::{kicks, motion, possession};
 use super::players::{collisions, controls, hits, movement};
 use super::{Observer, TickContext, TickPhase, keepers, referee};
+use crate::sim::math::sums::Exact;
 use crate::sim::{Checkpoint, Course, Events, Phase, Setup, State, Task, Team, Trial, Vec2};
 
 /// The stretch of a course that leads to the next checkpoint.
@@ -75,7 +76,7 @@ fn play(tick: &mut TickContext<impl Observer>, leg: &Leg) {
     tick.run(TickPhase::Movement, movement::run);
     if leg.checkpoint.task == Task::Score {
         tick.run(TickPhase::Keepers, |state, setup, _| {
-            keepers::guard_goal(state, setup, Team::Away)
+            keepers::guard_goal::<Exact>(state, setup, Team::Away)
         });
     }
     tick.run(TickPhase::Obstacles, |state, setup, _| {

@@ -303,4 +303,16 @@ tuning_table! {
     keeper_tiring_ticks: Ticks = 3000, 1..=14400;
     /// The share of speed and reach that is then left.
     keeper_tired: Fx = 0.2, 0..=1;
+
+    /// How fast a keeper in a match runs back for a ball that is going over. At 0 they never do.
+    keeper_retreat_mps: Fx = 0, 0..=10, V2 => 1.5;
+    /// How long after a kick-off the keepers of a match are set, and hard to beat from afar.
+    keeper_set_ticks: Ticks = 0, 0..=1200, V2 => 300;
+    /// How long a side may keep the ball while ahead or in its own half, and half of how long it
+    /// may otherwise. At 0 there is no limit.
+    time_wasting_ticks: Ticks = 0, 0..=7200, V2 => 720;
+    /// From the whistle for a foul to the restart.
+    foul_pause_ticks: Ticks = 100, 60..=600;
+    /// How long most of a side must ask to concede. At 0 nobody can.
+    concede_ticks: Ticks = 0, 0..=600, V2 => 180;
 }

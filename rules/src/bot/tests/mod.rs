@@ -1,5 +1,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
+mod habits;
+
 use super::*;
 use crate::sim::{
     Character, Direction, Event, EventKind, Events, Fx, Level, Mode, Options, Seat,
@@ -80,7 +82,7 @@ fn bots_that_are_rolled_back_press_the_same_buttons_again() {
 fn bots_play_on_when_their_memory_is_cleared_every_second() {
     let setup = setup(3, 2);
     let (mut state, mut bots) = (State::new(&setup), Bots::default());
-    while state.tick < setup.options.full_time() {
+    while state.time_played() < setup.options.full_time() {
         if state.tick.0.is_multiple_of(TICKS_PER_SECOND) {
             bots = Bots::default();
         }
@@ -202,6 +204,7 @@ fn a_person_who_calls_gets_far_more_passes() {
 /// `tools/balance` measures these properly. Here ten matches catch a change that ruins one.
 #[test]
 fn better_play_wins() {
+    assert!(wins(Strategy::Level(Level::Expert), Strategy::Level(Level::Hard)) >= 8);
     assert!(wins(Strategy::Level(Level::Hard), NORMAL) >= 7);
     assert!(wins(NORMAL, Strategy::Level(Level::Easy)) >= 8);
     assert!(wins(NORMAL, Strategy::Dribbler) >= 7);
