@@ -1,15 +1,18 @@
 //! Measures the game's balance over seeded bot matches. `tools/balance` runs this.
 
+mod search;
 mod series;
 mod table;
+mod tune;
 
 use std::process::ExitCode;
 
-use clap::{Parser, ValueEnum};
+use clap::{Parser, Subcommand, ValueEnum};
 use dragback::bot::{AfterTouch, Strategy, Trick};
-use dragback::sim::{Character, Level, Mode, Ticks};
+use dragback::sim::{Character, Level, Mode, Options, Ticks};
 
-use series::{Fixture, NORMAL, Series, percent};
+use search::Objective;
+use series::{Fixture, Format, NORMAL, Series, percent};
 use table::{Table, Target};
 
 const EASY: Strategy = Strategy::Level(Level::Easy);
@@ -17,16 +20,44 @@ const HARD: Strategy = Strategy::Level(Level::Hard);
 
 /// Prints the balance table, and fails if a measure misses its target.
 #[derive(Parser)]
-#[command(name = "tools/balance")]
+#[command(name = "tools/balance", subcommand_precedence_over_arg = true)]
 struct Args {
     /// The parts of the table to measure [default: all]
     parts: Vec<Part>,
     /// Matches a row; the rows about fairness play five times as many
-    #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, global = true, default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
     matches: u32,
     /// The first seed of each row
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, global = true, default_value_t = 0)]
     seed: u32,
+    /// Only this team size, where a row is for every size
+    #[arg(long, global = true, value_parser = clap::value_parser!(u8).range(1..=5))]
+    size: Option<u8>,
+    /// Only this mode, likewise
+    #[arg(long, global = true)]
+    mode: Option<Mode>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Search for cheap tricks, at every size and in both modes
+    Search {
+        /// What to search for [default: all]
+        objectives: Vec<Objective>,
+        /// Multiplies the length of the search
+        #[arg(long, default_value_t = 1.0)]
+        effort: f64,
+    },
+    /// Tune a level's numbers by self-play over --matches short matches, and print them
+    Tune {
+        /// easy, normal, hard or expert
+        level: Level,
+        /// Play each nudged team against this level's bots, and not against each other
+        #[arg(long, value_name = "LEVEL")]
+        against: Option<Level>,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -43,9 +74,19 @@ enum Part {
     Tricks,
     /// A scripted newcomer on a keyboard
     Newcomer,
+    /// Expert bots against hard ones
+    Expert,
 }
 
 impl Args {
+    fn formats(&self) -> Vec<Format> {
+        let is_wanted = |format: &Format| {
+            self.size.is_none_or(|size| size == format.size)
+                && self.mode.is_none_or(|mode| mode == format.mode)
+        };
+        Format::ALL.into_iter().filter(is_wanted).collect()
+    }
+
     fn play(&self, fixture: Fixture, times: u64) -> Series {
         let first = u64::from(self.seed);
         fixture.play(first..first + u64::from(self.matches) * times)
@@ -59,20 +100,29 @@ impl Args {
 
 fn main() -> ExitCode {
     let args = Args::parse();
+    let (seed, matches) = (args.seed.into(), args.matches.into());
+    if let Some(Command::Tune { level, against }) = args.command {
+        // A 1v1 has numbers of its own.
+        let mut formats = args.formats();
+        formats.retain(|format| format.size > 1 || args.size.is_some());
+        tune::run(level, against, &formats, matches, seed);
+        return ExitCode::SUCCESS;
+    }
     let mut table = Table::begin();
-    for part in if args.parts.is_empty() {
-        Part::value_variants()
-    } else {
-        &args.parts
-    } {
-        match part {
-            Part::Goals => goals(&args, &mut table),
-            Part::Play => play(&args, &mut table),
-            Part::Skill => skill(&args, &mut table),
-            Part::Characters => characters(&args, &mut table),
-            Part::Tricks => tricks(&args, &mut table),
-            Part::Newcomer => newcomer(&args, &mut table),
+    if let Some(Command::Search { objectives, effort }) = &args.command {
+        for &objective in or_all(objectives) {
+            search::run(
+                objective,
+                &args.formats(),
+                *effort,
+                (seed, matches),
+                &mut table,
+            );
         }
+    } else {
+        or_all(&args.parts)
+            .iter()
+            .for_each(|&part| measure(part, &args, &mut table));
     }
     if table.misses > 0 {
         eprintln!(
@@ -82,6 +132,26 @@ fn main() -> ExitCode {
         return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
+}
+
+fn or_all<T: ValueEnum>(chosen: &[T]) -> &[T] {
+    if chosen.is_empty() {
+        T::value_variants()
+    } else {
+        chosen
+    }
+}
+
+fn measure(part: Part, args: &Args, table: &mut Table) {
+    match part {
+        Part::Goals => goals(args, table),
+        Part::Play => play(args, table),
+        Part::Skill => skill(args, table),
+        Part::Characters => characters(args, table),
+        Part::Tricks => tricks(args, table),
+        Part::Newcomer => newcomer(args, table),
+        Part::Expert => expert(args, table),
+    }
 }
 
 fn goals(args: &Args, table: &mut Table) {
@@ -146,6 +216,7 @@ fn play(args: &Args, table: &mut Table) {
     average("Shots a match", total.shots, Target::None);
     average("Tackles a match", total.tackles, Target::None);
     average("Hits a match", total.hits, Target::None);
+    average("Fouls a match", series.fouls, Target::None);
 
     table.row(
         "Longest that a loose ball lay still",
@@ -259,18 +330,36 @@ fn tricks(args: &Args, table: &mut Table) {
 }
 
 fn newcomer(args: &Args, table: &mut Table) {
-    for level in [Level::Easy, Level::Normal] {
+    let among = |level, format: Format| {
         let mut fixture = Fixture::between(Strategy::Newcomer, Strategy::Level(level));
-        fixture.options.bots = level;
-        let series = args.play(fixture, 1);
+        fixture.options = Options {
+            bots: level,
+            ..format.options()
+        };
+        args.play(fixture, 1)
+    };
+    for format in args.formats() {
+        let series = among(Level::Easy, format);
+        let measure = format!("A newcomer among easy bots wins, {format}");
+        table.row(
+            &measure,
+            series.matches,
+            series.win_percent(),
+            "%",
+            Target::Between(60.0, 80.0),
+        );
+    }
+    for level in [Level::Easy, Level::Normal] {
+        let series = among(
+            level,
+            Format {
+                size: 5,
+                mode: Mode::Brawl,
+            },
+        );
         let mut row = |what, value, unit| {
-            table.row(
-                &format!("A newcomer among {level} bots: {what}"),
-                series.matches,
-                value,
-                unit,
-                Target::None,
-            );
+            let measure = format!("A newcomer among {level} bots: {what}");
+            table.row(&measure, series.matches, value, unit, Target::None);
         };
         row("goals a match", series.per_match(series.leader_goals), "");
         row(
@@ -279,5 +368,23 @@ fn newcomer(args: &Args, table: &mut Table) {
             "%",
         );
         row("wins", series.win_percent(), "%");
+    }
+}
+
+fn expert(args: &Args, table: &mut Table) {
+    for format in args.formats() {
+        let mut fixture = Fixture::between(Strategy::Level(Level::Expert), HARD);
+        fixture.options = format.options();
+        let (series, measure) = (
+            args.play(fixture, 1),
+            format!("Expert beats hard, {format}"),
+        );
+        table.row(
+            &measure,
+            series.matches,
+            series.win_percent(),
+            "%",
+            Target::AtLeast(90.0),
+        );
     }
 }

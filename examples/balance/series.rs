@@ -1,11 +1,57 @@
 //! Playing many seeded matches and adding them up.
 
+use std::fmt;
+
 use dragback::bot::{Strategy, play_out};
 use dragback::replay::Stats;
-use dragback::sim::{Character, Fx, Level, Options, Phase, Setup, TICKS_PER_SECOND, Team};
+use dragback::sim::{
+    Character, EventKind, Fx, Level, Mode, Options, Phase, Setup, TICKS_PER_SECOND, Team,
+};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 pub const NORMAL: Strategy = Strategy::Level(Level::Normal);
+
+/// A team size and a mode.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Format {
+    pub size: u8,
+    pub mode: Mode,
+}
+
+impl Format {
+    pub const ALL: [Self; 10] = {
+        let (mut all, mut index) = (
+            [Self {
+                size: 1,
+                mode: Mode::Brawl,
+            }; 10],
+            0,
+        );
+        while index < all.len() {
+            all[index] = Self {
+                size: 1 + index as u8 % 5,
+                mode: Mode::ALL[index / 5],
+            };
+            index += 1;
+        }
+        all
+    };
+
+    pub fn options(self) -> Options {
+        Options {
+            size: self.size,
+            mode: self.mode,
+            ..Options::default()
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{0}v{0} {1}", self.size, self.mode)
+    }
+}
 
 /// A challenger against an opponent.
 #[derive(Clone, Copy)]
@@ -26,6 +72,7 @@ pub struct Series {
     /// Goals by whoever leads the challenger's attack, and the matches in which there was one.
     pub leader_goals: u64,
     pub leader_scored_in: u64,
+    pub fouls: u64,
     pub stats: Stats,
     pub longest_still_seconds: f64,
     pub golden_goal_seconds: Vec<f64>,
@@ -66,9 +113,13 @@ impl Fixture {
                 self.opponent
             }
         });
-        let (mut stats, mut still, mut longest_still) = (Stats::default(), 0, 0);
+        let (mut stats, mut still, mut longest_still, mut fouls) = (Stats::default(), 0, 0, 0);
         let end = play_out(&setup, strategies, |_, state, events| {
             stats.record(&setup, state, events);
+            fouls += events
+                .iter()
+                .filter(|it| it.kind() == EventKind::Foul)
+                .count() as u64;
             let is_loose = state.phase() == Phase::Play && state.carrier().is_none();
             let is_still = is_loose && state.ball.velocity.shorter_than(Fx::ratio(1, 10));
             still = if is_still { still + 1 } else { 0 };
@@ -83,6 +134,7 @@ impl Fixture {
             home_wins: u64::from(end.leader() == Some(Team::Home)),
             leader_goals,
             leader_scored_in: leader_goals.min(1),
+            fouls,
             stats,
             longest_still_seconds: seconds(longest_still),
             golden_goal_seconds: Vec::from_iter(
@@ -100,6 +152,7 @@ impl Series {
         self.home_wins += other.home_wins;
         self.leader_goals += other.leader_goals;
         self.leader_scored_in += other.leader_scored_in;
+        self.fouls += other.fouls;
         self.stats += &other.stats;
         self.longest_still_seconds = self.longest_still_seconds.max(other.longest_still_seconds);
         self.golden_goal_seconds.extend(other.golden_goal_seconds);

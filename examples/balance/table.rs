@@ -14,7 +14,7 @@ pub enum Target {
 }
 
 impl Target {
-    fn is_met_by(self, value: f64) -> bool {
+    pub fn is_met_by(self, value: f64) -> bool {
         match self {
             Self::Between(low, high) => (low..=high).contains(&value),
             Self::AtLeast(low) => value >= low,
