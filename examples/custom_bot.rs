@@ -76,7 +76,7 @@ fn main() -> anyhow::Result<()> {
         let (mut won, mut drawn, mut lost, mut scored, mut let_in) = (0, 0, 0, 0, 0);
         for seed in 0..MATCHES {
             let (end, replay) = play(level, seed)?;
-            match end.leader() {
+            match end.winner() {
                 Some(Team::Home) => won += 1,
                 None => drawn += 1,
                 Some(Team::Away) => lost += 1,

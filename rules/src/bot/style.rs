@@ -37,7 +37,7 @@ styles! {
     /// The most by which it misjudges an option's worth, as a share of it.
     blur = [0.4, 0.2, 0.05, 0.02, 0.04, 0.01], 0..=0.5;
     /// How often it takes a chance to tackle or punch.
-    bite = [0.15, 0.35, 0.6, 0.97, 0.93, 1], 0..=1;
+    bite = [0.15, 0.35, 0.6, 0.75, 0.93, 1], 0..=1;
     /// How often it sees a first-time kick, a dragback or an ability.
     flair = [0.15, 0.4, 1, 0.85, 0.98, 0.98], 0..=1;
     /// It starts a sprint only with this much stamina.
@@ -91,13 +91,13 @@ styles! {
     hurry_mps = [4, 4, 8.38, 13.48, 9.04, 3.2], 0..=20;
 
     /// How far up the pitch its formation stands in attack, in half-lengths.
-    attack_line = [0.76, 0.76, 0.76, 0.54, 1.12, 1.19], 0.3..=1.3;
+    attack_line = [0.76, 0.76, 0.76, 0.7, 1.12, 1.19], 0.3..=1.3;
     /// The share of the ball's progress that the formation then follows.
-    attack_follow = [0.55, 0.55, 0.55, 0.88, 0.23, 0.25], 0.1..=1;
+    attack_follow = [0.55, 0.55, 0.55, 0.65, 0.23, 0.25], 0.1..=1;
     /// How far the formation is then stretched along the pitch.
-    attack_depth = [1.6, 1.6, 1.6, 0.7, 2.38, 1.67], 0.6..=2.6;
+    attack_depth = [1.6, 1.6, 1.6, 1.4, 2.38, 1.67], 0.6..=2.6;
     /// And across it.
-    attack_width = [1.65, 1.65, 1.65, 1.14, 2.05, 2.2], 1..=2.3;
+    attack_width = [1.65, 1.65, 1.65, 1.75, 2.05, 2.2], 1..=2.3;
     /// How near the goal line it waits for a pass.
     front_m = [6, 6, 6, 7.58, 8.28, 7.2], 2..=12;
     /// It sprints to support from further away than this.
@@ -111,11 +111,11 @@ styles! {
     /// How far from the ball to its goal the covering player stands.
     cover_share = [0.5, 0.5, 0.5, 0.47, 0.15, 0.59], 0.1..=0.9;
     /// It marks an opponent this near to its place.
-    zone_m = [8, 8, 8, 12.17, 12.05, 13.75], 2..=16;
+    zone_m = [8, 8, 8, 9, 12.05, 13.75], 2..=16;
     /// How far it stands from that opponent toward its goal.
     goal_side_m = [1.2, 1.2, 1.2, 1.63, 1.92, 2.13], 0..=3;
     /// And toward the ball.
-    ball_side_m = [1.2, 1.2, 1.2, 2.65, 2.08, 1.15], 0..=3.5;
+    ball_side_m = [1.2, 1.2, 1.2, 1.8, 2.08, 1.15], 0..=3.5;
     /// It sprints back from further away than this.
     recover_m = [6, 6, 8, 9.83, 5.45, 8.48], 0.5..=12;
 
@@ -132,11 +132,11 @@ styles! {
     /// How far beyond a slide's reach the ball may be when it goes in.
     slide_m = [1.1, 1.1, 1.38, 1.95, 0.84, 1.46], 0..=2.6;
     /// How often it slides when it could also punch, or could be dodged.
-    slide_odds = [0.3, 0.3, 0.03, 0.06, 0.05, 0], 0..=1;
+    slide_odds = [0.3, 0.3, 0.03, 0.7, 0.05, 0], 0..=1;
     /// The share of a punch's reach that it trusts.
     punch_share = [0.85, 0.85, 0.97, 0.84, 1.03, 0.66], 0.4..=1.2;
     /// The punches a second that it thinks of throwing at a player without the ball.
-    roughness = [0.17, 0.17, 0.4, 0.27, 0.57, 0.4], 0..=0.6;
+    roughness = [0.17, 0.17, 0.4, 0.02, 0.57, 0.4], 0..=0.6;
     /// It leaves a loose ball to an opponent who will be there this much sooner.
     give_up_seconds = [0.25, 0.25, 0.02, 0.19, 0.04, 0.04], 0..=1;
     /// It sprints for one if an opponent will be there this soon after.

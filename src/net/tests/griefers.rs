@@ -2,7 +2,7 @@
 
 use super::lobby::{change_settings, get_ready, lobby, room, settle};
 use super::*;
-use crate::sim::{Button, Direction, Input, Phase, State, Team, Ticks, fx};
+use crate::sim::{Button, Direction, Input, Seat, State, Team, Ticks, Vec2, fx};
 
 /// A long match of `2 * size` machines, the first `size` of which play for Home. Nobody moves.
 fn at_kick_off(size: usize) -> TestLab {
@@ -61,13 +61,16 @@ fn one_player_removes_another_only_once_that_one_is_booked() {
         .unwrap();
     assert_eq!(seat.index(), 0);
     lab.machines[0].as_mut().unwrap().rig.pilot = Some(|state: &State| {
-        let back = Input::default().with_direction(Some(Direction::new(16)));
-        let is_close = state.phase() == Phase::Play && state.ball.position.x < fx!(-9);
-        let aim = back.with_direction(Some(Direction::new(17)));
-        match (is_close, state.tick.0 % 8 < 4) {
-            (false, _) => back.with(Button::Sprint),
-            (true, true) => aim.with(Button::Shoot),
-            (true, false) => aim,
+        let toward = |spot: Vec2| {
+            let way = spot - state.player(Seat::ALL[0]).position;
+            let directions = (0..Direction::COUNT).map(Direction::new);
+            Input::default().with_direction(directions.max_by_key(|it| it.vector().dot(way)))
+        };
+        let into_the_net = toward(Vec2::new(fx!(-19.5), fx!(-1.6)));
+        match (state.ball.position.x < fx!(-11), state.tick.0 % 8 < 4) {
+            _ if !state.is_carrier(Seat::ALL[0]) => toward(state.ball.position),
+            (true, true) => into_the_net.with(Button::Shoot),
+            _ => into_the_net.with(Button::Sprint),
         }
     });
     while !game(&lab, 1).history().state().is_booked(seat) {

@@ -113,7 +113,8 @@ fn challenge(view: &View, seat: Seat) -> Option<InputPlan> {
             && carrier.is_doing(Action::Run);
         let slide = press(to_ball, Button::Pass)
             .filter(|_| !can_dodge || view.chance(view.style.slide_odds));
-        let mut plans = [punch, shockwave, slide].into_iter().flatten();
+        // It goes for the ball if it can, and for the player only otherwise.
+        let mut plans = [slide, punch, shockwave].into_iter().flatten();
         return plans.find(|&plan| wins_the_ball(view, plan));
     }
     let is_slide_on = to_ball.shorter_than(tuning.slide_reach_m + view.style.slide_m)
