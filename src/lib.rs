@@ -68,6 +68,7 @@ pub use dragback_rules::{bot, sim};
 
 #[cfg(all(feature = "game", target_family = "wasm"))]
 mod browser;
+pub mod career;
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;
 #[cfg(feature = "game")]

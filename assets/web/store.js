@@ -1,12 +1,12 @@
 // The player's files. src/store/browser.rs calls these functions.
 //
 // Replays are in IndexedDB. The game cannot wait for that, so the tab holds a copy of them all, and
-// stores each change in the background. Settings and records are small, and are in local storage,
+// stores each change in the background. Settings, records and the career are in local storage,
 // which has its own allowance: replays cannot crowd them out, and every tab sees a change at once.
 // A small file that local storage refuses goes to IndexedDB too.
 
 const ROOT = "dragback/";
-const SMALL_FILE = /^dragback\/(settings[^/]*$|records\/)/;
+const SMALL_FILE = /^dragback\/((settings|career)[^/]*$|records\/)/;
 /** The most that IndexedDB is given: about 20,000 matches. It is all held in memory. */
 const MAX_BYTES = 250e6;
 const RETRY_MS = 5000;

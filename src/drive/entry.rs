@@ -100,8 +100,12 @@ impl RoomEntry {
         }
     }
 
+    fn is_among_strangers(&self, room: &RoomCode) -> bool {
+        room.shard() == Shard::PUBLIC || matches!(self, Self::Quick(..))
+    }
+
     fn hello(&self, room: RoomCode, players: usize) -> Hello {
-        let among_strangers = room.shard() == Shard::PUBLIC || matches!(self, Self::Quick(..));
+        let among_strangers = self.is_among_strangers(&room);
         let want = match self.clone() {
             Self::Join | Self::Quick(..) => Want::Join(room),
             Self::Open(_, title) => Want::Open { room, title },
@@ -141,7 +145,10 @@ pub fn start_in_room(
         }
     };
     let is_attended = !world.contains_resource::<Pilot>();
-    let node = entry.node(Identity::from_secret(key.secret), choices, is_attended);
+    let mut node = entry.node(Identity::from_secret(key.secret), choices, is_attended);
+    if matches!(&invite, Invite::Server { room, .. } if entry.is_among_strangers(room)) {
+        node = node.among_strangers();
+    }
     start_connected(world, node, Mesh::new(place));
     world.insert_resource(JoinedRoom {
         invite,

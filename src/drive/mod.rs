@@ -170,7 +170,7 @@ fn announce(
             }
             Notice::MeetingPlaceLost => "The invite has stopped working. Trying again".into(),
             Notice::MeetingPlaceBack => "The invite works again".into(),
-            Notice::Admitted | Notice::Said(..) => continue,
+            Notice::Admitted | Notice::Said(..) | Notice::Wrote(..) => continue,
         }));
     }
 }

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::modes::viewer::FrameChange;
 use super::{Machine, Pads, SessionHealth};
 use crate::net::{Activity, SeatSet};
-use crate::roster::Roster;
+use crate::roster::{Billing, Roster};
 use crate::sim::{Cue, Event, EventKind, Phase, Seat, Setup, State, TICKS_PER_SECOND, Tick};
 use crate::snapshot::{PlayedTick, Snapshot};
 
@@ -31,6 +31,8 @@ pub struct Presentation {
     pub setup: Setup,
     /// Who holds each seat.
     pub roster: Roster,
+    /// The teams' names and the players' looks. A replay has none.
+    pub billing: Billing,
     /// The seats played from here, in the lobby's order of the people.
     pub local: Vec<Seat>,
     /// The seats whose inputs have lately been too late to count.
@@ -81,6 +83,7 @@ impl Presentation {
             late: SeatSet::default(),
             confirmed: start.state,
             events: Vec::new(),
+            billing: Billing::default(),
             cues: Vec::new(),
             rollback: 0,
             playback: None,
@@ -212,11 +215,10 @@ pub(super) fn open(world: &mut World) {
             return;
         }
         let history = game.history();
-        world.insert_resource(Presentation::new(
-            number,
-            history.setup().clone(),
-            *history.head(),
-        ));
+        world.insert_resource(Presentation {
+            billing: game.fixture().billing.clone(),
+            ..Presentation::new(number, history.setup().clone(), *history.head())
+        });
         world.insert_resource(SessionHealth::default());
         world.resource_mut::<Pads>().begin_match();
     }

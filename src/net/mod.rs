@@ -47,7 +47,7 @@ pub use matchplay::{Activity, Ending, Match, Stalls};
 pub use membership::fixture::Fixture;
 pub use membership::history::History;
 pub use membership::seating::HOLD_TICKS;
-pub use node::chat::Phrase;
+pub use node::chat::{ChatError, ChatLine, Phrase};
 pub use node::{Failure, Node, Notice};
 pub use rate_limit::{Rate, RateLimiter};
 pub use rollback::session::{InputSource, Session, SessionInput};

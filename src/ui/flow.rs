@@ -33,6 +33,11 @@ pub enum Screen {
     Players,
     Pause,
     Results,
+    /// The goals of the last match.
+    Goals,
+    Cup,
+    Career,
+    Chat,
     Settings,
     Controls,
     Internet,

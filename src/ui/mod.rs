@@ -13,6 +13,7 @@ mod menu;
 mod network_panel;
 mod overlay;
 mod page;
+mod progress;
 mod screens;
 mod settings;
 mod space;
@@ -73,6 +74,7 @@ fn plugin(app: &mut App) {
         menu::plugin,
     ))
     .add_plugins((
+        progress::plugin,
         screens::plugin,
         hud::plugin,
         hints::plugin,

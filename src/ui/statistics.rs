@@ -16,6 +16,9 @@ const MOST_LINES: usize = MAX_SEATS + 4;
 /// The width of the column between the teams.
 const NAME_WIDTH: f32 = 110.0;
 
+/// Names a seat, in at most so many letters.
+type SeatName = fn(&Presentation, Seat, usize) -> String;
+
 /// The two teams, side by side.
 pub fn teams(presentation: &Presentation, stats: &Stats, width: f32) -> El {
     let side_width = (width - NAME_WIDTH) / 2.0;
@@ -72,41 +75,46 @@ pub fn teams(presentation: &Presentation, stats: &Stats, width: f32) -> El {
     El::column().children(lines.map(line))
 }
 
-/// The `best` few, and then the people here if they are not among them. A bot that stood in for a
-/// person has a line of its own.
-pub fn players(
-    presentation: &Presentation,
-    stats: &Stats,
-    (best, width): (usize, f32),
-    name: fn(&Presentation, Seat, usize) -> String,
-) -> El {
-    let mut credits = Vec::from_iter(
-        presentation
-            .setup
-            .seats()
-            .flat_map(|seat| stats.credits(seat)),
-    );
-    let counts = |Credit { tally, .. }: &Credit| {
-        [
-            tally.goals,
-            tally.assists,
-            tally.tackles,
-            tally.passes_completed,
-        ]
-    };
+/// What a player is ranked by, the weightiest first.
+fn counts(Credit { tally, .. }: &Credit) -> [u64; 4] {
+    [
+        tally.goals,
+        tally.assists,
+        tally.tackles,
+        tally.passes_completed,
+    ]
+}
+
+/// Everyone who played, from the best. A bot that stood in for a person counts apart from them.
+pub fn ranked<'a>(presentation: &Presentation, stats: &'a Stats) -> Vec<&'a Credit> {
+    let mut credits = Vec::from_iter(presentation.setup.seats().flat_map(|it| stats.credits(it)));
     credits.sort_by_key(|credit| std::cmp::Reverse(counts(credit)));
-    let is_here =
-        |credit: &Credit| credit.person.is_some() && presentation.local.contains(&credit.seat);
-    let listed = (credits.into_iter().enumerate())
-        .filter(|(rank, credit)| *rank < best || is_here(credit))
-        .take(best.saturating_add(2).min(MOST_LINES));
-    let label = |credit: &Credit| match &credit.person {
+    credits
+}
+
+pub fn credit_name(presentation: &Presentation, credit: &Credit, name: SeatName) -> String {
+    match &credit.person {
         Some(person) => legible(person, 16),
         None if presentation.roster.occupant(credit.seat).person().is_some() => {
             format!("Bot for {}", name(presentation, credit.seat, 8))
         }
         None => name(presentation, credit.seat, 16),
-    };
+    }
+}
+
+/// The `best` few, and then the people here if they are not among them.
+pub fn players(
+    presentation: &Presentation,
+    stats: &Stats,
+    (best, width): (usize, f32),
+    name: SeatName,
+) -> El {
+    let credits = ranked(presentation, stats);
+    let is_here =
+        |credit: &Credit| credit.person.is_some() && presentation.local.contains(&credit.seat);
+    let listed = (credits.into_iter().enumerate())
+        .filter(|(rank, credit)| *rank < best || is_here(credit))
+        .take(best.saturating_add(2).min(MOST_LINES));
     let (cell_width, cell_size) = if width < 420.0 {
         (50.0, 12.0)
     } else {
@@ -136,7 +144,7 @@ pub fn players(
     let lines = listed.map(|(_, credit)| {
         line(
             team_colour(presentation, presentation.setup.team(credit.seat)),
-            label(credit),
+            credit_name(presentation, credit, name),
             counts(credit).map(|count| count.to_string()),
             TEXT,
         )

@@ -1,6 +1,8 @@
 //! The screens and the couch, worked by simulated gamepads and keys, with nothing rendered.
 
+mod cup;
 mod keeping;
+mod lesson;
 mod meeting;
 mod modes;
 mod overlay;
@@ -50,7 +52,11 @@ struct Couch {
 impl Couch {
     /// The title screen, with matches that last three seconds.
     fn new() -> Self {
-        let (mut app, folder) = (headless_app(), tempfile::tempdir().unwrap());
+        Self::in_folder(tempfile::tempdir().unwrap())
+    }
+
+    fn in_folder(folder: tempfile::TempDir) -> Self {
+        let mut app = headless_app();
         app.insert_resource(DataDir(folder.path().into()))
             .init_resource::<UiScale>()
             .init_resource::<Volumes>()
@@ -173,7 +179,9 @@ fn a_gamepad_alone_works_every_screen_under_the_title() {
     couch.press(pad, &[B, B, DOWN, A], Screen::Join);
     couch.press(pad, &[DOWN, A], Screen::Typing);
     couch.press(pad, &[B, UP, UP, A], Screen::Rooms);
-    couch.press(pad, &[B, B, DOWN, DOWN, DOWN, A], Screen::Help);
+    couch.press(pad, &[B, B, DOWN, DOWN, A], Screen::Cup);
+    couch.press(pad, &[DOWN, A], Screen::Career);
+    couch.press(pad, &[B, B, DOWN, DOWN, A], Screen::Help);
     couch.press(pad, &[B, DOWN, A], Screen::Settings);
 
     // Clear the name, and spell "ed".

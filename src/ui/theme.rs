@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::menu::Target;
 use super::tree::El;
+use crate::sim::{Seat, Setup};
 
 pub const TEXT: Color = Color::srgb(0.95, 0.96, 0.98);
 pub const DIM: Color = Color::srgb(0.66, 0.73, 0.82);
@@ -13,6 +14,8 @@ pub const BAD: Color = Color::srgb(1.0, 0.45, 0.42);
 pub const DARK: Color = Color::srgb(0.05, 0.07, 0.12);
 pub const PANEL: Color = Color::srgb(0.08, 0.11, 0.19);
 pub const RAISED: Color = Color::srgb(0.14, 0.19, 0.3);
+/// Behind a portrait. It is light enough for the dark kits to stand out.
+pub const BACKDROP: Color = Color::srgb(0.22, 0.3, 0.44);
 
 /// A key or a gamepad button, and what it does.
 pub fn prompt(key: impl Into<String>, action: impl Into<String>, opacity: f32) -> El {
@@ -44,6 +47,15 @@ pub fn lit_button(words: impl Into<String>, target: Target, is_on: bool) -> El {
         .ground(ground)
         .target(target)
         .child(El::text(words, 14.0, ink))
+}
+
+/// What the bot in `seat` is called.
+pub fn bot_name(setup: &Setup, seat: Seat) -> &'static str {
+    const NAMES: [[&str; 5]; 2] = [
+        ["Pip", "Otto", "Juno", "Bram", "Tess"],
+        ["Rook", "Mabel", "Zed", "Ines", "Gus"],
+    ];
+    NAMES[setup.team(seat).index()][usize::from(setup.place(seat)) % 5]
 }
 
 /// `words` with its first letter a capital.

@@ -165,7 +165,7 @@ fn the_mouse_alone_starts_a_match_and_pauses_it() {
     let display = Display::new();
     let game = display.open(Home::new(), |home| home.command(""));
     // Play, Kick off, and the Menu button. A click before the first frame would land on nothing.
-    for (x, y, screen) in [(60, 121, "Lobby"), (150, 104, "Match"), (20, 14, "Pause")] {
+    for (x, y, screen) in [(60, 113, "Lobby"), (150, 94, "Match"), (20, 14, "Pause")] {
         wait_for(screen, || {
             game.xdotool(&format!(
                 "mousemove --window {} {x} {y} sleep 0.3 click 1 sleep 1",
@@ -247,8 +247,8 @@ fn losing_focus_lets_go_of_the_keys() {
 #[ignore = "needs a display"]
 fn keys_seek_step_back_take_over_and_save_in_the_viewer() {
     let (display, home) = (Display::new(), Home::new());
-    home.run("sim --size 2 --seconds 600 --overtime 0 --record a --json")
-        .json();
+    let played = home.run("sim --size 2 --seconds 600 --overtime 0 --record a --json");
+    let tick = played.json()["ticks"].as_u64().unwrap() as usize / 2 - 302;
     let game = display.open(home, |home| home.command("watch a"));
     game.reach("Viewer");
     // Stop; go to half way, back 5 s and back two ticks; and pick the second seat.
@@ -264,13 +264,13 @@ fn keys_seek_step_back_take_over_and_save_in_the_viewer() {
 
     let line = format!("replay verify --json {}", file.display());
     let verified = game.home.run(&line).json();
-    let edit = serde_json::json!([{"tick": 17_698, "seat": 1}]);
+    let edit = serde_json::json!([{"tick": tick, "seat": 1}]);
     assert_eq!(
         (&verified["edits"], &verified["standard"]),
         (&edit, &false.into())
     );
     let [original, saved] = [game.home.path("a"), file].map(|it| Replay::open(&it).unwrap());
-    let (before, after) = saved.rows().split_at(17_698);
+    let (before, after) = saved.rows().split_at(tick);
     assert!(original.rows().starts_with(before));
     assert_eq!(
         after[0].0[1].direction(),

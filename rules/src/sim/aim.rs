@@ -6,7 +6,7 @@
 use super::{Action, Fx, Player, Seat, Setup, State, Team, Tuning, Vec2, contest, fx};
 
 /// The team-mate whom a pass along the unit vector `aim` would go to.
-pub(crate) fn receiver(state: &State, setup: &Setup, passer: Seat, aim: Vec2) -> Option<Seat> {
+pub fn receiver(state: &State, setup: &Setup, passer: Seat, aim: Vec2) -> Option<Seat> {
     /// Being 25° off the stick counts like being about twice as far away.
     const ANGLE_WEIGHT: i32 = 12;
     let from = state.player(passer).position;

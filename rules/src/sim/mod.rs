@@ -65,6 +65,7 @@ mod tests;
 mod time;
 
 pub use abilities::wall::Wall;
+pub use aim::receiver as pass_receiver;
 pub use course::{
     Checkpoint, Course, Cue, Prop, PropKind, PropStatus, Run, RunStatus, Span, Task, Trial,
 };

@@ -14,6 +14,7 @@ use crate::cli::launch::{Launch, MachineArgs};
 use crate::drive::{Machine, Pilot, Presentation, Recording};
 use crate::net::{Node, TICK};
 use crate::sim::{Level, Tick};
+use crate::view::Detail;
 
 /// The ticks played as usual before the first picture, for the camera to settle and effects to start.
 const RUN_UP_TICKS: u32 = 70;
@@ -55,6 +56,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
         .resource_mut::<Time<Virtual>>()
         .set_max_delta(TICK * HURRY_TICKS);
     world.insert_resource(Recording::new(None, None, args.folder.clone()));
+    world.resource_mut::<Detail>().is_kept = true;
     world.insert_resource(Pilot::autopilot(Level::Normal));
 
     let (folder, every, mut next, mut left) =

@@ -13,7 +13,7 @@ use super::membership::fixture::FixtureId;
 use super::signalling::Occupancy;
 use super::wire::Offence;
 use super::{Fixture, InputDelay};
-use crate::roster::{Kit, MachineId, Name, Occupant, Person, Roster};
+use crate::roster::{Billing, Kit, Look, MachineId, Name, Occupant, Person, Roster, Round};
 use crate::sim::{Character, Options, Seat, Setup, SetupError, Team, Tuning};
 pub use removal::RemovalVote;
 use removal::{MAX_VOTES, Participant};
@@ -32,6 +32,10 @@ pub struct PlayerChoice {
     pub team: Option<Team>,
     /// Their character, or `None` for the seat's usual one.
     pub character: Option<Character>,
+    /// Their skin and hair.
+    pub look: Look,
+    /// What their side is called, if they are the first on it to have a name for it.
+    pub team_name: Option<Name>,
 }
 
 /// The room's settings. Any player may change them, and the latest change stands.
@@ -49,6 +53,8 @@ pub struct RoomSettings {
     pub kits: [Kit; 2],
     /// If set, the first match kicks off once this many playing machines are in, ready or not.
     pub machines: Option<u8>,
+    /// If set, everyone plays together against that round's rivals.
+    pub round: Option<Round>,
 }
 
 impl RoomSettings {
@@ -61,14 +67,28 @@ impl RoomSettings {
             delay: None,
             kits: Kit::defaults(),
             machines: None,
+            round: None,
         }
     }
 
     /// The setup of the room's match `number`, or an error if a setting is out of range.
     pub fn setup(&self, number: u32) -> Result<Setup, SetupError> {
-        let mut setup = Setup::new(self.options, self.seed.wrapping_add(number.into()))?;
+        let options = self
+            .round
+            .map_or(self.options, |it| it.options(self.options));
+        let mut setup = Setup::new(options, self.seed.wrapping_add(number.into()))?;
         setup.tuning = self.tuning.clone();
+        if let Some(rivals) = self.round.map(Round::rivals) {
+            for seat in Vec::from_iter(setup.seats_of(Team::Away)) {
+                setup.set_character(seat, rivals.characters[usize::from(setup.place(seat))]);
+            }
+        }
         setup.validate().map(|()| setup)
+    }
+
+    /// How many people can play.
+    pub fn seats(&self) -> usize {
+        usize::from(self.options.size) * if self.round.is_some() { 1 } else { 2 }
     }
 }
 
@@ -170,7 +190,7 @@ impl Lobby {
         let (Some(((count, _), _)), Some(fixture)) = (&self.own.settings, self.line_up()) else {
             return;
         };
-        let fits = fixture.roster.present().count() <= 2 * usize::from(settings.options.size);
+        let fits = fixture.roster.present().count() <= settings.seats();
         let changed = Profile {
             settings: Some(((count.saturating_add(1), self.me), settings)),
             ready: false,
@@ -198,7 +218,8 @@ impl Lobby {
 
     /// Adds a person to this playing machine. Returns false if there is no seat for them.
     pub fn add_choice(&mut self, choice: PlayerChoice) -> bool {
-        let has_room = |f: Fixture| f.roster.present().count() < f.setup.seats().count();
+        let seats = self.settings().map_or(0, RoomSettings::seats);
+        let has_room = |fixture: Fixture| fixture.roster.present().count() < seats;
         let fits = !self.own.choices.is_empty() && self.line_up().is_some_and(has_room);
         if fits {
             self.own.choices.push(choice);
@@ -246,7 +267,7 @@ impl Lobby {
 
     /// How full the room is, once its settings have arrived.
     pub(super) fn occupancy(&self) -> Option<Occupancy> {
-        let seats = 2 * usize::from(self.settings()?.options.size);
+        let seats = self.settings()?.seats();
         let people: usize = self.players().map(|it| it.1.choices.len()).sum();
         Some(Occupancy {
             players: self.own.choices.len() as u8,
@@ -259,7 +280,10 @@ impl Lobby {
     pub fn line_up(&self) -> Option<Fixture> {
         let (settings, number) = (self.settings()?, self.own.matches);
         let mut setup = settings.setup(number.into()).ok()?;
-        let mut free: Vec<Seat> = setup.seats().collect();
+        let mut free: Vec<Seat> = match settings.round {
+            Some(_) => setup.seats_of(Team::Home).collect(),
+            None => setup.seats().collect(),
+        };
         let mut people = Vec::new();
         for member in self.members() {
             if people.len() + member.choices.len() <= free.len() {
@@ -272,6 +296,14 @@ impl Lobby {
             kits: settings.kits,
             ..Roster::default()
         };
+        let mut billing = Billing {
+            round: settings.round,
+            ..Billing::default()
+        };
+        if let Some(rivals) = settings.round.map(Round::rivals) {
+            roster.kits[Team::Away.index()] = rivals.kit;
+            billing.names[Team::Away.index()] = rivals.name.parse().ok();
+        }
         for (machine, choice) in people {
             let free_on = |team| free.iter().filter(|&&s| setup.team(s) == team).count();
             let preference = |seat: &Seat| {
@@ -280,6 +312,9 @@ impl Lobby {
             };
             let seat = free.iter().copied().min_by_key(preference)?;
             free.retain(|&other| other != seat);
+            let team_name = &mut billing.names[setup.team(seat).index()];
+            *team_name = team_name.take().or(choice.team_name);
+            billing.looks[seat.index()] = choice.look;
             let name = choice.name;
             roster.seats[seat.index()] = Occupant::Present(Person { name, machine });
             setup.set_character(seat, choice.character.unwrap_or(setup.character(seat)));
@@ -288,6 +323,7 @@ impl Lobby {
             number,
             setup,
             roster,
+            billing,
             delay: settings.delay,
         })
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::net::InputDelay;
 use crate::net::wire::fingerprint;
-use crate::roster::{Occupant, Roster};
+use crate::roster::{Billing, Occupant, Roster};
 use crate::sim::{Rules, Setup};
 
 /// A match that a lobby has agreed to play.
@@ -16,6 +16,8 @@ pub struct Fixture {
     pub setup: Setup,
     /// Who kicks off in each seat.
     pub roster: Roster,
+    /// The teams' names, the players' looks, and any round of the cup.
+    pub billing: Billing,
     /// The room's input delay, or `None` for each machine to choose its own.
     pub delay: Option<InputDelay>,
 }
@@ -53,6 +55,7 @@ mod tests {
             number: 0,
             setup,
             roster: Roster::default(),
+            billing: Billing::default(),
             delay: None,
         };
         assert!(offer(Setup::new(Options::default(), 0).unwrap()).is_valid());

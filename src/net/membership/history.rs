@@ -74,6 +74,12 @@ impl History {
         &self.events[self.events.partition_point(|&(at, _)| at <= tick)..]
     }
 
+    /// The confirmed goals, each with the tick that it led to.
+    pub fn goals(&self) -> impl Iterator<Item = (Tick, Event)> {
+        let events = self.events.iter().copied();
+        events.filter(|(_, event)| matches!(event, Event::Goal { .. }))
+    }
+
     /// The log's position at `tick`, unless the log is shorter.
     pub(in crate::net) fn position_at(&self, tick: Tick) -> Option<LogPosition> {
         let digest = *self.digests.get(tick.index())?;

@@ -235,6 +235,7 @@ impl Node {
             ReliableMessage::Fixture(fixture) => _ = self.fixtures.insert(from, *fixture),
             ReliableMessage::Contact(slot, contact) => self.introduce(from, slot, *contact),
             ReliableMessage::Say(seat, phrase) => _ = self.receive_chat(from, seat, phrase),
+            ReliableMessage::Write(line) => _ = self.receive_line(from, line),
             ReliableMessage::Evidence(key, evidence) => {
                 self.receive_evidence(from, *key, &evidence)?
             }

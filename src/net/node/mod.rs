@@ -17,13 +17,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use super::lobby::{Lobby, PlayerChoice, Profile, RoomSettings};
-use super::wire::{Packet, ReliableMessage};
+use super::wire::Packet;
 use super::{
     ConnectFailure, Ending, Fixture, Identity, Match, Offence, PeerId, RateLimiter, TransportError,
 };
 use crate::roster::MachineId;
-use crate::sim::{MAX_SEATS, Seat, Tuning};
-use chat::{CHAT_RATE, Phrase};
+use crate::sim::{MAX_SEATS, Tuning};
 use company::Company;
 use link::Link;
 pub use notice::{Failure, Notice};
@@ -82,6 +81,8 @@ pub struct Node {
     failure: Option<Failure>,
     notices: Vec<Notice>,
     chat_limits: [RateLimiter; MAX_SEATS],
+    /// How much each machine has typed of late, or `None` among strangers, who may not.
+    typing_limits: Option<BTreeMap<MachineId, RateLimiter>>,
 }
 
 impl Node {
@@ -123,6 +124,7 @@ impl Node {
             failure: None,
             notices: Vec::new(),
             chat_limits: Default::default(),
+            typing_limits: Some(BTreeMap::new()),
         }
     }
 
@@ -203,25 +205,6 @@ impl Node {
     /// What has happened since the last call.
     pub fn take_notices(&mut self) -> Vec<Notice> {
         std::mem::take(&mut self.notices)
-    }
-
-    /// Says `phrase` to the room, unless `seat` is not played here or has been saying too much.
-    pub fn say(&mut self, seat: Seat, phrase: Phrase) {
-        if self.receive_chat(self.me, seat, phrase) {
-            self.broadcast(&ReliableMessage::Say(seat, phrase));
-        }
-    }
-
-    fn receive_chat(&mut self, from: MachineId, seat: Seat, phrase: Phrase) -> bool {
-        let holds_seat = self.current.as_ref().is_some_and(|game| {
-            let roster = game.history().roster();
-            roster.seats_of(from).any(|held| held == seat)
-        });
-        let is_allowed = holds_seat && self.chat_limits[seat.index()].spend(CHAT_RATE, self.now);
-        if is_allowed {
-            self.notices.push(Notice::Said(seat, phrase));
-        }
-        is_allowed
     }
 
     /// Starts saying goodbye, so that the peers stop waiting for our votes and open our seats.

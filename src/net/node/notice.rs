@@ -1,6 +1,6 @@
 //! What a node reports to the code that runs it.
 
-use super::chat::Phrase;
+use super::chat::{ChatLine, Phrase};
 use crate::net::wire::Offence;
 use crate::net::{ConnectFailure, Ending, TransportError};
 use crate::replay::Replay;
@@ -32,6 +32,8 @@ pub enum Notice {
     VotedOut(MachineId),
     /// The player in this seat said this.
     Said(Seat, Phrase),
+    /// Someone at that machine typed this.
+    Wrote(MachineId, ChatLine),
     /// The room's tuning has changed to this. The first notice is for a tuning that is not
     /// standard.
     Tuned(Box<Tuning>),

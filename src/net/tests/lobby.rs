@@ -205,3 +205,75 @@ fn chat_is_limited_in_rate_and_to_the_speakers_own_seat() {
         assert_eq!(Vec::from_iter(said), [(own, Phrase::GoodGame); 2]);
     }
 }
+
+#[test]
+fn typed_chat_reaches_friends_in_order_at_a_limited_rate_and_never_a_stranger() {
+    use crate::net::{ChatError, ChatLine};
+    let mut lab = room(3);
+    let stranger = &mut lab.machines[2].as_mut().unwrap().rig.node;
+    let spare = Node::local(Vec::new(), RoomSettings::new(Options::default(), 0));
+    *stranger = std::mem::replace(stranger, spare).among_strangers();
+    assert_eq!(
+        stranger.write("hi".parse().unwrap()),
+        Err(ChatError::AmongStrangers)
+    );
+
+    let lines = Vec::from_iter((0..6).map(|it| {
+        format!("{it} {}", "𝄞".repeat(138))
+            .parse::<ChatLine>()
+            .unwrap()
+    }));
+    let writer = &mut lab.machines[0].as_mut().unwrap().rig.node;
+    let sent = Vec::from_iter(lines.iter().map(|it| writer.write(it.clone())));
+    assert_eq!(sent[3..5], [Ok(()), Err(ChatError::TooOften)]);
+    settle(&mut lab);
+    for (number, count) in [4, 4, 0].into_iter().enumerate() {
+        let read = rig(&lab, number)
+            .notices
+            .iter()
+            .filter_map(|notice| match notice {
+                Notice::Wrote(_, line) => Some(line),
+                _ => None,
+            });
+        assert!(read.eq(&lines[..count]));
+    }
+    for bad in [" ", "\u{1b}[2J", "a\nb", "\u{202e}olleh", &"a".repeat(141)] {
+        assert!(bad.parse::<ChatLine>().is_err());
+    }
+}
+
+#[test]
+fn friends_play_a_round_of_the_cup_on_one_side_and_see_each_others_looks() {
+    use crate::roster::{Look, Round};
+    use crate::sim::{Character, Level, Team};
+    let mut lab = room(2);
+    change_settings(&mut lab, 0, |it| {
+        (it.options.size, it.round) = (3, Some(Round::SemiFinal))
+    });
+    let (look, friend) = (
+        Look { skin: 2, hair: 6 },
+        &mut lobby(&mut lab, 1).choices_mut()[0],
+    );
+    (friend.team, friend.look, friend.team_name) = (Some(Team::Away), look, "Owls".parse().ok());
+    settle(&mut lab);
+    get_ready(&mut lab, 0..2);
+    let crate::net::Fixture {
+        setup,
+        roster,
+        billing,
+        ..
+    } = game(&lab, 0).fixture();
+    assert!(
+        roster
+            .present()
+            .map(|it| setup.team(it.0))
+            .eq([Team::Home; 2])
+    );
+    assert!(
+        setup
+            .seats_of(Team::Away)
+            .all(|it| setup.character(it) == Character::Playmaker)
+    );
+    assert_eq!(Team::ALL.map(|it| billing.name_of(it)), ["Owls", "Magnets"]);
+    assert!(billing.looks.contains(&look) && setup.options.bots == Level::Hard);
+}

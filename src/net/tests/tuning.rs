@@ -56,6 +56,7 @@ fn a_quick_match_drops_a_machine_that_offers_tuned_settings_or_a_tuned_match() {
             ..RoomSettings::new(Options::default(), 0)
         };
         let fixture = Fixture {
+            billing: Default::default(),
             number: 0,
             setup: settings.setup(0).unwrap(),
             roster: Roster::default(),

@@ -12,14 +12,14 @@ use super::inputs::statement::SignedStatement;
 use super::lobby::Profile;
 use super::membership::fixture::FixtureId;
 use super::membership::ledger::LedgerPiece;
-use super::{Fixture, PeerId, Phrase, SeatSet};
+use super::{ChatLine, Fixture, PeerId, Phrase, SeatSet};
 use crate::roster::MachineId;
 use crate::sim::{Seat, Tick};
 use crate::snapshot::LogPosition;
 use identity::{Envelope, PublicKey};
 
 /// Raise this when a message or its meaning changes.
-pub(super) const PROTOCOL_VERSION: u16 = 2;
+pub(super) const PROTOCOL_VERSION: u16 = 3;
 
 /// Whatever is sent on a connection after the greeting.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -154,6 +154,8 @@ pub(super) enum ReliableMessage {
     Say(Seat, Phrase),
     /// Statements that this key signed, to be compared with those that the receiver was sent.
     Evidence(Box<PublicKey>, Vec<SignedStatement>),
+    /// Typed chat.
+    Write(ChatLine),
 }
 
 /// A machine's short name for one of its contacts.

@@ -2,6 +2,7 @@
 
 mod banner;
 mod chat;
+pub mod lesson;
 mod news;
 
 use bevy::prelude::*;
@@ -10,17 +11,21 @@ use super::UiSystems;
 use super::flow::{Screen, showing};
 use super::menu::Target;
 use super::space::{FINGERTIP, Space};
-use super::theme::{ACCENT, DARK, DIM, PANEL, TEXT, button, capitalised, clock};
+use super::theme::{ACCENT, DARK, DIM, PANEL, TEXT, bot_name, button, clock};
 use super::tree::{El, Layers};
 use crate::drive::{Machine, Presentation, Queue};
 use crate::net::{Activity, Match};
 use crate::sim::{Phase, Seat, TICKS_PER_SECOND, Team};
 use crate::view::typeface::legible;
-use crate::view::{Stage, palette};
+use crate::view::{Likeness, Preferences, Stage, palette};
+pub use banner::scorer_name;
 use banner::{Banner, announce};
 
 /// What a take-over says until it has begun.
 pub const READY: &str = "It plays on with your first press";
+
+/// The most letters of a team's name that the scoreboard has room for.
+const SHORT_NAME: usize = 9;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -36,8 +41,8 @@ pub fn plugin(app: &mut App) {
 fn describe(
     (machine, presentation, stage): (Option<Res<Machine>>, Option<Res<Presentation>>, Res<Stage>),
     (time, queue, space): (Res<Time>, Option<Res<Queue>>, Res<Space>),
-    solo: Option<Res<crate::drive::Solo>>,
-    mut layers: ResMut<Layers>,
+    (solo, preferences): (Option<Res<crate::drive::Solo>>, Res<Preferences>),
+    (mut layers, mut coach): (ResMut<Layers>, lesson::Coach),
     mut banner: Local<Option<Banner>>,
 ) {
     if presentation
@@ -47,6 +52,7 @@ fn describe(
         return;
     }
     let (space, mut hud) = (*space, top_middle(*space));
+    let mut lesson = None;
     let game = machine.as_ref().and_then(|it| it.current());
     let mut status = game.and_then(|game| status(game, presentation.as_deref()));
     status = status.or(solo.filter(|it| !it.has_begun()).map(|_| READY.into()));
@@ -62,21 +68,23 @@ fn describe(
             .find_map(|event| announce(event, presentation))
             .or(banner.take());
         hud = hud.child(scoreboard(presentation, space));
-        status = status.or_else(|| concession(presentation));
+        lesson = coach.teach(presentation, space);
+        hud = hud.children(concession(presentation).map(|it| pill(it, space)));
         status = status.or(stage.is_replay.then(|| "Replay".into()));
     }
     let waiting = queue.as_deref().map(super::screens::queue_progress);
     let banner = banner
         .as_ref()
         .zip(presentation.as_deref())
-        .map(|(banner, presentation)| banner.describe(presentation, space));
+        .map(|(banner, presentation)| banner.describe(presentation, space, !preferences.is_calm));
     let menu = menu_button(space).with(|node| {
         (node.position_type, node.left, node.top) = (PositionType::Absolute, px(12), px(12))
     });
     layers.hud = Some(
         hud.child(menu)
             .children(waiting.into_iter().chain(status).map(|it| pill(it, space)))
-            .children(banner),
+            .children(banner)
+            .children(lesson.map(|card| lesson::place(card, space))),
     );
 }
 
@@ -125,15 +133,27 @@ pub fn menu_button(space: Space) -> El {
 /// The teams' colours and the score, as the results screen shows them too.
 pub fn score(presentation: &Presentation, space: Space) -> El {
     let block = |words: &str, ground, ink| {
+        let squeeze = (space.pick(6.0, 5.0) / words.chars().count() as f32).clamp(0.6, 1.0);
+        let size = (space.pick(26.0, 20.0) * squeeze).round();
         El::row()
             .height(space.pick(40.0, 30.0))
             .pad(space.pick(16.0, 9.0), 0.0)
             .ground(ground)
-            .child(El::heading(words, space.pick(26.0, 20.0), ink))
+            // The headings' font has only Latin letters.
+            .child(match words.is_ascii() {
+                true => El::heading(words, size, ink),
+                false => El::text(words, 0.85 * size, ink),
+            })
     };
     let side = |team: Team, corners: fn(Val) -> BorderRadius| {
         let strip = palette::strip(presentation.roster.kits[team.index()]);
-        block(&team.to_string(), strip.shirt, strip.ink)
+        // A long name goes by its last word, as "United" does.
+        let name = presentation.billing.name_of(team);
+        let short = match name.rsplit_once(' ') {
+            Some((_, last)) if name.chars().count() > SHORT_NAME => last,
+            _ => &name,
+        };
+        block(&legible(short, SHORT_NAME), strip.shirt, strip.ink)
             .with(|node| node.border_radius = corners(px(9)))
     };
     let [home, away] = presentation.confirmed.score;
@@ -169,17 +189,28 @@ pub fn scoreboard(presentation: &Presentation, space: Space) -> El {
         .width(space.pick(92.0, 66.0))
         .justify(JustifyContent::Center)
         .child(time);
-    // The dark frame separates it from the hoardings. It is shifted so that the score is centred.
-    (El::row().pad(5.0, 5.0).round(13.0).rigid().ground(DARK))
+    // The frame and its light rim separate it from whatever is behind. It is shifted so that the
+    // score is centred.
+    let frame = El::row().pad(4.0, 4.0).round(12.0).ground(DARK);
+    (El::row().pad(2.0, 2.0).round(14.0).rigid().ground(DIM))
         .with(|node| node.left = px(space.pick(46, 0)))
-        .children([score(presentation, space), time])
+        .child(frame.children([score(presentation, space), time]))
+}
+
+/// How the player in `seat` looks.
+pub fn likeness(it: &Presentation, seat: Seat) -> Likeness {
+    Likeness::of(&it.setup, &it.roster, &it.billing, seat)
+}
+
+pub fn team_name(presentation: &Presentation, team: Team) -> String {
+    legible(presentation.billing.name_of(team), 18)
 }
 
 /// What to call whoever plays `seat`.
 pub fn player_name(presentation: &Presentation, seat: Seat, limit: usize) -> String {
     match presentation.roster.occupant(seat).person() {
         Some(person) => legible(&person.name, limit),
-        None => format!("{} bot", capitalised(presentation.setup.character(seat))),
+        None => format!("{} (bot)", bot_name(&presentation.setup, seat)),
     }
 }
 
@@ -193,7 +224,10 @@ fn concession(presentation: &Presentation) -> Option<String> {
     Team::ALL.into_iter().find_map(|team| {
         if let Some(left) = state.time_to_concede(setup, team) {
             let seconds = u32::from(left.0).div_ceil(TICKS_PER_SECOND);
-            return Some(format!("{} concede in {seconds}…", capitalised(team)));
+            return Some(format!(
+                "{} concede in {seconds}…",
+                team_name(presentation, team)
+            ));
         }
         let is_ours = presentation
             .local

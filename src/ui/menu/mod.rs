@@ -257,7 +257,7 @@ impl Menu {
                 .insert(self.screen, (self.selected, self.scroll.offset));
             let keeps_place = matches!(screen, Screen::Title | Screen::Settings | Screen::Host)
                 || matches!(screen, Screen::Replays | Screen::Trials)
-                || matches!(screen, Screen::Lobby | Screen::Internet)
+                || matches!(screen, Screen::Lobby | Screen::Internet | Screen::Career)
                     && matches!(
                         self.screen,
                         Screen::Options | Screen::Players | Screen::Typing

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bevy::picking::PickingSettings;
 use bevy::picking::events::Press as PointerDown;
+use bevy::picking::pointer::PointerInput;
 use bevy::picking::pointer::{PointerId, PointerPress};
 use bevy::prelude::*;
 
@@ -11,6 +12,9 @@ use super::{Menu, Press, Target};
 use crate::ui::flow::Screen;
 use crate::ui::overlay;
 use crate::ui::page::Page;
+
+/// A mouse that has moved no further than this is lying still.
+const STILL_PIXELS: f32 = 2.0;
 
 /// How far apart the halves of a double click can land, in pixels. A finger is not exact.
 const DOUBLE_CLICK_REACH: f32 = 24.0;
@@ -111,10 +115,20 @@ pub(super) fn follow_drag(
 pub(super) fn read_hover_and_wheel(
     (mut commands, mut menu, targets): (Commands, ResMut<Menu>, Query<&Target>),
     (mut moves, mut scrolls): (MessageReader<Pointer<Move>>, MessageReader<Pointer<Scroll>>),
+    (mut inputs, mut resting_at): (MessageReader<PointerInput>, Local<Option<Vec2>>),
 ) {
+    // A browser reports a move for a mouse that lies still, as when its tab comes back. That must
+    // select nothing, or Enter would choose whatever happened to be under it.
+    let mut has_moved = false;
+    for input in inputs.read().filter(|it| !it.pointer_id.is_touch()) {
+        let place = input.location.position;
+        if resting_at.get_or_insert(place).distance(place) > STILL_PIXELS {
+            (has_moved, *resting_at) = (true, Some(place));
+        }
+    }
     let hovered = moves
         .read()
-        .filter(|it| !it.pointer_id.is_touch())
+        .filter(|it| has_moved && !it.pointer_id.is_touch())
         .last()
         .and_then(|it| targets.get(it.entity).ok());
     let mut press = hovered.copied().and_then(point_at);

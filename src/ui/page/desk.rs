@@ -119,7 +119,7 @@ fn title(items: impl Iterator<Item = (String, usize, bool)>, prompts: El) -> El 
     let entry = |(label, index, is_selected): (String, _, _)| {
         let (ground, ink) = colours(is_selected, Color::NONE);
         let entry = El::row()
-            .height(42.0)
+            .height(39.0)
             .pad(16.0, 0.0)
             .round(9.0)
             .ground(ground);

@@ -202,7 +202,10 @@ fn title(items: impl Iterator<Item = (usize, Item)>, selected: usize, space: Spa
     let panel = (El::column().gap(10.0).justify(JustifyContent::Center))
         .ground(DARK.with_alpha(0.985))
         .with(|node| node.align_items = AlignItems::Center)
-        .children([masthead(54.0), entries]);
+        .children([
+            masthead(((space.size.y - 268.0) / 1.6).clamp(32.0, 54.0)),
+            entries,
+        ]);
     let panel = match space.is_narrow() && space.size.x < space.size.y {
         true => panel.pad(0.0, 20.0).with(|node| node.width = percent(100)),
         false => (panel.pad(MARGIN, 0.0))

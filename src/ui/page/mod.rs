@@ -135,6 +135,10 @@ fn masthead(size: f32) -> El {
         El::heading("Drag", size, TEXT),
         El::heading("back", size, ACCENT),
     ];
-    let motto = El::text("Five-a-side where nobody owns the ball", size * 0.265, DIM);
+    let motto = El::text(
+        "Five-a-side with friends, in three minutes",
+        size * 0.265,
+        DIM,
+    );
     El::column().children([El::row().children(name), motto])
 }

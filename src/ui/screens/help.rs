@@ -32,7 +32,7 @@ const CHARACTERS: [(Lead, &str); Character::ALL.len()] = {
     lines
 };
 
-const TOPICS: [(&str, &[(Lead, &str)]); 4] = {
+const TOPICS: [(&str, &[(Lead, &str)]); 5] = {
     use Control::{Call, Pass, Shoot, Skill, Sprint};
     use Lead::{Key, Word};
     [
@@ -79,11 +79,36 @@ const TOPICS: [(&str, &[(Lead, &str)]); 4] = {
         ),
         ("Characters", &CHARACTERS),
         (
+            "The referee",
+            &[
+                (
+                    Word("The count"),
+                    "A side may keep the ball for 24 s, or 12 s when ahead or in its own half. A yellow ring counts the last five.",
+                ),
+                (
+                    Word("Back-pass"),
+                    "Your keeper catches one. Until the opponents have had the ball, the next is kicked clear.",
+                ),
+                (
+                    Word("Own goals"),
+                    "A player's first counts. The second is ruled out, and they are booked.",
+                ),
+                (
+                    Word("Conceding"),
+                    "Most of a side can give the match up, in the menu.",
+                ),
+            ],
+        ),
+        (
             "Reading the pitch",
             &[
                 (
                     Word("Your ring"),
                     "Blue is stamina. Purple is full when your skill is ready. Orange is a shot's charge.",
+                ),
+                (
+                    Word("White marks"),
+                    "Chevrons: the way you attack. Brackets: who you would pass to. A cross: where a high ball lands.",
                 ),
                 (
                     Word("Red bar"),

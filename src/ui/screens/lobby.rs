@@ -2,20 +2,21 @@
 
 use bevy::prelude::*;
 
+use super::chat::chat_item;
+use super::line_up::{character_card, team_line};
 use super::qr::InviteCode;
 use super::typing::Typing;
 use crate::drive::{Announcement, JoinedRoom, Machine};
-use crate::net::{Fixture, Lobby, Member, RoomSettings};
-use crate::sim::{Character, Seat, Team};
+use crate::net::{Lobby, RoomSettings};
+use crate::sim::{Character, Team};
 use crate::ui::devices::{Controls, Device, Devices};
 use crate::ui::flow::{self, Flow, Screen};
 use crate::ui::menu::{self, Menu};
 use crate::ui::page::Page;
 use crate::ui::settings::{Bindings, Control};
-use crate::ui::theme::{ACCENT, DIM, RAISED, TEXT, capitalised, clock};
+use crate::ui::theme::{ACCENT, DIM, TEXT, capitalised, clock};
 use crate::ui::tree::El;
 use crate::ui::{Settings, clipboard, handheld};
-use crate::view::palette;
 use crate::view::typeface::legible;
 
 pub fn run(
@@ -29,14 +30,17 @@ pub fn run(
     ),
     code: Res<InviteCode>,
 ) {
-    let is_closed = machine.has_lost_meeting_place();
+    let (is_closed, me) = (machine.has_lost_meeting_place(), machine.machine());
     let lobby = machine.lobby_mut();
     let (Some(room_settings), Some(line_up)) = (lobby.settings().cloned(), lobby.line_up()) else {
         return;
     };
     let wanted = room_settings.machines.filter(|_| line_up.number == 0);
     let mut page = match (&room, wanted) {
-        (None, _) => Page::new("Local match", ""),
+        (None, _) => match room_settings.round {
+            Some(round) => Page::new(format!("The {round}"), super::cup::introduction(round)),
+            None => Page::new("Local match", ""),
+        },
         _ if is_closed => Page::new("Lobby", "The invite has stopped working. Trying again…"),
         (Some(_), Some(wanted)) => Page::new(
             "Lobby",
@@ -62,8 +66,11 @@ pub fn run(
     if room.is_some() {
         invite_item(&mut commands, &mut menu);
     }
-    let people = lobby.choices().len();
+    let (people, mut chooser) = (lobby.choices().len(), 0);
     for (person, choice) in lobby.choices_mut().iter_mut().enumerate() {
+        if menu.selected() >= menu.item_count() {
+            chooser = person;
+        }
         let label = if people > 1 {
             format!("Player {}", person + 1)
         } else {
@@ -73,9 +80,11 @@ pub fn run(
             commands.queue(Typing::name(person, &choice.name));
         }
         let teams = [None, Some(Team::Home), Some(Team::Away)];
-        menu.choice("Team", &mut choice.team, &teams, |team| {
-            team.map_or("Either".into(), capitalised)
-        });
+        if room_settings.round.is_none() {
+            menu.choice("Team", &mut choice.team, &teams, |team| {
+                team.map_or("Either".into(), capitalised)
+            });
+        }
         let characters = Vec::from_iter([None].into_iter().chain(Character::ALL.map(Some)));
         menu.choice("Character", &mut choice.character, &characters, |c| {
             c.map_or("Any".into(), capitalised)
@@ -84,6 +93,8 @@ pub fn run(
     if plays && menu.button("Match options and kits") {
         flow.open(Screen::Options);
     }
+    chat_item(&mut menu, &mut flow, &machine);
+    let lobby = machine.lobby_mut();
     if lobby.members().len() > 1 && menu.button("Mute or remove a player") {
         flow.open(Screen::Players);
     }
@@ -109,11 +120,13 @@ pub fn run(
         .map(|it| devices.label(&settings.controls, it, join_control(&settings.controls, it)));
     let couch =
         format!("More players here: press {key}, or {button} on a gamepad, to join or leave.");
+    let own_seat = line_up.roster.seats_of(me).nth(chooser);
     let (members, width) = (lobby.members(), menu.aside_width());
     menu.aside(
         El::column()
-            .gap(8.0)
-            .children(Team::ALL.map(|team| team_sheet(&line_up, &members, team)))
+            .gap(6.0)
+            .children(Team::ALL.map(|team| team_line(&line_up, &members, team, width)))
+            .children(own_seat.map(|seat| character_card(&line_up, seat, width)))
             .child(El::paragraph(summary(&room_settings), 15.0, TEXT, width))
             .children(
                 (plays && !devices.is_touch_in_use).then(|| El::paragraph(couch, 14.0, DIM, width)),
@@ -147,12 +160,14 @@ fn join_control(bindings: &Bindings, device: Device) -> Control {
 
 /// Every option that the team sheets do not show.
 fn summary(room_settings: &RoomSettings) -> String {
-    let options = room_settings.options;
+    let (options, round) = (room_settings.options, room_settings.round);
+    let options = round.map_or(options, |it| it.options(options));
     let overtime = options.overtime_seconds.map(|seconds| match seconds {
         0 => "no golden goal".into(),
         _ => format!("golden goal up to {}", clock(seconds.into())),
     });
     let mut parts = vec![capitalised(options.mode), clock(options.seconds.into())];
+    parts.extend(round.map(|round| format!("the cup's {round}")));
     parts.extend(options.goal_limit.map(|goals| format!("first to {goals}")));
     parts.extend(overtime);
     parts.push(format!("{} bots", options.bots));
@@ -224,46 +239,4 @@ fn copy_invite(world: &mut World, invite: String) {
         true => "The invite is copied".into(),
         false => format!("There is no clipboard. Send this: {invite}"),
     }));
-}
-
-fn team_sheet(line_up: &Fixture, members: &[Member], team: Team) -> El {
-    let strip = palette::strip(line_up.roster.kits[team.index()]);
-    let line = |seat: Seat| {
-        let person = line_up.roster.occupant(seat).person();
-        let member = person.and_then(|p| members.iter().find(|member| member.machine == p.machine));
-        let name = person.map_or("Bot".into(), |person| legible(&person.name, 17));
-        let ping = member
-            .and_then(|member| member.ping)
-            .map(|ping| format!("{} ms", ping.as_millis()));
-        El::row().height(23.0).gap(8.0).pad(10.0, 0.0).children([
-            El::text(
-                if member.is_some_and(|m| m.ready) {
-                    "✓"
-                } else {
-                    ""
-                },
-                16.0,
-                ACCENT,
-            )
-            .width(16.0),
-            El::clipped(El::text(
-                name,
-                16.0,
-                if person.is_some() { TEXT } else { DIM },
-            )),
-            El::text(ping.unwrap_or_default(), 14.0, DIM),
-            El::text(capitalised(line_up.setup.character(seat)), 15.0, DIM).width(82.0),
-        ])
-    };
-    let head = El::row()
-        .height(26.0)
-        .pad(10.0, 0.0)
-        .round(7.0)
-        .ground(strip.shirt);
-    let head = head.child(El::heading(&team.to_string(), 19.0, strip.ink));
-    El::column()
-        .round(7.0)
-        .ground(RAISED)
-        .child(head)
-        .children(line_up.setup.seats_of(team).map(line))
 }

@@ -1,15 +1,21 @@
 //! A file for each screen. Each is one system, which runs while that screen is up.
 
+mod career;
+mod chat;
 mod connecting;
 mod consent;
 mod controls;
+mod cup;
 mod doctor;
+mod goals;
 mod help;
 mod host;
 mod internet;
 mod join;
+mod line_up;
 mod lobby;
 mod options;
+mod outcome;
 mod pause;
 mod players;
 mod qr;
@@ -31,12 +37,15 @@ pub use trouble::Trouble;
 
 use super::flow::{Screen, showing};
 use super::{Settings, UiSystems};
-use crate::drive::AppMode;
+use crate::drive::{AppMode, RemoveOnExit, RoomKind};
 use crate::net::{Node, PlayerChoice, RoomSettings};
+use crate::roster::Round;
 
 pub fn plugin(app: &mut App) {
+    app.remove_on_exit::<RoomKind, outcome::Series>()
+        .remove_on_exit::<RoomKind, chat::Transcript>();
     #[cfg(feature = "server")]
-    crate::drive::RemoveOnExit::remove_on_exit::<crate::drive::RoomKind, host::OwnServer>(app);
+    app.remove_on_exit::<RoomKind, host::OwnServer>();
     #[cfg(target_family = "wasm")]
     {
         let has_field = || showing(Screen::Typing).and_then(typing::uses_page);
@@ -67,11 +76,20 @@ pub fn plugin(app: &mut App) {
         players::run.run_if(showing(Screen::Players)),
         pause::run.run_if(showing(Screen::Pause).and_then(in_state(AppMode::Match))),
         results::run.run_if(showing(Screen::Results)),
+        goals::run.run_if(showing(Screen::Goals)),
+        goals::stop
+            .run_if(resource_exists::<crate::view::Reel>.and_then(not(showing(Screen::Goals)))),
         settings::run.run_if(showing(Screen::Settings)),
         controls::run.run_if(showing(Screen::Controls)),
         help::run.run_if(showing(Screen::Help)),
         typing::run.run_if(showing(Screen::Typing).and_then(not(typing::uses_page))),
         trouble::run.run_if(showing(Screen::Trouble)),
+    );
+    let together = (
+        cup::run.run_if(showing(Screen::Cup)),
+        career::run.run_if(showing(Screen::Career)),
+        chat::run.run_if(showing(Screen::Chat)),
+        chat::listen,
     );
     let finding = (
         quick::run.run_if(showing(Screen::Quick)),
@@ -85,7 +103,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<join::Entered>()
         .init_resource::<host::RoomTitle>()
         .init_resource::<qr::InviteCode>()
-        .add_systems(Update, finding.in_set(UiSystems::Screens))
+        .add_systems(Update, (together, finding).in_set(UiSystems::Screens))
         .add_systems(Update, screens.in_set(UiSystems::Screens));
 }
 
@@ -97,10 +115,14 @@ fn first_choice(settings: &Settings) -> Vec<PlayerChoice> {
     }]
 }
 
-/// Opens the lobby of a local match.
-fn play_the_bots(world: &mut World) {
+/// Opens the lobby of a local match, which may be a `round` of the cup.
+fn play_the_bots(world: &mut World, round: Option<Round>) {
     let settings = world.resource::<Settings>();
-    let node = Node::local(first_choice(settings), usual_room_settings(settings));
+    let room_settings = RoomSettings {
+        round,
+        ..usual_room_settings(settings)
+    };
+    let node = Node::local(first_choice(settings), room_settings);
     crate::drive::start_alone(world, node);
 }
 

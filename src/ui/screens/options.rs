@@ -10,10 +10,11 @@ use crate::ui::Settings;
 use crate::ui::flow::Flow;
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
+use crate::ui::progress::Progress;
 use crate::ui::theme::{capitalised, clock};
 
 pub fn run(
-    (mut menu, mut flow): (ResMut<Menu>, ResMut<Flow>),
+    (mut menu, mut flow, progress): (ResMut<Menu>, ResMut<Flow>, Res<Progress>),
     (mut machine, room, mut settings): (ResMut<Machine>, Res<State<RoomKind>>, ResMut<Settings>),
 ) {
     let lobby = machine.lobby_mut();
@@ -24,12 +25,17 @@ pub fn run(
     menu.open(Page::new(
         "Match options",
         match room_settings.options.mode {
+            _ if room_settings.round.is_some() => "The cup is Brawl, and picks the other side.",
             Mode::Brawl => "Brawl has punches, skills and pickups.",
             Mode::Classic => "Classic has no punches, skills or pickups.",
         },
     ));
+    let (people, is_cup) = (
+        line_up.roster.present().count(),
+        room_settings.round.is_some(),
+    );
     let options = &mut room_settings.options;
-    let least = line_up.roster.present().count().div_ceil(2).max(1) as u8;
+    let least = people.div_ceil(if is_cup { 1 } else { 2 }).max(1) as u8;
     menu.amount(
         "Players a side",
         &mut options.size,
@@ -46,9 +52,11 @@ pub fn run(
     menu.amount("Goal limit", &mut options.goal_limit, &limits, |goals| {
         goals.map_or("None".into(), capitalised)
     });
-    menu.choice("Mode", &mut options.mode, &Mode::ALL, capitalised);
-    menu.choice("Bots", &mut options.bots, &Level::ALL, capitalised);
-    for team in Team::ALL {
+    if !is_cup {
+        menu.choice("Mode", &mut options.mode, &Mode::ALL, capitalised);
+        menu.choice("Bots", &mut options.bots, &Level::ALL, capitalised);
+    }
+    for team in Team::ALL.into_iter().take(if is_cup { 1 } else { 2 }) {
         let (label, kit) = (
             format!("{} kit", capitalised(team)),
             &mut room_settings.kits[team.index()],
@@ -63,6 +71,23 @@ pub fn run(
         menu.amount("Input delay", &mut room_settings.delay, &delays, |delay| {
             delay.map_or("By ping".into(), describe)
         });
+        if people <= 5 {
+            let (before, due) = (
+                menu.item_count(),
+                room_settings.round.unwrap_or(progress.career.cup.round),
+            );
+            menu.choice(
+                "The cup, together",
+                &mut room_settings.round,
+                &[None, Some(due)],
+                |round| round.map_or("Off".into(), capitalised),
+            );
+            if room_settings.round.is_some() != is_cup {
+                room_settings.options.size = room_settings.options.size.max(people as u8);
+                // The cup decides three of the items above, so this one moves.
+                menu.select(if is_cup { before + 3 } else { before - 3 });
+            }
+        }
     }
     if Some(&room_settings) != lobby.settings() {
         settings.remember(room_settings.options);

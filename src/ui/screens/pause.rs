@@ -2,10 +2,13 @@
 
 use bevy::prelude::*;
 
+use super::chat::chat_item;
 use super::lobby::invite_item;
-use crate::drive::{Pads, Presentation, RoomKind};
+use crate::drive::{Machine, Pads, Presentation, RoomKind};
 use crate::sim::Team;
+use crate::ui::Settings;
 use crate::ui::flow::{self, Flow, Screen};
+use crate::ui::hud::lesson;
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
 use crate::ui::theme::capitalised;
@@ -20,7 +23,7 @@ pub fn run(
     mut commands: Commands,
     mut menu: ResMut<Menu>,
     mut flow: ResMut<Flow>,
-    room: Res<State<RoomKind>>,
+    (room, machine, mut settings): (Res<State<RoomKind>>, Res<Machine>, ResMut<Settings>),
     (presentation, mut pads): (Option<Res<Presentation>>, ResMut<Pads>),
 ) {
     let is_online = **room == RoomKind::Online;
@@ -45,6 +48,13 @@ pub fn run(
         if menu.button(label) {
             flow.open(screen);
         }
+    }
+    chat_item(&mut menu, &mut flow, &machine);
+    let has_lesson =
+        (presentation.as_ref()).is_some_and(|it| lesson::is_due(&settings, **room, it));
+    if has_lesson && menu.button("Skip the lesson") {
+        settings.lesson = lesson::FINISHED;
+        flow.back();
     }
     if presentation.is_some_and(|it| concede_items(&mut menu, &it, &mut pads)) {
         flow.back();

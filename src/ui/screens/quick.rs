@@ -53,7 +53,7 @@ pub fn run(
         // This item is where "Find a match" will be, so that one more press finds a match.
         server_item(&mut commands, &mut menu, &settings);
         if menu.button("Play the bots") {
-            commands.queue(play_the_bots);
+            commands.queue(|world: &mut World| play_the_bots(world, None));
         }
         if menu.button("Host a room for friends") {
             flow.open(Screen::Host);

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::lobby::{ready_item, waiting_for};
+use super::outcome::{Series, best_player, headline};
 use crate::drive::{JoinedRoom, Machine, Presentation};
 use crate::net::{Ending, Lobby, Match};
 use crate::replay::Stats;
@@ -10,7 +11,7 @@ use crate::roster::{Name, Occupant};
 use crate::sim::Level;
 use crate::snapshot::LogPosition;
 use crate::ui::Settings;
-use crate::ui::flow::{self, Flow};
+use crate::ui::flow::{self, Flow, Screen};
 use crate::ui::hud::{player_name, score};
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
@@ -27,11 +28,11 @@ pub fn run(
     mut commands: Commands,
     (mut menu, mut flow, mut machine): (ResMut<Menu>, ResMut<Flow>, ResMut<Machine>),
     (presentation, room): (Option<Res<Presentation>>, Option<Res<JoinedRoom>>),
-    mut settings: ResMut<Settings>,
+    (mut settings, series): (ResMut<Settings>, Option<ResMut<Series>>),
     mut counted: Local<(LogPosition, Stats)>,
 ) {
-    let Some(game) = machine.current() else {
-        return;
+    let (Some(game), Some(mut series)) = (machine.current(), series) else {
+        return commands.init_resource::<Series>();
     };
     if counted.0 != game.history().end() {
         let history = game.history();
@@ -43,7 +44,7 @@ pub fn run(
             .play(|state, events| stats.record(history.setup(), state, events));
         *counted = (history.end(), stats);
     }
-    let (title, mut note) = verdict(game);
+    let (title, mut note) = verdict(game, presentation.as_deref());
     if room.is_some() && machine.lobby().is_ready() {
         note = waiting_for(machine.lobby());
     }
@@ -54,18 +55,33 @@ pub fn run(
             game.history().setup().options.bots
         );
     }
-    let footer = room
-        .is_some()
-        .then(|| intentions(game, machine.lobby(), menu.list_width()));
+    let (mut footer, width) = (El::column().gap(4.0).pad(0.0, 8.0), menu.list_width());
+    if let Some(presentation) = &presentation {
+        series.count(game, presentation);
+        let standing = series.describe(presentation);
+        footer = footer
+            .children(standing.map(|it| {
+                El::paragraph(it, 17.0, TEXT, width - 24.0).with(|node| node.left = px(12))
+            }))
+            .children(best_player(presentation, &counted.1, width));
+    }
+    let footer = footer.children(
+        room.is_some()
+            .then(|| intentions(game, machine.lobby(), width)),
+    );
+    let cup_next = super::cup::round_after(game);
+    let has_goals = game.history().goals().next().is_some();
     menu.open(Page {
-        footer,
+        footer: Some(footer),
         ..Page::new(title, note)
     });
 
     super::quick::again_item(&mut commands, &mut menu, room.as_deref());
     let lobby = machine.lobby_mut();
-    if !lobby.choices().is_empty() {
-        ready_item(&mut menu, lobby, "Rematch");
+    match cup_next {
+        Some(round) => super::cup::next_round_item(&mut menu, lobby, round),
+        None if lobby.choices().is_empty() => {}
+        None => ready_item(&mut menu, lobby, "Rematch"),
     }
     if let (Some(level), Some(mut harder)) = (step_up, lobby.settings().cloned())
         && menu.button(format!("Play {level} bots"))
@@ -78,7 +94,15 @@ pub fn run(
     if menu.button("Watch the replay") {
         commands.queue(watch);
     }
-    flow.is_past_results |= menu.exit("Change teams or options");
+    if has_goals && menu.button("Watch the goals") {
+        flow.open(Screen::Goals);
+    }
+    if menu.exit("Change teams or options") {
+        flow.is_past_results = true;
+        if let Some(round) = cup_next {
+            super::cup::move_on(lobby, round);
+        }
+    }
     if menu.button(if room.is_some() {
         "Leave the room"
     } else {
@@ -108,6 +132,7 @@ fn next_level(game: &Match, lobby: &Lobby) -> Option<Level> {
     };
     let is_earned = matches!(game.ending(), Some(Ending::Whistle(_)))
         && !game.own_seats().is_empty()
+        && game.fixture().billing.round.is_none()
         && has_only_bots(winners.other())
         && lobby.settings()?.options.bots == setup.options.bots;
     setup.options.bots.next().filter(|_| is_earned)
@@ -154,14 +179,11 @@ fn watch(world: &mut World) {
     }
 }
 
-fn verdict(game: &Match) -> (String, String) {
+fn verdict(game: &Match, presentation: Option<&Presentation>) -> (String, String) {
     let history = game.history();
     let (title, advice) = match game.ending() {
         Some(Ending::Whistle(machines)) => {
-            let title = history
-                .state()
-                .winner()
-                .map_or("A draw".into(), |team| format!("{team} win"));
+            let title = headline(history.state().winner(), presentation);
             let notes = [
                 (history.state().conceded()).map(|team| format!("{} conceded.", capitalised(team))),
                 (machines.len() > 1).then(|| format!("Confirmed by {} machines.", machines.len())),

@@ -7,7 +7,9 @@ use crate::ui::Settings;
 use crate::ui::flow::{Flow, Screen};
 use crate::ui::menu::Menu;
 use crate::ui::page::Page;
-use crate::ui::settings::{FULL_VOLUME, INTERFACE_SIZES};
+use crate::ui::settings::{FULL_VOLUME, INTERFACE_SIZES, Spelled};
+use crate::ui::theme::capitalised;
+use crate::view::Venue;
 use crate::view::typeface::legible;
 
 pub fn run(
@@ -42,16 +44,45 @@ pub fn run(
         |size| format!("{size}%"),
     );
     menu.switch("Shake and flashes", &mut settings.shake_and_flashes);
+    let (picture, grounds) = (
+        &mut settings.picture,
+        Venue::ALL.map(|it| Some(Spelled(it))),
+    );
+    let grounds = Vec::from_iter([None].into_iter().chain(grounds));
+    menu.choice("Ground", &mut picture.ground, &grounds, |ground| {
+        ground.map_or("Each in turn".into(), |it| capitalised(it.0))
+    });
+    menu.choice(
+        "Camera",
+        &mut picture.whole_pitch,
+        &[false, true],
+        |is_whole| {
+            if is_whole {
+                "Whole pitch"
+            } else {
+                "Follows play"
+            }
+            .into()
+        },
+    );
+    menu.switch("Radar", &mut picture.radar);
+    menu.choice(
+        "Detail",
+        &mut picture.full_detail,
+        &[false, true],
+        |is_full| if is_full { "Full" } else { "By speed" }.into(),
+    );
     menu.switch("Other players' chat", &mut settings.chat);
     if menu.entry(
-        "Show every button hint again",
-        if settings.practice.is_empty() {
+        "Show the lesson and hints again",
+        if settings.practice.is_empty() && settings.lesson == 0 {
             "✓"
         } else {
             ""
         },
     ) {
         settings.practice.clear();
+        settings.lesson = 0;
     }
     if menu.button("Internet") {
         flow.open(Screen::Internet);

@@ -15,12 +15,12 @@ pub use file::Spelled;
 pub use internet::Internet;
 
 use super::UiSystems;
-use crate::drive::{Announcement, DataDir, OwnTurn};
+use crate::drive::{Announcement, DataDir, Machine, OwnTurn};
 use crate::net::ServerUrl;
-use crate::roster::Name;
+use crate::roster::{Look, Name};
 use crate::sim::{Level, Mode, Options};
-use crate::view::Preferences;
 use crate::view::sound::Volumes;
+use crate::view::{Preferences, Venue};
 
 /// The loudest volume.
 pub const FULL_VOLUME: u8 = 10;
@@ -33,6 +33,9 @@ pub const INTERFACE_SIZES: [u8; 4] = [80, 100, 110, 125];
 pub struct Settings {
     /// The first player's name.
     pub name: Name,
+    pub(super) team_name: Option<Name>,
+    /// How many of the first match's steps have been passed.
+    pub(super) lesson: u8,
     pub(super) server: Option<Spelled<ServerUrl>>,
     pub(super) full_screen: bool,
     pub(super) interface_percent: u8,
@@ -41,6 +44,8 @@ pub struct Settings {
     pub(super) own_ghost: bool,
     pub(super) author_ghost: bool,
     pub(super) volume: Levels,
+    pub(super) picture: Picture,
+    pub(super) look: Look,
     #[serde(rename = "match")]
     game: LastMatch,
     /// How rooms with no server meet.
@@ -67,6 +72,17 @@ pub struct TouchOptions {
     pub vibration: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Picture {
+    /// With none, it changes from match to match.
+    pub ground: Option<Spelled<Venue>>,
+    pub whole_pitch: bool,
+    pub radar: bool,
+    /// Whether to keep the detail that a slow machine would otherwise drop.
+    pub full_detail: bool,
+}
+
 /// The options that a new room starts with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -83,6 +99,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             name: default(),
+            team_name: None,
+            lesson: 0,
             server: None,
             full_screen: false,
             interface_percent: 100,
@@ -91,6 +109,8 @@ impl Default for Settings {
             own_ghost: true,
             author_ghost: true,
             volume: default(),
+            picture: default(),
+            look: default(),
             game: default(),
             internet: default(),
             controls: default(),
@@ -106,6 +126,17 @@ impl Default for Levels {
             effects: 8,
             crowd: 6,
             music: 5,
+        }
+    }
+}
+
+impl Default for Picture {
+    fn default() -> Self {
+        Self {
+            ground: None,
+            whole_pitch: false,
+            radar: true,
+            full_detail: false,
         }
     }
 }
@@ -187,6 +218,13 @@ impl Settings {
         if !(50..=200).contains(&self.interface_percent) {
             return Err("interface_percent is from 50 to 200".into());
         }
+        if self.look.skin > Look::SKINS || self.look.hair > Look::HAIRS {
+            return Err(format!(
+                "skin is from 0 to {}, and hair to {}",
+                Look::SKINS,
+                Look::HAIRS
+            ));
+        }
         self.internet.check()?;
         self.options().validate().map_err(|error| error.to_string())
     }
@@ -201,8 +239,16 @@ pub fn plugin(app: &mut App) {
         .insert_resource(settings)
         .add_systems(
             Update,
-            (apply, file::save_changes).in_set(UiSystems::Describe),
+            (apply, dress, file::save_changes).in_set(UiSystems::Describe),
         );
+}
+
+/// Gives the first player here their look and their team's name, in whatever room they are in.
+fn dress(settings: Res<Settings>, mut machine: If<ResMut<Machine>>) {
+    if let Some(choice) = machine.lobby_mut().choices_mut().first_mut() {
+        choice.look = settings.look;
+        choice.team_name.clone_from(&settings.team_name);
+    }
 }
 
 fn apply(
@@ -227,4 +273,8 @@ fn apply(
         music: loudness(settings.volume.music),
     };
     (preferences.is_calm, preferences.mutes_all) = (!settings.shake_and_flashes, !settings.chat);
+    preferences.venue = settings.picture.ground.map(|it| it.0);
+    preferences.shows_whole_pitch = settings.picture.whole_pitch;
+    preferences.has_full_detail = settings.picture.full_detail;
+    preferences.has_radar = settings.picture.radar;
 }

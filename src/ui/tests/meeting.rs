@@ -134,8 +134,8 @@ fn the_lists_take_only_what_would_work_and_clearing_one_restores_it() {
     assert_eq!(couch.settings_mut().internet.relays, None);
 }
 
-#[test]
-fn the_results_say_who_wants_a_rematch_and_who_has_left() {
+/// Ann's screens and Bob's machine, in a room that kicks off by itself.
+fn ann_and_bob() -> (Couch, App) {
     let mut couch = Couch::new();
     let node = |number, name: &str, settings| {
         let choice = PlayerChoice {
@@ -158,6 +158,34 @@ fn the_results_say_who_wants_a_rematch_and_who_has_left() {
         quick: None,
         leads_to_queue: false,
     });
+    (couch, other)
+}
+
+#[test]
+fn a_typed_message_goes_both_ways_until_its_writer_is_muted() {
+    let (mut couch, mut other) = ann_and_bob();
+    let mut bob_writes = |couch: &mut Couch, text: &str, frames| {
+        let line = text.parse().ok();
+        let mut bob = other.world_mut().resource_mut::<Machine>();
+        line.into_iter().for_each(|it| bob.write(it).unwrap());
+        (0..frames).for_each(|_| (other.update(), couch.wait(1)).1);
+    };
+    bob_writes(&mut couch, "", 900);
+    couch.tap("~^^^!", Screen::Chat);
+    bob_writes(&mut couch, "<b>again?", 30);
+    couch.tap("!!", Screen::Typing);
+    couch.tap("yes!", Screen::Chat);
+    couch.wait(3);
+    assert!(couch.reads("Bob: <b>again?") && couch.reads("Ann: yes"));
+
+    couch.tap("_!_!~", Screen::Chat);
+    bob_writes(&mut couch, "boo", 600);
+    assert!(!couch.reads("Bob: boo") && !couch.reads("Bob: <b>again?") && couch.reads("Ann: yes"));
+}
+
+#[test]
+fn the_results_say_who_wants_a_rematch_and_who_has_left() {
+    let (mut couch, mut other) = ann_and_bob();
     let mut play = |act: fn(&mut Node), frames| {
         act(&mut other.world_mut().resource_mut::<Machine>());
         (0..frames).for_each(|_| (other.update(), couch.wait(1)).1);

@@ -266,7 +266,7 @@ fn a_run_restarts_at_once_and_its_record_has_its_pause_and_can_be_raced() {
     let folder = couch.folder.path().join("replays");
     (couch.app).insert_resource(Recording::new(None, Some(folder.clone()), folder));
     let pad = couch.plug_in();
-    couch.tap("^^^^^!!", Screen::Match);
+    couch.tap("^^^^^^!!", Screen::Match);
     couch.run_right(40);
     couch.tap("r", Screen::Match);
     assert!(couch.state().tick < Tick(5));
@@ -279,7 +279,7 @@ fn a_run_restarts_at_once_and_its_record_has_its_pause_and_can_be_raced() {
     assert_eq!(couch.replays().len(), 1);
     couch.tap("~", Screen::Trials);
 
-    couch.tap("~_!!_!", Screen::Match);
+    couch.tap("~__!!_!", Screen::Match);
     couch.follow_author(pad, trial, 0, 60);
     couch.tap("~", Screen::Pause);
     couch.wait(60);
@@ -309,7 +309,7 @@ fn a_tuned_run_keeps_its_replay_and_earns_no_record() {
     // The course has no pickups, so the author's buttons still finish it.
     let tuning = crate::replay::read_tuning(b"pickup_ticks = 30").unwrap();
     couch.app.insert_resource(TrialTuning(tuning.clone()));
-    couch.tap("^^^^^!!r", Screen::Match);
+    couch.tap("^^^^^^!!r", Screen::Match);
     couch.follow_author(pad, trial, 0, usize::MAX);
     couch.wait(90);
 

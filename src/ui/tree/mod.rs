@@ -10,6 +10,7 @@ pub use mount::{Layers, plugin};
 
 use super::menu::Target;
 use crate::view::typeface::text_width;
+use crate::view::{Likeness, PORTRAIT_M};
 
 /// A box, or some words, with what is inside it.
 #[derive(Default)]
@@ -23,7 +24,12 @@ struct Look {
     node: Node,
     ground: Option<Color>,
     words: Option<Words>,
-    picture: Option<Handle<Image>>,
+    /// An image, and the part of it to show if not all.
+    picture: Option<(Handle<Image>, Option<Rect>)>,
+    /// Whose picture it is to have, and how tall.
+    portrait: Option<(Likeness, f32)>,
+    /// How far it is turned, in degrees clockwise.
+    tilt: f32,
     target: Option<Target>,
     /// How far its children are scrolled.
     scrolled: f32,
@@ -139,8 +145,28 @@ impl El {
 
     pub fn picture(picture: Handle<Image>) -> Self {
         let mut el = Self::default();
-        el.look.picture = Some(picture);
+        el.look.picture = Some((picture, None));
         el
+    }
+
+    /// A player's picture, `height` tall.
+    pub fn portrait(likeness: Likeness, height: f32) -> Self {
+        let mut el = Self::default();
+        el.look.portrait = Some((likeness, height));
+        (el.height(height)
+            .width(height * PORTRAIT_M.x / PORTRAIT_M.y))
+        .rigid()
+    }
+
+    /// Its children one under another, each in the middle.
+    pub fn centred() -> Self {
+        Self::column().with(|node| node.align_items = AlignItems::Center)
+    }
+
+    /// Turns it clockwise.
+    pub fn tilt(mut self, degrees: f32) -> Self {
+        self.look.tilt = degrees;
+        self
     }
 
     pub fn with(mut self, change: impl FnOnce(&mut Node)) -> Self {

@@ -6,6 +6,7 @@ use super::{El, Look};
 use crate::ui::UiSystems;
 use crate::ui::menu::Target;
 use crate::ui::space::{FINGERTIP, Space};
+use crate::view::Portraits;
 use crate::view::typeface::{DISPLAY, Inscriber, Inscription, LEAST_TEXT};
 
 /// What is on top of the pitch on this frame, from back to front.
@@ -34,7 +35,7 @@ pub fn plugin(app: &mut App) {
 fn draw(
     (mut commands, mut layers, mut inscriber): (Commands, ResMut<Layers>, Inscriber),
     (space, scale, window): (Res<Space>, Res<UiScale>, Single<&Window>),
-    mut mounted: Local<Vec<Mounted>>,
+    (mut portraits, mut mounted): (ResMut<Portraits>, Local<Vec<Mounted>>),
 ) {
     let Layers {
         hints,
@@ -51,6 +52,7 @@ fn draw(
     }
     root.inscribe(&mut inscriber, scale.0 * window.scale_factor());
     inscriber.end_frame();
+    root.portray(&mut portraits, scale.0 * window.scale_factor());
     reconcile(&mut commands, None, &mut mounted, vec![root]);
 }
 
@@ -65,6 +67,17 @@ impl El {
             (node.min_width, node.min_height) = (px(FINGERTIP), px(FINGERTIP));
         }
         self.children.iter_mut().for_each(Self::enlarge_for_fingers);
+    }
+
+    /// Finds the picture for each portrait.
+    fn portray(&mut self, portraits: &mut Portraits, pixels_per_unit: f32) {
+        if let Some((likeness, height)) = self.look.portrait {
+            let (sheet, part) = portraits.find(likeness, height * pixels_per_unit);
+            self.look.picture = Some((sheet, Some(part)));
+        }
+        for child in &mut self.children {
+            child.portray(portraits, pixels_per_unit);
+        }
     }
 
     /// Puts a picture in place of any words that Bevy has no font for.
@@ -128,6 +141,7 @@ fn reconcile(
 fn dress(entity: &mut EntityCommands, look: &Look) {
     entity.insert((
         look.node.clone(),
+        UiTransform::from_rotation(Rot2::degrees(look.tilt)),
         ScrollPosition(Vec2::Y * look.scrolled),
         BackgroundColor(look.ground.unwrap_or(Color::NONE)),
     ));
@@ -135,8 +149,11 @@ fn dress(entity: &mut EntityCommands, look: &Look) {
         Some(target) => entity.insert((target, Pickable::default())),
         None => entity.remove::<Target>().insert(Pickable::IGNORE),
     };
-    if let Some(picture) = &look.picture {
-        entity.insert(ImageNode::new(picture.clone()));
+    if let Some((picture, rect)) = look.picture.clone() {
+        entity.insert(ImageNode {
+            rect,
+            ..ImageNode::new(picture)
+        });
     }
     if let Some(words) = &look.words {
         let font = TextFont {

@@ -13,7 +13,13 @@ const RADIUS_M: f32 = 0.3;
 const TRAIL_MPS: f32 = 11.0;
 
 pub fn paint_shadow(brush: &mut Brush, ball: Vec3) {
-    brush.patch(ball.with_z(0.0), RADIUS_M + 0.04 * ball.z, SHADOW);
+    let below = ball.with_z(0.0);
+    brush.smudge(
+        below,
+        below,
+        2.4 * RADIUS_M + 0.08 * ball.z,
+        SHADOW.with_alpha(0.7),
+    );
 }
 
 pub fn paint(brush: &mut Brush, stage: &Stage, motion: &Motion) {
@@ -25,25 +31,31 @@ pub fn paint(brush: &mut Brush, stage: &Stage, motion: &Motion) {
         } else {
             Color::WHITE
         };
-        let mut ahead = centre;
+        // One ribbon, because shapes that overlapped would show as beads.
+        let way = brush
+            .projection
+            .project(centre + ground(ball.velocity) * 0.01)
+            - brush.projection.project(centre);
+        let across = way.perp().normalize_or_zero() * RADIUS_M;
+        let edges = |left: f32, at: Vec3| {
+            [1.0, -1.0].map(|side| at + vec3(across.x, 0.0, across.y) * side * left)
+        };
+        let mut ahead = (1.0, centre);
         for (left, spot) in motion.trail() {
-            brush.rod(
-                ahead,
-                spot + lift,
-                1.7 * RADIUS_M * left,
-                colour.with_alpha(0.6 * left),
+            let ([a, b], [d, c]) = (edges(ahead.0, ahead.1), edges(left, spot + lift));
+            brush.fade(
+                [a, b, c, d],
+                [ahead.0, left].map(|it| colour.with_alpha(0.75 * it)),
             );
-            ahead = spot + lift;
+            ahead = (left, spot + lift);
         }
     }
 
-    brush.ball(centre, RADIUS_M + 0.05, INK);
-    brush.ball(centre, RADIUS_M, Color::srgb(0.8, 0.83, 0.88));
-    brush.ball(
-        centre + vec3(-0.03, 0.0, 0.04),
-        RADIUS_M - 0.045,
-        Color::WHITE,
-    );
+    // A fast ball is drawn out along its path.
+    let stretch = ground(ball.velocity) * 0.004 * f32::from(stage.state.carrier().is_none());
+    let [tail, nose] = [centre - stretch, centre + stretch];
+    brush.rod(tail, nose, 2.0 * RADIUS_M + 0.13, INK);
+    brush.limb(tail, nose, [2.0 * RADIUS_M; 2], Color::WHITE);
     // The patches sit at the corners of an icosahedron, and those that face us are drawn.
     let corners = [-1.0, 1.0]
         .into_iter()
@@ -58,9 +70,4 @@ pub fn paint(brush: &mut Brush, stage: &Stage, motion: &Motion) {
             );
         }
     }
-}
-
-/// Its outline goes over everything, so that it is never lost behind a player.
-pub fn paint_outline(brush: &mut Brush, ball: Vec3) {
-    brush.halo(ball + Vec3::Z * RADIUS_M, RADIUS_M, 0.06, Color::WHITE);
 }

@@ -1,88 +1,109 @@
 //! Painting shapes in the pitch's own metres, each in front of the last.
 
-use std::f32::consts::TAU;
+use std::f32::consts::PI;
 
 use bevy::prelude::*;
-use bevy_vector_shapes::prelude::*;
 
-use super::labels::{Label, Labels, Lettering};
+use super::labels::{Label, Lettering};
 use crate::replay::metres;
 use crate::sim;
+use crate::view::render::Layer;
+use crate::view::render::canvas::{Canvas, Jump, Shape};
 use crate::view::scene::camera::{Projection, TILT};
 use crate::view::typeface::LEAST_TEXT;
+
+/// How much darker a rounded thing is on the side away from the light.
+const SHADE: f32 = 0.4;
 
 /// A point of the simulation, on the grass.
 pub fn ground(point: sim::Vec2) -> Vec3 {
     Vec3::new(metres(point.x), metres(point.y), 0.0)
 }
 
-pub struct Brush<'w, 's, 'l> {
+#[derive(Default)]
+pub struct Brush {
     pub projection: Projection,
     /// While this is set, shapes are faint and take its colour.
     pub tint: Option<Color>,
-    painter: ShapePainter<'w, 's>,
-    labels: &'l mut Labels,
-    depth: f32,
+    /// How far shapes are bleached toward white, from 0 to 1.
+    pub flash: f32,
+    /// How shapes move with the crowd.
+    pub jump: Jump,
+    pub canvas: Canvas,
+    pub labels: Vec<Label>,
 }
 
-impl<'w, 's, 'l> Brush<'w, 's, 'l> {
-    pub fn new(
-        painter: ShapePainter<'w, 's>,
-        projection: Projection,
-        labels: &'l mut Labels,
-    ) -> Self {
+fn line(from: Vec3, to: Vec3, width: f32) -> Shape {
+    Shape {
+        ends: [from, to],
+        radii: [width / 2.0; 2],
+        ..default()
+    }
+}
+
+fn disc(at: Vec3, radius: f32) -> Shape {
+    Shape {
+        flattening: 1.0 - TILT.x,
+        ..line(at, at, 2.0 * radius)
+    }
+}
+
+impl Brush {
+    pub fn new(projection: Projection) -> Self {
         Self {
             projection,
-            tint: None,
-            painter,
-            labels,
-            depth: 0.0,
+            ..default()
         }
     }
 
-    /// Prepares the painter for a filled shape, or an outline of `width`. Sizes are converted to
-    /// pixels here, because the painter draws thin lines and triangles wrongly under a scaled
-    /// transform.
-    fn begin(&mut self, at: Vec2, colour: Color, width: Option<f32>) -> &mut ShapePainter<'w, 's> {
-        self.depth += 0.01;
-        self.painter.transform = Transform::from_translation(at.extend(self.depth));
-        let faint = |tint| colour.mix(&tint, 0.7).with_alpha(0.28 * colour.alpha());
-        self.painter.color = self.tint.map_or(colour, faint);
-        self.painter.hollow = width.is_some();
-        self.painter.thickness = width.unwrap_or_default();
-        self.painter.cap = Cap::Round;
-        self.painter.corner_radii = Vec4::ZERO;
-        self.painter.disable_laa = false;
-        &mut self.painter
+    fn tinted(&self, colour: Color) -> Color {
+        match self.tint {
+            Some(tint) => colour.mix(&tint, 0.7).with_alpha(0.28 * colour.alpha()),
+            None if self.flash > 0.0 => colour.mix(&Color::WHITE, self.flash),
+            None => colour,
+        }
     }
 
-    /// A sphere.
+    fn shape(&mut self, shape: Shape, colour: Color) {
+        self.canvas.shape(shape, self.tinted(colour), self.jump);
+    }
+
+    /// A sphere of one colour.
     pub fn ball(&mut self, at: Vec3, radius: f32, colour: Color) {
-        if self.projection.sees(at, radius) {
-            let radius = radius * self.projection.scale(at);
-            self.begin(self.projection.project(at), colour, None)
-                .circle(radius);
-        }
+        self.rod(at, at, 2.0 * radius, colour);
+    }
+
+    /// A sphere with a side in shade.
+    pub fn orb(&mut self, at: Vec3, radius: f32, colour: Color) {
+        self.limb(at, at, [2.0 * radius; 2], colour);
     }
 
     /// The outline of a sphere.
-    pub fn halo(&mut self, at: Vec3, radius: f32, width: f32, colour: Color) {
-        let [radius, width] = [radius, width].map(|length| length * self.projection.scale(at));
-        self.begin(self.projection.project(at), colour, Some(width))
-            .circle(radius);
+    pub fn halo(&mut self, at: Vec3, radius: f32, outline: f32, colour: Color) {
+        let sphere = line(at, at, 2.0 * radius);
+        self.shape(Shape { outline, ..sphere }, colour);
+    }
+
+    /// A light in the air, which fades toward its edge.
+    pub fn glow(&mut self, at: Vec3, radius: f32, colour: Color) {
+        let (blur, sphere) = (radius, line(at, at, radius));
+        self.shape(Shape { blur, ..sphere }, colour);
     }
 
     /// A thick line with rounded ends.
     pub fn rod(&mut self, from: Vec3, to: Vec3, width: f32, colour: Color) {
-        let (middle, start) = (from.midpoint(to), self.projection.project(from));
-        let span = self.projection.project(to) - start;
-        if span.length() < 0.5 {
-            self.ball(from, width / 2.0, colour);
-        } else if self.projection.sees(middle, from.distance(to) + width) {
-            let width = width * self.projection.scale(middle);
-            self.begin(start, colour, Some(width))
-                .line(Vec3::ZERO, span.extend(0.0));
-        }
+        self.shape(line(from, to, width), colour);
+    }
+
+    /// A rod that tapers from one width to another, with a side in shade.
+    pub fn limb(&mut self, from: Vec3, to: Vec3, widths: [f32; 2], colour: Color) {
+        let shape = Shape {
+            ends: [from, to],
+            radii: widths.map(|width| width / 2.0),
+            shade: SHADE,
+            ..default()
+        };
+        self.shape(shape, colour);
     }
 
     /// Rods from each point to the next.
@@ -95,20 +116,13 @@ impl<'w, 's, 'l> Brush<'w, 's, 'l> {
 
     /// A flat face with these corners in turn. Its edges are hard, so that faces join with no seam.
     pub fn face(&mut self, corners: [Vec3; 4], colour: Color) {
-        let [a, b, c, d] = corners.map(|corner| self.projection.project(corner));
-        let (low, high) = (a.min(b).min(c).min(d), a.max(b).max(c).max(d));
-        if low.cmplt(self.projection.half_window).all()
-            && high.cmpgt(-self.projection.half_window).all()
-        {
-            // Rounding leaves pinholes along the diagonal, unless the halves overlap a little.
-            let overlap = if colour.is_fully_opaque() { 0.5 } else { 0.0 };
-            let [a2, c2] = [a, c].map(|end| end.move_towards(b, overlap));
-            for [a, b, c] in [[a, b, c], [a2, c2, d]] {
-                let painter = self.begin(Vec2::ZERO, colour, None);
-                painter.disable_laa = true;
-                painter.triangle(a, b, c);
-            }
-        }
+        self.fade(corners, [colour; 2]);
+    }
+
+    /// A face whose colour blends from its first two corners to its last two.
+    pub fn fade(&mut self, [a, b, c, d]: [Vec3; 4], colours: [Color; 2]) {
+        let [first, last] = colours.map(|it| self.tinted(it));
+        (self.canvas).face([(a, first), (b, first), (c, last), (d, last)], 0.0);
     }
 
     /// The level rectangle between two opposite corners, at the height of the first.
@@ -125,50 +139,58 @@ impl<'w, 's, 'l> Brush<'w, 's, 'l> {
 
     /// A rounded plate that faces the viewer.
     pub fn plate(&mut self, at: Vec3, size: Vec2, colour: Color) {
-        let size = size * self.projection.scale(at);
-        let painter = self.begin(self.projection.project(at), colour, None);
-        painter.corner_radii = Vec4::splat(size.min_element() * 0.4);
-        painter.rect(size);
+        self.panel(at, size, size.min_element() * 0.4, colour);
+    }
+
+    /// A plate whose corners have this `radius`.
+    pub fn panel(&mut self, at: Vec3, size: Vec2, radius: f32, colour: Color) {
+        let Vec2 { x, y: girth } = size / 2.0 - radius;
+        let middle = line(at - Vec3::X * x, at + Vec3::X * x, 2.0 * radius);
+        self.shape(Shape { girth, ..middle }, colour);
     }
 
     /// An arrowhead on the screen, with its tip at the pixel `tip`.
     pub fn arrow(&mut self, tip: Vec2, pointing: Vec2, pixels: f32, colour: Color) {
-        let [left, right] = [0.75, -0.75].map(|side| (pointing.perp() * side - pointing) * pixels);
-        self.begin(tip, colour, None)
-            .triangle(Vec2::ZERO, left, right);
-    }
-
-    fn begin_flat(
-        &mut self,
-        at: Vec3,
-        colour: Color,
-        width: Option<f32>,
-    ) -> &mut ShapePainter<'w, 's> {
-        let width = width.map(|width| width * self.projection.scale(at));
-        let painter = self.begin(self.projection.project(at), colour, width);
-        painter.transform.scale.y = TILT.x;
-        painter
+        let corner = |side: f32| tip + (pointing.perp() * side - pointing) * pixels;
+        let [a, b, c] = [tip, corner(0.75), corner(-0.75)].map(|it| self.projection.at_pixel(it));
+        self.face([a, b, c, c], colour);
+        // A face's own edges would be jagged.
+        let width = 1.5 / self.projection.pixels_per_metre();
+        self.path([a, b, c, a], width, colour);
     }
 
     /// A small disc on the grass.
     pub fn patch(&mut self, at: Vec3, radius: f32, colour: Color) {
-        let radius = radius * self.projection.scale(at);
-        self.begin_flat(at, colour, None).circle(radius);
+        self.shape(disc(at, radius), colour);
+    }
+
+    /// A soft streak on the grass, such as a shadow.
+    pub fn smudge(&mut self, from: Vec3, to: Vec3, width: f32, colour: Color) {
+        let shape = Shape {
+            ends: [from, to],
+            blur: 0.55 * width,
+            ..disc(from, width / 2.0)
+        };
+        self.shape(shape, colour);
     }
 
     /// A small circle on the grass.
-    pub fn ring(&mut self, at: Vec3, radius: f32, width: f32, colour: Color) {
-        let radius = radius * self.projection.scale(at);
-        self.begin_flat(at, colour, Some(width)).circle(radius);
+    pub fn ring(&mut self, at: Vec3, radius: f32, outline: f32, colour: Color) {
+        let disc = disc(at, radius);
+        self.shape(Shape { outline, ..disc }, colour);
     }
 
     /// Part of a small circle on the grass, in turns clockwise from the far side.
     pub fn arc(&mut self, at: Vec3, radius: f32, [from, to]: [f32; 2], width: f32, colour: Color) {
-        let radius = radius * self.projection.scale(at);
         if to - from > 0.002 {
-            let painter = self.begin_flat(at, colour, Some(width));
-            painter.cap = Cap::None;
-            painter.arc(radius, from * TAU, to * TAU);
+            let middle = Vec2::from_angle((from + to) * PI).yx().extend(0.0);
+            let shape = Shape {
+                ends: [at, at + middle * 0.01],
+                outline: width,
+                sweep: (to - from) * PI,
+                ..disc(at, radius)
+            };
+            self.shape(shape, colour);
         }
     }
 
@@ -178,6 +200,7 @@ impl<'w, 's, 'l> Brush<'w, 's, 'l> {
     }
 
     /// Words that face the viewer, `height` metres tall or as much more as makes them readable.
+    /// They go over every shape, except on a hoarding.
     pub fn words(
         &mut self,
         text: impl Into<String>,
@@ -187,14 +210,13 @@ impl<'w, 's, 'l> Brush<'w, 's, 'l> {
         lettering: Lettering,
     ) {
         if self.projection.sees(at, 6.0) {
-            let height = match lettering {
-                Lettering::Hoarding => height,
-                _ => self.readable(at, height),
+            let (height, layer) = match lettering {
+                Lettering::Hoarding => (height, Layer::Scenery),
+                _ => (self.readable(at, height), Layer::Play),
             };
-            self.depth += 0.01;
-            self.labels.0.push(Label {
+            self.labels.push(Label {
                 text: text.into(),
-                at: self.projection.project(at).extend(self.depth),
+                at: self.projection.project(at).extend(layer.lettering_depth()),
                 pixels: height * self.projection.scale(at),
                 colour,
                 lettering,

@@ -7,7 +7,7 @@ use super::labels::Lettering;
 use crate::replay::metres;
 use crate::roster::Occupant;
 use crate::sim::{Action, Actor, Player, Seat, Setup, State};
-use crate::view::palette::{HEALTH, INK, POWER, SHADOW, SKILL, STAMINA};
+use crate::view::palette::{HEALTH, INK, POWER, SKILL, STAMINA};
 use crate::view::scene::effects::Effects;
 use crate::view::typeface::legible;
 use crate::view::{Stage, palette};
@@ -17,9 +17,8 @@ pub const OVERHEAD: Vec3 = Vec3::new(0.0, 0.0, 2.85);
 const RING_M: f32 = 1.05;
 const NAME_CHARS: usize = 16;
 
-/// The shadow, and rings: your own, the carrier's, a charge, and the warning of a wind-up.
+/// Rings: your own, the carrier's, a charge, and the warning of a wind-up.
 pub fn paint_underfoot(brush: &mut Brush, stage: &Stage, at: Vec3, actor: Actor) {
-    brush.patch(at, 0.58, SHADOW);
     let Actor::Seat(seat) = actor else {
         return;
     };
@@ -60,6 +59,7 @@ pub fn paint_underfoot(brush: &mut Brush, stage: &Stage, at: Vec3, actor: Actor)
 /// Stamina fills the left of the ring, and the Skill button's cooldown the right.
 fn paint_own_ring(brush: &mut Brush, stage: &Stage, at: Vec3, seat: Seat, colour: Color) {
     let player = stage.state.player(seat);
+    brush.ring(at, RING_M + 0.05, 0.23, INK.with_alpha(0.55));
     brush.ring(at, RING_M, 0.13, colour);
     let mut gauge = |side: f32, share: f32, colour: Color| {
         let span = |share: f32| {

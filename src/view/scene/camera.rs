@@ -23,7 +23,7 @@ const UPRIGHT_VIEW: Vec2 = Vec2::new(21.0, 21.0);
 /// The share of an upright window's height that is left clear at the bottom, for thumbs and menus.
 const UPRIGHT_CONTROLS: f32 = 0.2;
 /// How far beyond the pitch the camera may see: behind a goal, in front, and into the far stand.
-const OVERSCAN: Vec3 = Vec3::new(6.0, 3.0, 12.0);
+const OVERSCAN: Vec3 = Vec3::new(6.0, 3.0, 9.5);
 /// The camera looks at where the ball will be in this long.
 const LEAD_SECONDS: f32 = 0.35;
 
@@ -83,20 +83,59 @@ pub struct Projection {
     centre: Vec2,
     zoom: f32,
     pixels_per_metre: f32,
-    /// How far the picture is moved, by a shake or for a panel.
-    shift: Vec2,
+    /// Metres to pixels from the middle of the window, once divided by `w`.
+    matrix: Mat4,
 }
 
 impl Projection {
+    /// A view of the centre spot in a picture of `size`.
+    pub fn head_on(size: Vec2, pixels_per_metre: f32) -> Self {
+        let mut projection = Self {
+            half_window: size / 2.0,
+            pixels_per_metre,
+            ..default()
+        };
+        projection.focus(Vec2::ZERO);
+        projection
+    }
+
+    /// Works out the matrix, for a picture that is moved by `shift` pixels.
+    fn focus(&mut self, shift: Vec2) {
+        let (scale, away) = (self.pixels_per_metre, shift * PERSPECTIVE);
+        let from_centre = Mat4::from_cols(
+            vec4(scale, 0.0, 0.0, 0.0),
+            vec4(away.x, away.y + scale * TILT.x, 0.0, PERSPECTIVE),
+            vec4(0.0, scale * TILT.y, 0.0, 0.0),
+            vec4(shift.x, shift.y, 0.0, 1.0),
+        );
+        self.matrix = from_centre * Mat4::from_translation(-self.centre.extend(0.0));
+    }
+
+    pub fn matrix(&self) -> Mat4 {
+        self.matrix
+    }
+
+    /// The pixels in a metre, as far away as the middle of the window is.
+    pub fn pixels_per_metre(&self) -> f32 {
+        self.pixels_per_metre
+    }
+
     /// The pixels in a metre at `point`.
     pub fn scale(&self, point: Vec3) -> f32 {
-        self.pixels_per_metre / (1.0 + (point.y - self.centre.y) * PERSPECTIVE)
+        self.pixels_per_metre / self.matrix.row(3).dot(point.extend(1.0))
     }
 
     /// Where `point` is, in pixels from the middle of the window.
     pub fn project(&self, point: Vec3) -> Vec2 {
-        let from_centre = point - self.centre.extend(0.0);
-        Vec2::new(from_centre.x, from_centre.yz().dot(TILT)) * self.scale(point) + self.shift
+        let projected = self.matrix * point.extend(1.0);
+        projected.xy() / projected.w
+    }
+
+    /// A point that is drawn at `pixel`, and at [`Self::pixels_per_metre`].
+    pub fn at_pixel(&self, pixel: Vec2) -> Vec3 {
+        let centre = self.centre.extend(0.0);
+        let offset = (pixel - self.project(centre)) / self.pixels_per_metre;
+        centre + vec3(offset.x, 0.0, offset.y / TILT.y)
     }
 
     /// Whether anything within `radius` of `point` could be in the window.
@@ -141,6 +180,7 @@ pub fn follow(
         (true, _) => framing.angle,
         // A runner needs to see the whole course, and to have it hold still.
         (false, Some(_)) => Angle::Pitch,
+        (false, None) if preferences.shows_whole_pitch && stage.marks_people => Angle::Pitch,
         (false, None) => Angle::Follow,
     };
     let aside = vec2(std::mem::take(&mut framing.covered), controls) / 2.0;
@@ -197,7 +237,7 @@ pub fn follow(
         effects.shake.powi(2)
     };
     let wobble = Vec2::new((stage.seconds * 71.0).sin(), (stage.seconds * 93.0).cos());
-    projection.shift = aside + wobble * jolt * 0.3 * projection.pixels_per_metre;
+    projection.focus(aside + wobble * jolt * 0.3 * projection.pixels_per_metre);
 }
 
 /// Where to look and how closely, to have the pitch and its goals in view under the scoreboard.

@@ -11,7 +11,7 @@ use crate::sim::{Action, Cue, Event, Seat, Team};
 use crate::view::paint::brush::{Brush, ground};
 use crate::view::paint::gauges::OVERHEAD;
 use crate::view::paint::labels::Lettering;
-use crate::view::palette::{DUST, INK, SKILL};
+use crate::view::palette::{INK, SKILL};
 use crate::view::{Preferences, Stage};
 
 const RING_SECONDS: f32 = 0.35;
@@ -140,9 +140,9 @@ impl Effects {
         for seat in stage.setup.seats() {
             let player = stage.state.player(seat);
             let (rate, colour) = match player.action() {
-                Action::Slide => (90.0, DUST),
+                Action::Slide => (90.0, stage.venue.dust()),
                 Action::Dash => (90.0, SKILL),
-                Action::Run if player.is_sprinting() => (12.0, DUST),
+                Action::Run if player.is_sprinting() => (12.0, stage.venue.dust()),
                 _ => continue,
             };
             let count = (rate * seconds + self.random.f32()) as usize;
@@ -203,7 +203,7 @@ pub fn update(
             5.0 * burst.size
         };
         let colour = if burst.colour == Color::WHITE {
-            DUST
+            stage.venue.dust()
         } else {
             burst.colour
         };

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::slow_motion::{self, SlowMotion};
 use crate::drive::{Freeze, Presentation};
 use crate::replay::metres;
-use crate::sim::{Actor, MAX_SEATS, Seat, State, TICKS_PER_SECOND, Team, Tick};
+use crate::sim::{Actor, Event, MAX_SEATS, Seat, State, TICKS_PER_SECOND, Team, Tick};
 use crate::view::Stage;
 use crate::view::paint::brush::ground;
 
@@ -21,6 +21,8 @@ const TELEPORT_M: f32 = 2.0;
 /// An error this large, as after catching up, is corrected at once instead of eased.
 const CUT_M: f32 = 10.0;
 const TRAIL_SECONDS: f32 = 0.2;
+/// Both players in a tackle or a hit are held still for this long, in the picture only, to give it weight.
+const HOLD_SECONDS: f32 = 0.07;
 
 /// The seats, the two keepers, and the ball.
 const BODIES: usize = MAX_SEATS + 3;
@@ -36,6 +38,8 @@ pub struct Motion {
     lag: f32,
     error: Spots,
     drawn: Spots,
+    /// How much longer each body is held where it is drawn.
+    held: [f32; BODIES],
     /// How far each body has gone, which drives its legs.
     travelled: [f32; BODIES],
     spin: Quat,
@@ -70,6 +74,10 @@ impl Motion {
 
     pub fn travelled(&self, actor: Actor) -> f32 {
         self.travelled[index(actor)]
+    }
+
+    pub fn is_held(&self, actor: Actor) -> bool {
+        self.held[index(actor)] > 0.0
     }
 
     /// How the ball has turned.
@@ -138,11 +146,23 @@ impl Motion {
             let drawn = if has_teleported || error.length() > CUT_M {
                 self.error[body] = Vec3::ZERO;
                 now[body]
+            } else if self.held[body] > 0.0 {
+                self.error[body] = self.drawn[body] - now[body].lerp(before[body], self.lag);
+                self.drawn[body]
             } else {
                 self.error[body] = error * (-seconds / EASE_SECONDS).exp();
                 now[body].lerp(before[body], self.lag) + self.error[body]
             };
+            self.held[body] -= seconds;
             self.draw(body, drawn);
+        }
+    }
+
+    fn hold_for(&mut self, event: &Event) {
+        if let Event::Hit { seat, target, .. } | Event::Tackle { seat, target } = *event {
+            for body in [seat, target] {
+                self.held[body.index()] = HOLD_SECONDS;
+            }
         }
     }
 }
@@ -176,6 +196,9 @@ pub fn follow(
     // While frozen, ease by a whole second, so that the picture shows its tick exactly.
     motion.advance(stage.state.tick, at, freeze.map_or(seconds, |_| 1.0));
     motion.roll_ball(ball, seconds);
+    if let Some(presentation) = presentation.filter(|_| !stage.is_calm && !stage.is_replay) {
+        (presentation.events.iter()).for_each(|event| motion.hold_for(event));
+    }
 }
 
 #[cfg(test)]
@@ -214,6 +237,19 @@ mod tests {
             across[0] < 0.5 && across[5] > 0.94 && across.is_sorted(),
             "{across:?}"
         );
+    }
+
+    #[test]
+    fn a_held_body_stands_still_for_a_few_frames_and_then_catches_up() {
+        let mut motion = Motion::default();
+        motion.advance(Tick(10), running(0.0), 1.0 / 60.0);
+        motion.held[0] = HOLD_SECONDS;
+        let behind = (11..25).map(|tick| {
+            motion.advance(Tick(tick), running(0.0), 1.0 / 60.0);
+            motion.ball().x - motion.drawn[0].x
+        });
+        let behind = Vec::from_iter(behind);
+        assert!(behind[3] > 0.39 && behind[13] < 0.02, "{behind:?}");
     }
 
     #[test]

@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use super::slow_motion::SlowMotion;
 use crate::drive::{AppMode, Machine, Presentation};
 use crate::replay::metres;
-use crate::roster::{Occupant, Roster};
+use crate::roster::{Billing, Occupant, Roster};
 use crate::sim::{Options, Phase, Row, Seat, Setup, State, Team};
 use crate::view::palette::Strip;
-use crate::view::{Preferences, palette};
+use crate::view::{Preferences, Venue, palette};
 
 /// What the rest of the view draws.
 #[derive(Resource)]
@@ -17,8 +17,12 @@ pub struct Stage {
     pub is_replay: bool,
     pub(in crate::view) setup: Setup,
     pub(in crate::view) roster: Roster,
+    pub(in crate::view) billing: Billing,
     pub(in crate::view) state: State,
     pub(in crate::view) row: Row,
+    pub(in crate::view) venue: Venue,
+    /// Whether the player has asked for less motion.
+    pub(in crate::view) is_calm: bool,
     /// The seats played from here.
     pub(in crate::view) local: Vec<Seat>,
     /// The seats whose connections are too slow for their inputs to count.
@@ -49,7 +53,10 @@ impl Default for Stage {
             state: State::new(&setup),
             setup,
             roster: Roster::default(),
+            billing: Billing::default(),
             row: Row::default(),
+            venue: Venue::Stadium,
+            is_calm: false,
             local: Vec::new(),
             late: Vec::new(),
             muted: Vec::new(),
@@ -73,6 +80,15 @@ impl Stage {
     pub(in crate::view) fn person(&self, seat: Seat) -> Option<usize> {
         let person = self.local.iter().position(|&local| local == seat);
         person.filter(|_| self.marks_people)
+    }
+
+    /// How high `team`'s fans are jumping, from 0 to 1.
+    pub(in crate::view) fn joy_of(&self, team: Team) -> f32 {
+        match self.scorers {
+            _ if self.is_calm => 0.0,
+            Some(scorers) => f32::from(scorers == team),
+            None => 0.08 + 0.5 * self.excitement,
+        }
     }
 
     /// How near the ball is to a goal, from 0 to 1.
@@ -100,6 +116,8 @@ pub(in crate::view) fn set(
     let was_replay = std::mem::replace(&mut stage.is_replay, again.is_some());
     stage.is_cut =
         was_replay != stage.is_replay || presentation.as_ref().is_some_and(Res::is_added);
+    stage.is_cut |= slow_motion.is_cut();
+    stage.is_calm = preferences.is_calm;
     stage.seconds = time.elapsed_secs_wrapped();
     let frame = presentation.as_ref().and_then(|it| it.playback);
     stage.is_cut |= frame.is_some_and(|frame| frame.is_cut);
@@ -114,6 +132,7 @@ pub(in crate::view) fn set(
             || stage.roster != presentation.roster
         {
             (stage.setup, stage.roster) = (presentation.setup.clone(), presentation.roster.clone());
+            stage.billing.clone_from(&presentation.billing);
         }
         stage.local.clone_from(&presentation.local);
         let is_here = |seat: &Seat| {
@@ -137,8 +156,11 @@ pub(in crate::view) fn set(
         };
     } else if let Some(line_up) = machine.and_then(|it| it.lobby().line_up()) {
         stage.state = State::new(&line_up.setup);
-        (stage.setup, stage.roster) = (line_up.setup, line_up.roster);
+        (stage.setup, stage.roster, stage.billing) =
+            (line_up.setup, line_up.roster, line_up.billing);
     }
+
+    stage.venue = Venue::of(&stage.setup, stage.billing.round, preferences.venue);
 
     let others = stage
         .roster

@@ -153,5 +153,5 @@ fn webkit_plays_the_bots() {
     browser.press("key Return", "Lobby");
     browser.press("key Return keydown d sleep 4", "Match");
     browser.picture("webkit");
-    assert_eq!(browser.summary()["ticks"], 600);
+    assert_eq!(browser.summary()["complete"], true);
 }

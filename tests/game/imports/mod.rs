@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use paths::Root;
 
 /// Each folder, and the others that it may use. Tests may use any.
-const FOLDERS: [(&str, &str); 15] = [
+const FOLDERS: [(&str, &str); 16] = [
     ("browser", ""),
     ("store", ""),
     ("sim", ""),
@@ -18,13 +18,14 @@ const FOLDERS: [(&str, &str); 15] = [
     ("snapshot", "sim bot"),
     ("replay", "store sim roster"),
     ("trial", "store sim replay"),
+    ("career", "store sim roster"),
     ("net", "sim bot roster snapshot replay"),
     ("drive", "browser store sim bot roster snapshot replay net"),
     ("server", "net"),
     ("view", "sim roster replay trial drive"),
     (
         "ui",
-        "browser store sim roster snapshot replay trial net drive server view",
+        "browser store sim roster snapshot replay trial career net drive server view",
     ),
     (
         "cli",
@@ -34,7 +35,7 @@ const FOLDERS: [(&str, &str); 15] = [
 ];
 
 /// The crates that each folder of the core may use. None is Bevy, a socket or a thread pool.
-const CRATES: [(&str, &str); 8] = [
+const CRATES: [(&str, &str); 9] = [
     (
         "store",
         "encoding_rs fastrand getrandom jiff same_file tempfile wasm_bindgen xxhash_rust",
@@ -47,6 +48,7 @@ const CRATES: [(&str, &str); 8] = [
         "replay",
         "blake3 bytemuck ed25519_dalek fixed indexmap miniz_oxide postcard serde serde_json strsim thiserror toml xxhash_rust",
     ),
+    ("career", "serde thiserror toml"),
     ("trial", "quick_xml serde thiserror xxhash_rust"),
     (
         "net",

@@ -175,25 +175,29 @@ impl<'a, 'b> Phone<'a, 'b> {
 
     /// Checks that everything is in the window, and large enough to read and to press.
     pub fn check(&mut self, name: &str) {
-        let pieces = self.survey();
-        self.picture(name);
-        assert!(pieces.iter().any(|it| it.font_size.is_none()), "{name}");
-        for piece in pieces.iter().filter(|it| !it.is_hidden) {
+        let size = self.size;
+        let is_unfit = |piece: &&Piece| {
             let [left, top, right, bottom] = piece.edges;
             // Edges are rounded to whole pixels.
             let is_large = match piece.font_size {
                 Some(size) => size >= 12.0,
                 None => (right - left).min(bottom - top).round() >= 44.0,
             };
-            let is_inside = left >= 0.0
-                && right <= self.size[0]
-                && (0.0..self.size[1]).contains(&piece.middle()[1]);
-            assert!(
-                is_large && is_inside,
-                "{name} at {:?}: {piece:?}",
-                self.size
-            );
+            let is_inside =
+                left >= 0.0 && right <= size[0] && (0.0..size[1]).contains(&piece.middle()[1]);
+            !(piece.is_hidden || is_large && is_inside)
+        };
+        // The page changes its resolution by itself, and the layout takes a few frames to follow.
+        let mut pieces = self.survey();
+        for _ in 0..3 {
+            if pieces.iter().any(|it| is_unfit(&it)) {
+                self.settle();
+                pieces = self.survey();
+            }
         }
+        self.picture(name);
+        assert!(pieces.iter().any(|it| it.font_size.is_none()), "{name}");
+        assert_eq!(pieces.iter().find(is_unfit), None, "{name} at {size:?}");
     }
 
     /// Saves the screen in `DRAGBACK_PICTURES`, if that names a folder.

@@ -117,8 +117,9 @@ fn a_replay_a_record_and_a_setting_survive_a_second_tab_and_a_reload() {
 
     // Something else at this address fills local storage.
     visit.run(
-        "for (let size = 1 << 22, key = 0; size > 0; ) {
-             try { localStorage[key++] = 'x'.repeat(size); } catch { size >>= 1; }
+        "localStorage.other = '';
+         for (let size = 1 << 22; size > 0; ) {
+             try { localStorage.other += 'x'.repeat(size); } catch { size >>= 1; }
          }",
     );
     add_to_name(&visit, '2');

@@ -49,6 +49,10 @@ fn the_screens_under_the_title_work_by_finger_and_fit_every_size() {
             ("Public rooms", "Rooms"),
             (BACK, "Join"),
             (BACK, "Dragback"),
+            ("CUP & CAREER", "Cup"),
+            ("Your career and look", "Career"),
+            (BACK, "Cup"),
+            (BACK, "Dragback"),
             ("HOW TO PLAY", "Help"),
             (BACK, "Dragback"),
             ("SETTINGS", "Settings"),
@@ -112,12 +116,17 @@ fn a_match_and_its_replay_work_by_finger_and_fit_every_size() {
         .find(|it| it.label == "Timeline")
         .unwrap()
         .edges;
-    phone.drag([left + 5.0, top + 20.0], [left.midpoint(right), top + 20.0]);
-    let ticks = phone
-        .survey()
-        .into_iter()
-        .find_map(|it| it.label.strip_prefix("Tick ")?.parse::<u32>().ok());
-    assert!((590..=610).contains(&ticks.unwrap()), "{ticks:?} of 1200");
+    // The clock stops for goals, so only the timeline's end says how many ticks there are.
+    let [ticks, halfway] = [right - 0.5, left.midpoint(right)].map(|to| {
+        phone.drag([left + 5.0, top + 20.0], [to, top + 20.0]);
+        let mut labels = phone.survey().into_iter().map(|it| it.label);
+        let tick = labels.find_map(|it| it.strip_prefix("Tick ")?.parse::<u32>().ok());
+        tick.unwrap()
+    });
+    assert!(
+        ticks >= 1190 && halfway.abs_diff(ticks / 2) <= 10,
+        "{halfway} of {ticks}"
+    );
     phone.check_sizes("Viewer");
     for spread in [40.0, 80.0, 160.0] {
         phone.touch(&[Some([195.0 - spread, 350.0]), Some([195.0 + spread, 350.0])]);

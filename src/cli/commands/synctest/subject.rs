@@ -70,6 +70,7 @@ fn every_seat_here(setup: Setup, choices: Vec<PlayerChoice>) -> Node {
         });
     }
     node.kick_off(Fixture {
+        billing: Default::default(),
         number: 0,
         setup,
         roster,

@@ -1,50 +1,108 @@
 //! How a figure stands, from what the rules say that it is doing.
 
 use crate::replay::metres;
-use crate::sim::{Action, Actor, Keeper, KeeperPose, Player, Team, Vec2};
+use crate::sim::{Action, Actor, Character, Fx, Keeper, KeeperPose, Player, Team, Vec2};
 use crate::view::Stage;
 
+/// What a face shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mood {
+    Calm,
+    Fierce,
+    Joyful,
+    Glum,
+    Dazed,
+}
+
 /// Angles are in radians, and positive is the way that the figure faces.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Pose {
     pub lean: f32,
     pub legs: [f32; 2],
     pub knees: f32,
     pub arms: [f32; 2],
+    pub elbows: f32,
+    /// How far each upper arm and forearm is raised to the side.
+    pub wings: [[f32; 2]; 2],
     /// How far off the ground, in metres.
     pub hop: f32,
+    pub mood: Mood,
 }
 
+const HAND_ON_HIP: [f32; 2] = [0.75, -0.75];
+
 impl Pose {
+    const STANDING: Self = Self {
+        lean: 0.0,
+        legs: [0.05; 2],
+        knees: 0.1,
+        arms: [0.0; 2],
+        elbows: 0.7,
+        wings: [[0.28, 0.1]; 2],
+        hop: 0.0,
+        mood: Mood::Calm,
+    };
+
+    pub const PORTRAIT: Self = Self {
+        elbows: 0.0,
+        wings: [HAND_ON_HIP; 2],
+        mood: Mood::Joyful,
+        ..Self::STANDING
+    };
+
     /// Which way `actor` faces and how they stand, having run `travelled` metres.
     pub fn of(stage: &Stage, actor: Actor, travelled: f32) -> (Vec2, Self) {
         let (team, state) = (stage.setup.team_of(actor), &stage.state);
         let (facing, pose) = match actor {
-            Actor::Seat(seat) => (
-                state.player(seat).facing,
-                Self::player(state.player(seat), travelled),
-            ),
+            Actor::Seat(seat) => {
+                let player = state.player(seat);
+                let charge = metres(player.charge(&stage.setup.tuning));
+                (player.facing, Self::player(player, travelled, charge))
+            }
             Actor::Keeper(team) => Self::keeper(state.keeper(team), team, travelled),
         };
-        let beat = stage.seconds * 9.0 + travelled;
         match stage.scorers.filter(|_| pose.lean.abs() < 0.5) {
-            Some(scorers) if scorers == team => (
-                facing,
-                Self {
-                    arms: [2.6 + 0.3 * beat.sin(), 2.6 - 0.3 * beat.sin()],
-                    hop: 0.45 * beat.sin().max(0.0),
+            Some(scorers) if scorers == team => {
+                let character = actor.seat().map(|seat| stage.setup.character(seat));
+                let beat = if stage.is_calm {
+                    0.0
+                } else {
+                    stage.seconds * 9.0 + travelled
+                };
+                // They turn to the camera, so that their arms are beside their faces.
+                (
+                    Vec2::new(facing.x / 3, -Fx::ONE),
+                    pose.celebrating(character, beat),
+                )
+            }
+            Some(_) => {
+                let glum = Self {
+                    lean: 0.2,
+                    arms: [0.0; 2],
+                    mood: Mood::Glum,
                     ..pose
-                },
-            ),
-            Some(_) => (
-                facing,
-                Self {
-                    lean: 0.4,
-                    arms: [0.1; 2],
-                    ..pose
-                },
-            ),
+                };
+                (facing, glum)
+            }
             None => (facing, pose),
+        }
+    }
+
+    /// A winger flies, a bruiser flexes, a playmaker points at the sky, and the rest jump.
+    fn celebrating(self, character: Option<Character>, beat: f32) -> Self {
+        let (sway, bounce) = ((beat / 2.0).sin(), beat.sin().max(0.0));
+        let (wings, hop) = match character {
+            Some(Character::Winger) => ([[1.57 + 0.45 * sway; 2], [1.57 - 0.45 * sway; 2]], 0.0),
+            Some(Character::Bruiser) => ([[1.5, 2.7 + 0.5 * bounce]; 2], 0.0),
+            Some(Character::Playmaker) => ([[1.9, 2.5 + 0.3 * sway], HAND_ON_HIP], 0.15 * bounce),
+            Some(Character::Defender) | None => ([[2.1 + 0.3 * bounce; 2]; 2], 0.55 * bounce),
+        };
+        Self {
+            legs: self.legs,
+            knees: self.knees,
+            wings,
+            hop,
+            ..Self::PORTRAIT
         }
     }
 
@@ -54,7 +112,8 @@ impl Pose {
             legs,
             arms,
             knees: 0.3,
-            hop: 0.0,
+            mood: Mood::Fierce,
+            ..Self::STANDING
         }
     }
 
@@ -66,20 +125,31 @@ impl Pose {
             legs: [0.9 * swing + 0.6 * effort, 0.6 * effort - 0.9 * swing],
             knees: 0.1 + 0.9 * effort,
             arms: [-swing - 0.2, swing - 0.2],
-            hop: 0.06 * swing.abs() - 0.06 * effort,
+            elbows: 0.5 + effort,
+            hop: 0.09 * swing.abs() - 0.06 * effort,
+            mood: if effort > 1.0 {
+                Mood::Fierce
+            } else {
+                Mood::Calm
+            },
+            ..Self::STANDING
         }
     }
 
-    fn player(player: &Player, travelled: f32) -> Self {
+    fn player(player: &Player, travelled: f32, charge: f32) -> Self {
         let (run, done) = (
             Self::running(player.velocity, travelled),
             metres(player.progress()),
         );
-        match player.action() {
+        let pose = match player.action() {
             Action::Run | Action::AimPass | Action::Meet => run,
+            // The longer the charge, the further back the body and the kicking leg go.
             Action::Charge => Self {
                 arms: [-1.4, 1.2],
-                lean: 0.0,
+                lean: -0.25 * charge,
+                legs: [0.4 * run.legs[0] - 1.2 * charge, run.legs[1]],
+                wings: [[0.3 + 0.7 * charge; 2]; 2],
+                mood: Mood::Fierce,
                 ..run
             },
             Action::Kick => Self::new(-0.2, [2.6 * done - 1.1, -0.1], [-1.2, 1.0]),
@@ -104,7 +174,12 @@ impl Pose {
                 [0.3, -0.1],
                 [2.0, -2.6],
             ),
-        }
+        };
+        let mood = match player.action() {
+            Action::Stunned | Action::Stagger | Action::Down => Mood::Dazed,
+            _ => pose.mood,
+        };
+        Self { mood, ..pose }
     }
 
     fn keeper(keeper: &Keeper, team: Team, travelled: f32) -> (Vec2, Self) {
@@ -118,7 +193,8 @@ impl Pose {
                 team.forward(),
                 Self {
                     lean: 0.2,
-                    arms: [0.9, 0.6],
+                    arms: [0.5, 0.3],
+                    wings: [[0.8, 1.1]; 2],
                     ..run
                 },
             ),

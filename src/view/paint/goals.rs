@@ -6,7 +6,7 @@ use crate::view::paint::brush::Brush;
 use crate::view::palette::INK;
 use crate::view::scene::effects::Effects;
 
-const NET: Color = Color::srgba(1.0, 1.0, 1.0, 0.45);
+const NET: Color = Color::srgba(1.0, 1.0, 1.0, 0.5);
 const CORD_M: f32 = 0.035;
 const POST_M: f32 = 0.22;
 const CORDS: u8 = 12;
@@ -48,7 +48,7 @@ impl Goal {
         let y = across * self.size.y;
         let bulge = self.ripple.map_or(0.0, |(age, hit)| {
             let away = (y - hit).abs();
-            0.8 * (age * 13.0 - away * 1.3).cos() * (-age * 2.6 - away * 0.4).exp()
+            1.5 * (age * 11.0 - away * 1.1).cos() * (-age * 2.6 - away * 0.4).exp()
         });
         let slack = (shares.x * 1.5).min(1.0) * (shares.y * 3.0).min(1.0) * (1.0 - across.powi(4));
         // The frame leans back a little. Upright, its posts and bar would be one line on screen.
@@ -75,8 +75,8 @@ impl Goal {
     }
 
     fn paint_frame(&self, brush: &mut Brush, from: Vec3, to: Vec3) {
-        brush.rod(from, to, POST_M + 0.06, INK.with_alpha(0.5));
-        brush.rod(from, to, POST_M, Color::WHITE);
+        brush.rod(from, to, POST_M + 0.08, INK.with_alpha(0.8));
+        brush.limb(from, to, [POST_M; 2], Color::WHITE);
     }
 }
 

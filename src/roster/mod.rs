@@ -1,11 +1,16 @@
 //! Who holds each seat. Teams and characters affect the rules, so they are in the setup.
 
+mod billing;
+mod cup;
+
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::sim::{MAX_SEATS, Seat, Team};
+pub use billing::{Billing, Look};
+pub use cup::{Rivals, Round};
 
 /// A machine's name in one room. It survives a restart, so that a player can return.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -101,18 +106,22 @@ impl Default for Name {
     }
 }
 
+/// Whether `text` is safe to print: one line, with nothing that could move a terminal's cursor or
+/// reorder the text around it.
+pub(crate) fn is_plain_line(text: &str) -> bool {
+    // Line and paragraph separators, and the marks that override the direction of text.
+    let rearranges = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    !text.chars().any(|c| c.is_control() || rearranges(c))
+}
+
 impl FromStr for Name {
     type Err = NameError;
 
     fn from_str(text: &str) -> Result<Self, NameError> {
-        // Line and paragraph separators, and the marks that override the direction of text.
-        let rearranges = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         match text.trim() {
             "" => Err(NameError::Empty),
             text if text.chars().count() > Self::MAX_CHARS => Err(NameError::TooLong),
-            text if text.chars().any(|c| c.is_control() || rearranges(c)) => {
-                Err(NameError::Control)
-            }
+            text if !is_plain_line(text) => Err(NameError::Control),
             text => Ok(Self(text.into())),
         }
     }
