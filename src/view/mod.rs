@@ -70,7 +70,6 @@ pub fn plugin(app: &mut App) {
     .init_resource::<paint::venue::Built>()
     .init_resource::<Projection>()
     .init_resource::<Labels>()
-    .add_systems(Startup, scene::camera::spawn)
     .add_systems(
         Update,
         (

@@ -5,6 +5,7 @@
 
 pub mod canvas;
 pub mod detail;
+mod direct;
 pub mod portraits;
 
 use bevy::asset::{RenderAssetUsages, uuid_handle};
@@ -171,7 +172,7 @@ impl Easel<'_, '_> {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(Material2dPlugin::<Paint>::default())
+    app.add_plugins((Material2dPlugin::<Paint>::default(), direct::plugin))
         .add_systems(Startup, spawn)
         .init_resource::<Detail>()
         .add_systems(Update, (detail::watch, portraits::sit));
@@ -199,6 +200,7 @@ fn spawn(
         ));
     }
     commands.insert_resource(handles);
+    commands.spawn(direct::camera());
 }
 
 /// Specks that tile. Each is two rows tall, so that the tilted view shows them upright.

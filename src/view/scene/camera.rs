@@ -145,10 +145,6 @@ impl Projection {
     }
 }
 
-pub fn spawn(mut commands: Commands) {
-    // The shapes smooth their own edges.
-    commands.spawn((Camera2d, Msaa::Off));
-}
 
 pub fn follow(
     mut projection: ResMut<Projection>,
