@@ -68,6 +68,18 @@ extern "C" {
     pub fn hide_field();
 }
 
+#[wasm_bindgen(raw_module = "./clips.js")]
+extern "C" {
+    /// Whether the browser can encode a video.
+    #[wasm_bindgen(js_name = canRecord)]
+    pub fn can_record() -> bool;
+    /// Starts to record the picture with this sound, unless it has. Returns whether that has begun.
+    pub fn record(wav: &[u8]) -> bool;
+    /// Stops recording, and downloads the clip if it is given a name.
+    #[wasm_bindgen(js_name = stopRecording)]
+    pub fn stop_recording(name: Option<String>);
+}
+
 #[wasm_bindgen(raw_module = "./interruptions.js")]
 extern "C" {
     /// Keeps `bytes` for the next time that this tab loads the page.

@@ -10,6 +10,7 @@
 //! | [`snapshot`] | What a rollback restores: the state, and the bots' memory |
 //! | [`replay`] | The log of a match, its file and text forms, seeking and statistics |
 //! | [`trial`] | Time trials' results, medals, records and ghosts |
+//! | [`board`] | What a game and a server say about leaderboards |
 //! | [`net`] | The protocol between machines. Bytes and time in, bytes out |
 //! | [`store`] | Files: on a disk, or in a browser's storage |
 //!
@@ -66,6 +67,7 @@
 #[doc(inline)]
 pub use dragback_rules::{bot, sim};
 
+pub mod board;
 #[cfg(all(feature = "game", target_family = "wasm"))]
 mod browser;
 pub mod career;

@@ -7,9 +7,10 @@ use clap::value_parser;
 
 use super::output::tell;
 use crate::net::RoomSettings;
-use crate::replay::{MAX_TUNING_BYTES, Recorder, Replay, read_tuning};
-use crate::sim::{Level, Mode, Options, Tuning};
+use crate::replay::{Day, Link, MAX_TUNING_BYTES, Recorder, Replay, read_tuning};
+use crate::sim::{Level, Mode, Options, Tick, Track, Trial, Tuning};
 use crate::store;
+use crate::trial::{Ghost, daily};
 
 /// The match to play.
 #[derive(clap::Args, Clone, Debug)]
@@ -85,9 +86,65 @@ pub fn require(holds: bool, otherwise: impl std::fmt::Display) -> anyhow::Result
     holds.then_some(()).ok_or_else(error)
 }
 
-/// Reads the replay that an argument names.
-pub fn open_replay(path: &Path) -> anyhow::Result<Replay> {
-    Replay::open(path).with_context(|| path.display().to_string())
+/// The link that an argument is, unless it is a file's name.
+pub fn link_in(argument: &Path) -> Option<&str> {
+    (argument.to_str()).filter(|text| Link::is_in(text) && !argument.exists())
+}
+
+/// What to call the file or the link that an argument gives.
+pub fn name_of(argument: &Path) -> String {
+    link_in(argument).map_or(argument.display().to_string(), |_| "the link".into())
+}
+
+/// Reads the replay that an argument names, or that it is a link to.
+pub fn open_replay(argument: &Path) -> anyhow::Result<Replay> {
+    match link_in(argument) {
+        Some(link) => Ok(Link::read(link)?.play()?),
+        None => Replay::open(argument).with_context(|| name_of(argument)),
+    }
+}
+
+/// Reads and times the run that an argument gives.
+pub fn open_run(argument: &Path) -> anyhow::Result<Ghost> {
+    Ghost::new(open_replay(argument)?).with_context(|| name_of(argument))
+}
+
+/// A part of a replay.
+#[derive(clap::Args)]
+pub struct StretchArgs {
+    /// The first tick [default: the start]
+    #[arg(long, value_name = "TICK")]
+    from: Option<u32>,
+    /// The last tick [default: the end]
+    #[arg(long, value_name = "TICK")]
+    to: Option<u32>,
+}
+
+impl StretchArgs {
+    /// Its two ends, within `replay`.
+    pub fn of(&self, replay: &Replay) -> anyhow::Result<[Tick; 2]> {
+        let (start, end) = (replay.start(), replay.end());
+        let from = self.from.map_or(start, Tick).max(start);
+        let to = self.to.map_or(end, Tick).min(end);
+        anyhow::ensure!(
+            from < to,
+            "nothing is left to show: the replay runs from tick {start} to {end}"
+        );
+        Ok([from, to])
+    }
+}
+
+/// Reads the name of one of the game's trials, or of a course of the day.
+pub fn read_track(name: &str) -> anyhow::Result<Track> {
+    Ok(match name.trim().to_ascii_lowercase().as_str() {
+        "daily" => daily(Day::today()),
+        "free" => Track::free_play(),
+        name => match name.strip_prefix("daily-") {
+            Some(date) => daily(date.parse()?),
+            None => (name.parse::<Trial>().map(Track::from))
+                .map_err(|error| anyhow::anyhow!("{error}, daily, daily-DATE, free"))?,
+        },
+    })
 }
 
 /// Reads the tuning file that an argument names. With none, the tuning is the standard one.

@@ -198,7 +198,7 @@ impl Launch {
 }
 
 /// Whether a file could be written at `path`, found out without touching what is there.
-fn check_writable(path: &Path) -> std::io::Result<()> {
+pub fn check_writable(path: &Path) -> std::io::Result<()> {
     match fs::File::options().append(true).open(path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
             let path = std::path::absolute(path)?;

@@ -4,6 +4,8 @@ mod args;
 mod commands;
 #[cfg(all(windows, feature = "windowed"))]
 mod console;
+#[cfg(not(feature = "game"))]
+mod lacking;
 #[cfg(feature = "game")]
 mod launch;
 mod output;
@@ -88,6 +90,10 @@ enum Command {
     Watch(commands::watch::Args),
     /// Run a time trial, or list them
     Trial(commands::trial::Args),
+    /// Read a leaderboard, enter a run on it, or remove one
+    #[cfg(any(feature = "game", feature = "server"))]
+    #[command(subcommand)]
+    Board(commands::board::Command),
     /// Print the rules' numbers, as a file for --tuning
     Tuning(commands::tuning::Args),
     /// Check or read a replay
@@ -112,6 +118,15 @@ enum ReplayCommand {
     Import(commands::replay::import::Args),
     /// Find where two replays or desync reports first differ, and how
     Diff(commands::replay::diff::Args),
+    /// Print a link that holds a replay, or a part of one
+    Link(commands::replay::link::Args),
+    /// Render a replay, or a part of one, as a video. It needs ffmpeg and a display
+    #[cfg(feature = "game")]
+    Video(commands::replay::video::Args),
+    /// Show where one run of a time trial gained on another
+    Compare(commands::replay::compare::Args),
+    /// Search for a quicker run of a time trial
+    Improve(commands::replay::improve::Args),
 }
 
 /// Runs the command in the process's arguments. The status is 0 for success, 1 for a failure, which
@@ -152,16 +167,29 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "game")]
         Command::Watch(args) => commands::watch::run(&args, &globals),
         Command::Trial(args) => commands::trial::run(&args, &globals),
+        #[cfg(any(feature = "game", feature = "server"))]
+        Command::Board(command) => commands::board::run(&command, &globals),
         Command::Tuning(args) => commands::tuning::run(&args, output),
         Command::Sim(args) => commands::sim::run(&args, output),
-        Command::Replay(ReplayCommand::Verify(args)) => {
-            commands::replay::verify::run(&args, output)
-        }
-        Command::Replay(ReplayCommand::Stats(args)) => commands::replay::stats::run(&args, output),
-        Command::Replay(ReplayCommand::Export(args)) => commands::replay::export::run(&args),
-        Command::Replay(ReplayCommand::Import(args)) => {
-            commands::replay::import::run(&args, output)
-        }
-        Command::Replay(ReplayCommand::Diff(args)) => commands::replay::diff::run(&args, output),
+        Command::Replay(command) => command.run(&globals),
     })
+}
+
+impl ReplayCommand {
+    fn run(&self, globals: &Globals) -> anyhow::Result<()> {
+        use commands::replay;
+        let output = globals.output();
+        match self {
+            Self::Verify(args) => replay::verify::run(args, output),
+            Self::Stats(args) => replay::stats::run(args, output),
+            Self::Export(args) => replay::export::run(args),
+            Self::Import(args) => replay::import::run(args, output),
+            Self::Diff(args) => replay::diff::run(args, output),
+            Self::Link(args) => replay::link::run(args, output),
+            #[cfg(feature = "game")]
+            Self::Video(args) => replay::video::run(args, globals),
+            Self::Compare(args) => replay::compare::run(args, output),
+            Self::Improve(args) => replay::improve::run(args, output),
+        }
+    }
 }

@@ -38,7 +38,10 @@ pub use headless::headless_app;
 pub use input::{Pads, Pilot};
 pub use modes::solo::{OtherSeats, Solo};
 pub use modes::viewer::{Repeat, Viewer};
-pub use modes::{AppMode, room_needs_screen, show_room, start_replay, start_solo, start_title};
+pub use modes::{
+    AppMode, change_replay, room_needs_screen, show_room, show_still, start_editor, start_replay,
+    start_solo, start_title,
+};
 pub use news::Endings;
 pub use presentation::Presentation;
 pub use record::Recording;
@@ -48,7 +51,7 @@ pub use room::{
 };
 pub use saves::{RETRY_INTERVAL, Saves};
 pub use scope::RemoveOnExit;
-pub use webrtc::{Check, Doctor, Queue, SignallingClient};
+pub use webrtc::{BoardQuestion, Check, Doctor, Queue, SignallingClient};
 
 use crate::net::{Node, Notice, Transport};
 

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::file::MAX_NOTES;
-use super::{RecentStates, ResultSignature};
-use crate::roster::{MachineId, Roster};
-use crate::sim::{Events, Input, Row, Seat, Setup, State, TICKS_PER_SECOND, Tick, Trial, step};
+use super::{Day, RecentStates, ResultSignature};
+use crate::roster::{MachineId, Name, Roster};
+use crate::sim::{
+    Course, Events, Input, Row, Seat, Setup, State, TICKS_PER_SECOND, Tick, Trial, step,
+};
 
 /// The ticks between a replay's checksums, and so the most that a crash can lose.
 pub const CHECK_INTERVAL: u32 = 2 * TICKS_PER_SECOND;
@@ -37,6 +39,8 @@ pub enum Note {
     Signed(Vec<ResultSignature>),
     /// The recording machine was cut off from its room here, and played on against bots.
     CutOff,
+    /// The day on which it was played, by the recording machine's clock.
+    Dated(Day),
 }
 
 impl Note {
@@ -50,6 +54,8 @@ impl Note {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replay {
     pub(super) setup: Setup,
+    /// An excerpt's state at its start.
+    pub(super) first_state: Option<Box<State>>,
     pub(super) rows: Vec<Row>,
     /// The state's checksum at ascending ticks, as the recording machine had it.
     pub(super) checks: Vec<(Tick, u64)>,
@@ -72,6 +78,7 @@ impl Replay {
     pub fn new(setup: Setup) -> Self {
         Self {
             setup,
+            first_state: None,
             rows: Vec::new(),
             checks: Vec::new(),
             notes: Vec::new(),
@@ -99,11 +106,12 @@ impl Replay {
     }
 
     /// Whether this may count as a record: it has the standard tuning of its own rules, and is
-    /// neither edited nor tool-assisted. Pauses are allowed, and reported.
+    /// not edited, tool-assisted or an excerpt. Pauses are allowed, and reported.
     pub fn is_standard(&self) -> bool {
         self.setup.has_standard_tuning()
             && !self.notes.iter().any(|(_, note)| note.is_alteration())
             && !self.is_tool_assisted()
+            && !self.is_excerpt()
     }
 
     /// Whether a script wrote the rows, or a bot pressed anything in a time trial.
@@ -120,6 +128,53 @@ impl Replay {
             _ => None,
         });
         latest.unwrap_or_default()
+    }
+
+    /// Whose run it is, if it is a run and says.
+    pub fn runner(&self) -> Option<Name> {
+        let roster = self.setup.trial().map(|_| self.roster_at(self.end()))?;
+        Some(roster.occupant(Trial::RUNNER).person()?.name.clone())
+    }
+
+    /// When it was played, if it says.
+    pub fn day(&self) -> Option<Day> {
+        self.notes.iter().find_map(|(_, note)| match note {
+            Note::Dated(day) => Some(*day),
+            _ => None,
+        })
+    }
+
+    /// The same run on `course`, which must differ from its own only in its words and medals.
+    #[must_use]
+    pub fn on_course(&self, course: Course) -> Self {
+        let mut setup = Setup::for_trial_under(self.setup.rules(), course);
+        (setup.seed, setup.tuning) = (self.setup.seed, self.setup.tuning.clone());
+        Self {
+            setup,
+            ..self.clone()
+        }
+    }
+
+    /// The same inputs and notes under the current rules, if it is a run. Its times may differ.
+    #[must_use]
+    pub fn under_current_rules(&self) -> Self {
+        let Some(track) = self
+            .setup
+            .trial()
+            .filter(|_| self.setup.has_standard_tuning())
+        else {
+            return self.clone();
+        };
+        let mut now = Self::new(Setup::for_trial(track.clone()));
+        now.fill(self.rows.iter().copied());
+        now.notes.clone_from(&self.notes);
+        now
+    }
+
+    /// Drops the notes on rows that it does not have, except any that mark an edit or a script.
+    pub(super) fn drop_late_notes(&mut self) {
+        let end = self.end();
+        (self.notes).retain(|(tick, note)| *tick <= end || note.is_alteration());
     }
 
     /// The tick from which this is not the room's match, if the recording machine was cut off.
@@ -145,7 +200,7 @@ impl Replay {
         part.notes.retain(|(at, note)| match note {
             Note::Roster(_) | Note::Edited(_) | Note::Paused { .. } | Note::CutOff => *at <= tick,
             Note::ToolAssisted => true,
-            Note::ConfirmedBy(_) | Note::Signed(_) | Note::Desync { .. } => false,
+            Note::Dated(_) | Note::ConfirmedBy(_) | Note::Signed(_) | Note::Desync { .. } => false,
         });
         part.note(Note::Edited(seat));
         part
@@ -161,8 +216,8 @@ impl Replay {
 
     /// Plays `rows` from the start and keeps them, up to the final whistle. Returns the last state.
     pub fn fill(&mut self, rows: impl IntoIterator<Item = Row>) -> State {
-        debug_assert!(self.rows.is_empty());
-        let mut state = State::new(&self.setup);
+        debug_assert!(self.end() == self.start());
+        let mut state = self.first_state();
         for row in rows {
             if state.is_over() {
                 break;
@@ -177,7 +232,7 @@ impl Replay {
     /// Records the checksum of `state`, the one after the last row. Only rows up to a checksum
     /// are written, so call this before saving a match that stopped early.
     pub fn check(&mut self, state: &State) {
-        let checked = self.checks.last().map_or(Tick(0), |&(tick, _)| tick);
+        let checked = self.checks.last().map_or(self.start(), |&(tick, _)| tick);
         if checked < self.end() {
             self.checks.push((self.end(), state.checksum()));
         }
@@ -197,9 +252,9 @@ impl Replay {
     /// # Errors
     /// If the rows do not give the recorded checksums, or outlast the match.
     pub fn play(&self, mut each: impl FnMut(&State, &Events)) -> Result<State, PlayError> {
-        let mut state = State::new(&self.setup);
+        let mut state = self.first_state();
         let mut checks = self.checks.iter().peekable();
-        for row in &self.rows {
+        for row in &self.rows[self.start().index()..] {
             if state.is_over() {
                 return Err(PlayError::PastWhistle(state.tick));
             }

@@ -8,6 +8,7 @@
 //! | Read one | [`Replay::open`], [`Replay::from_bytes`], [`Replay::from_text`] |
 //! | Make one | [`Replay::push`] after each step, then [`Replay::to_bytes`] or a [`Recorder`] |
 //! | Check its result | [`Replay::verify`], [`Summary`], and [`Audit`] for how it was made |
+//! | Share it | [`Link`], and [`Replay::stretch`] for a part |
 //! | Seek in it | [`Timeline`] |
 //! | Measure it | [`Stats`] and [`Maps`], or [`Analysis`] for all that the viewer shows |
 //!
@@ -24,9 +25,12 @@
 //! ```
 
 mod analysis;
+mod day;
 mod diff;
+mod excerpt;
 mod file;
 mod frame;
+mod link;
 mod log;
 mod signature;
 #[cfg(test)]
@@ -39,12 +43,14 @@ pub use analysis::credit::Credit;
 pub use analysis::maps::{Heat, Maps, Shot, ShotOutcome};
 pub use analysis::overview::{Analysis, Highlight};
 pub use analysis::stats::{Stats, Tally};
+pub use day::{Day, UnknownDay};
 pub use diff::fields::{Difference, Fields};
 pub use diff::recent::RecentStates;
 pub use diff::{Divergence, RecordedStates, UnreadableStates};
 pub use file::recorder::Recorder;
 pub use file::{FORMAT_VERSION, MAX_FILE_BYTES, ReadError};
 pub use frame::{Frame, Summary, metres};
+pub use link::{CHAT_CHARS, Link, LinkError, MAX_LINK_CHARS};
 pub use log::{CHECK_INTERVAL, Note, PlayError, Replay};
 pub use signature::{FalseSignature, ResultDigest, ResultSignature};
 pub use text::{Imported, MAX_TUNING_BYTES, TextError, TuningError, read_tuning, tuning_to_toml};

@@ -11,7 +11,7 @@ pub const KEYFRAME_INTERVAL: u32 = 2 * TICKS_PER_SECOND;
 #[derive(Clone, Debug)]
 pub struct Timeline {
     replay: Replay,
-    /// The state at each multiple of [`KEYFRAME_INTERVAL`], from 0.
+    /// The state at each multiple of [`KEYFRAME_INTERVAL`], from 0. Before an excerpt starts, its first.
     keyframes: Vec<State>,
 }
 
@@ -21,7 +21,8 @@ impl Timeline {
     /// # Errors
     /// As [`Replay::play`].
     pub fn new(replay: Replay, mut each: impl FnMut(&State, &Events)) -> Result<Self, PlayError> {
-        let mut keyframes = vec![State::new(replay.setup())];
+        let up_to_start = replay.start().0 / KEYFRAME_INTERVAL + 1;
+        let mut keyframes = vec![replay.first_state(); up_to_start as usize];
         replay.play(|state, events| {
             if state.tick.0.is_multiple_of(KEYFRAME_INTERVAL) {
                 keyframes.push(*state);
@@ -36,9 +37,9 @@ impl Timeline {
         &self.replay
     }
 
-    /// The state at `tick`, or the last one if the replay ends before that.
+    /// The state at `tick`, or the nearest that the replay has.
     pub fn seek(&self, tick: Tick) -> State {
-        let tick = tick.min(self.replay.end()).0;
+        let tick = tick.clamp(self.replay.start(), self.replay.end()).0;
         let mut state = self.keyframes[(tick / KEYFRAME_INTERVAL) as usize];
         for row in &self.replay.rows()[state.tick.0 as usize..tick as usize] {
             step(&mut state, self.replay.setup(), row);

@@ -85,7 +85,7 @@ impl Name {
 
     /// What a reader sees of it. Every machine must agree on this, so it uses no Unicode tables,
     /// which change with the compiler.
-    fn letters(&self) -> impl Iterator<Item = char> {
+    pub fn letters(&self) -> impl Iterator<Item = char> {
         let is_blank = |c: &char| {
             matches!(c,
                 ' ' | '\u{a0}' | '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{61c}' | '\u{115f}' | '\u{1160}'
@@ -106,14 +106,6 @@ impl Default for Name {
     }
 }
 
-/// Whether `text` is safe to print: one line, with nothing that could move a terminal's cursor or
-/// reorder the text around it.
-pub(crate) fn is_plain_line(text: &str) -> bool {
-    // Line and paragraph separators, and the marks that override the direction of text.
-    let rearranges = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    !text.chars().any(|c| c.is_control() || rearranges(c))
-}
-
 impl FromStr for Name {
     type Err = NameError;
 
@@ -121,7 +113,7 @@ impl FromStr for Name {
         match text.trim() {
             "" => Err(NameError::Empty),
             text if text.chars().count() > Self::MAX_CHARS => Err(NameError::TooLong),
-            text if !is_plain_line(text) => Err(NameError::Control),
+            text if !crate::sim::is_plain_line(text) => Err(NameError::Control),
             text => Ok(Self(text.into())),
         }
     }

@@ -48,7 +48,7 @@ pub async fn serve(
     tokio::select! {
         () = accept((listener, tls), &gate, &config.proxies, &state, router) => {}
         () = every(HUB_INTERVAL, || state.with_hub(|hub, now| hub.tick(now.steady))) => {}
-        () = every(SWEEP_INTERVAL, || [&gate, &state.gate].map(|g| g.sweep(state.now()))) => {}
+        () = every(SWEEP_INTERVAL, || [&gate, &state.gate, &state.boards.gate].map(|g| g.sweep(state.now()))) => {}
         _ = stop => {}
     }
     state.closing.send_replace(true);

@@ -1,10 +1,11 @@
 //! The server. It introduces machines to each other, relays the traffic of those that cannot or
 //! should not connect directly, and hands out the web page. It can read no match, and stores only its
-//! certificate. `docs/server.md` is its manual.
+//! certificate and any leaderboards. `docs/server.md` is its manual.
 //!
 //! [`hub`] makes every decision, with no sockets and no clock, so that tests can drive it.
 //! [`socket`] carries messages to and from it.
 
+mod board;
 mod clock;
 mod gate;
 // Public for the fuzz targets.
@@ -30,6 +31,7 @@ use std::sync::Arc;
 
 use tokio::sync::oneshot;
 
+pub use board::{Ledger, LedgerError, MAX_WAITING};
 pub use hub::ice::{IceServers, Relay};
 pub use page::WebPage;
 use relay::{RelayThread, Switch};
@@ -53,6 +55,8 @@ pub struct Config {
     pub certificate: Option<Certificate>,
     /// The game for browsers.
     pub page: Option<WebPage>,
+    /// With this it keeps leaderboards.
+    pub ledger: Option<Ledger>,
 }
 
 /// The built-in relay's settings.
@@ -205,13 +209,13 @@ impl Server {
         })
     }
 
-    fn run_until<F: Future>(self, stop: impl FnOnce() -> io::Result<F>) -> io::Result<()> {
+    fn run_until<F: Future>(mut self, stop: impl FnOnce() -> io::Result<F>) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
         runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            let state = Arc::new(socket::ServerState::new(&self.config));
+            let state = Arc::new(socket::ServerState::new(&mut self.config));
             let _relay = match (self.relay, &self.config.ice_servers.relay) {
                 (Some((socket, address)), Some(Relay { secret, .. })) => {
                     let metrics = state.with_hub(|hub, _| hub.metrics.relay.clone());

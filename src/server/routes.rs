@@ -15,6 +15,7 @@ use super::WebPage;
 use super::gate::{Gate, Origin, Permit};
 use super::hub::{Client, metrics};
 use super::socket::{MAX_MESSAGE_BYTES, ServerState};
+use crate::board::{self, BoardName, MAX_REQUEST_BYTES, Refusal, Reply};
 use crate::net::{PeerId, RoomCode};
 
 const NO_PAGE: &str = "This Dragback server has no game for browsers. In the game itself, choose \
@@ -53,6 +54,8 @@ pub fn router(state: Arc<ServerState>, gate: Arc<Gate>, page: Option<WebPage>) -
     let router = Router::new()
         .route("/socket/{shard}", get(socket))
         .route("/rooms", get(rooms))
+        .route("/board", get(board_socket))
+        .route("/board/{name}", get(standings))
         .route("/health", get(async || "ok\n"))
         .route("/metrics", get(report));
     let has_page = page.is_some();
@@ -114,6 +117,36 @@ async fn socket(
         state.serve(socket, client).await;
         drop(remote);
     }))
+}
+
+async fn board_socket(
+    State(state): Shared,
+    (Extension(remote), headers): (Extension<TcpClient>, HeaderMap),
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let upgrade = upgrade
+        .read_buffer_size(MAX_MESSAGE_BYTES)
+        .max_frame_size(MAX_REQUEST_BYTES)
+        .max_message_size(MAX_REQUEST_BYTES);
+    upgrade.on_upgrade(async move |socket| {
+        let from = (remote.origin(&headers), state.now());
+        state.boards.serve(socket, from).await;
+    })
+}
+
+async fn standings(
+    State(state): Shared,
+    (Path(name), Extension(remote), headers): (Path<String>, Extension<TcpClient>, HeaderMap),
+) -> Response {
+    let (board, from) = (BoardName(name), (remote.origin(&headers), state.now()));
+    let request = Some(board::Request::Standings { board, name: None });
+    match state.boards.answer(from, async { request }).await {
+        Ok(Reply::Standings { top, .. }) => {
+            ([(header::X_CONTENT_TYPE_OPTIONS, "nosniff")], Json(top)).into_response()
+        }
+        Err(Refusal::NoBoards) => StatusCode::NOT_FOUND.into_response(),
+        _ => StatusCode::SERVICE_UNAVAILABLE.into_response(),
+    }
 }
 
 async fn rooms(State(state): Shared) -> impl IntoResponse {

@@ -9,6 +9,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::Config;
+use super::board::Boards;
 use super::clock::Clock;
 use super::gate::Gate;
 use super::hub::{Client, Hub};
@@ -41,6 +42,7 @@ type Senders = HashMap<PeerId, mpsc::Sender<Utf8Bytes>>;
 /// What every connection shares.
 pub struct ServerState {
     pub gate: Arc<Gate>,
+    pub(super) boards: Boards,
     /// Becomes true when the server is shutting down.
     pub closing: watch::Sender<bool>,
     hub_and_senders: Mutex<(Hub, Senders)>,
@@ -48,11 +50,12 @@ pub struct ServerState {
 }
 
 impl ServerState {
-    pub fn new(config: &Config) -> Self {
+    pub fn new(config: &mut Config) -> Self {
         let limits = config.limits;
         let hub = Hub::new(limits.rooms, config.ice_servers.clone());
         Self {
             gate: Gate::new(limits.connections, limits.per_address, CONNECTION_INTERVAL),
+            boards: Boards::new(config.ledger.take()),
             closing: watch::Sender::new(false),
             hub_and_senders: Mutex::new((hub, HashMap::new())),
             clock: Clock::start(),
@@ -188,11 +191,14 @@ fn encode(reply: &Reply) -> Utf8Bytes {
 }
 
 async fn refuse(socket: &mut WebSocket, refusal: Refusal) -> Result<(), axum::Error> {
-    let reply = encode(&Reply::Refused(refusal));
-    socket.send(Message::Text(reply)).await?;
+    say_and_close(socket, Message::Text(encode(&Reply::Refused(refusal)))).await
+}
+
+pub async fn say_and_close(socket: &mut WebSocket, last: Message) -> Result<(), axum::Error> {
+    socket.send(last).await?;
     socket.send(Message::Close(None)).await?;
     // Read what is left, because closing with unread data resets the connection, and the client
-    // could lose the refusal.
+    // could lose that message.
     for _ in 0..MESSAGE_RATE.burst {
         if socket.recv().await.transpose()?.is_none() {
             break;

@@ -72,10 +72,33 @@ pub fn create_unused(path: &Path) -> io::Result<AppendFile> {
 /// # Errors
 /// If its folder cannot be written.
 pub fn keep_aside(path: &Path) -> io::Result<PathBuf> {
-    // An empty file reserves the name, so that two games cannot both choose it.
-    let reserved = first_unused(numbered(path), AppendFile::create_new)?;
-    platform::rename(path, reserved.path()).inspect_err(|_| _ = remove(reserved.path()))?;
+    move_onto(path, &first_unused(numbered(path), AppendFile::create_new)?)
+}
+
+/// Moves the file at `from` to the first of `to`, `to-2`… that does not exist, and returns that name.
+///
+/// # Errors
+/// If the folder cannot be written.
+pub fn rename_unused(from: &Path, to: &Path) -> io::Result<PathBuf> {
+    move_onto(from, &create_unused(to)?)
+}
+
+/// An empty file has `reserved` the name, so that two games cannot both choose it.
+fn move_onto(from: &Path, reserved: &AppendFile) -> io::Result<PathBuf> {
+    platform::rename(from, reserved.path()).inspect_err(|_| _ = remove(reserved.path()))?;
     Ok(reserved.path().into())
+}
+
+/// Someone's `words` as the start of a file's name. Nothing in it can lead out of a folder, hide the
+/// file, or name one of Windows's devices.
+pub fn file_stem_from(words: &str) -> String {
+    let stem = words.replace(|c: char| !c.is_alphanumeric() && !"- ".contains(c), "_");
+    let stem = stem.trim();
+    let letters = stem.trim_end_matches(char::is_numeric).to_ascii_lowercase();
+    match letters.as_str() {
+        "" | "con" | "prn" | "aux" | "nul" | "com" | "lpt" => format!("{stem}_"),
+        _ => stem.into(),
+    }
 }
 
 /// `name-2.ext`, `name-3.ext`, and so on.

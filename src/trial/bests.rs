@@ -2,12 +2,12 @@
 
 use super::result::segments;
 use super::{Gap, RunResult, checkpoint_names};
-use crate::sim::{Run, Ticks, Trial};
+use crate::sim::{Run, Ticks, Track};
 
 /// The best of some runs of one trial.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bests {
-    pub(super) trial: Trial,
+    pub(super) trial: Track,
     /// The splits of the fastest finished run, or none.
     pub(super) splits: Vec<Ticks>,
     /// The best segments, as far as any run has got.
@@ -27,7 +27,7 @@ pub struct Improvement {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Split {
     /// The title of the checkpoint's course.
-    pub course: &'static str,
+    pub course: String,
     /// The checkpoint, such as "Gate 3".
     pub name: String,
     /// This run's clock there, once it is passed.
@@ -42,7 +42,7 @@ pub struct Split {
 
 impl Bests {
     /// The best of no runs.
-    pub fn new(trial: Trial) -> Self {
+    pub fn new(trial: Track) -> Self {
         Self {
             trial,
             splits: Vec::new(),
@@ -52,7 +52,7 @@ impl Bests {
 
     /// The best of one run, standard or not, to race against.
     pub fn of(result: &RunResult) -> Self {
-        let mut bests = Self::new(result.trial());
+        let mut bests = Self::new(result.trial().clone());
         bests.add(result);
         bests
     }
@@ -75,6 +75,11 @@ impl Bests {
             improvement.best_segments.push(index);
         }
         improvement
+    }
+
+    /// What they are of.
+    pub fn trial(&self) -> &Track {
+        &self.trial
     }
 
     /// The personal best.
@@ -118,12 +123,12 @@ impl Bests {
     /// A line for each checkpoint, for a run with these `splits` so far.
     pub fn table(&self, splits: &[Ticks]) -> Vec<Split> {
         let mut segments = segments(splits);
-        let named = self.trial.checkpoints().zip(checkpoint_names(self.trial));
+        let named = self.trial.checkpoints().zip(checkpoint_names(&self.trial));
         let lines = named.enumerate().map(|(index, ((course, _), name))| {
             let (time, best) = (splits.get(index).copied(), self.splits.get(index).copied());
             let segment = segments.next().zip(self.segments.get(index));
             Split {
-                course: course.title,
+                course: course.title.clone(),
                 name,
                 time,
                 best,

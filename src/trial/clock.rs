@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::sim::{TICKS_PER_SECOND, Ticks};
+use crate::sim::Ticks;
 
 /// A time that is shown as `9.35` or `1:02.50`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -10,7 +10,7 @@ pub struct Clock(pub Ticks);
 
 impl fmt::Display for Clock {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let total = (u32::from(self.0.0) * 100 + TICKS_PER_SECOND / 2) / TICKS_PER_SECOND;
+        let total = self.0.hundredths();
         let (seconds, hundredths) = (total / 100 % 60, total % 100);
         formatter.pad(&match total / 6000 {
             0 => format!("{seconds}.{hundredths:02}"),

@@ -44,6 +44,12 @@ impl Ghost {
             Trial::Keeper => include_bytes!("../../assets/ghosts/keeper.dragback"),
             Trial::Gauntlet => include_bytes!("../../assets/ghosts/gauntlet.dragback"),
             Trial::Tour => include_bytes!("../../assets/ghosts/tour.dragback"),
+            Trial::Hairpins => include_bytes!("../../assets/ghosts/hairpins.dragback"),
+            Trial::Needle => include_bytes!("../../assets/ghosts/needle.dragback"),
+            Trial::Pinball => include_bytes!("../../assets/ghosts/pinball.dragback"),
+            Trial::Sniper => include_bytes!("../../assets/ghosts/sniper.dragback"),
+            Trial::Ambush => include_bytes!("../../assets/ghosts/ambush.dragback"),
+            Trial::Counter => include_bytes!("../../assets/ghosts/counter.dragback"),
         })?)
     }
 
@@ -70,7 +76,8 @@ impl Ghost {
 
     /// Whether it is on the same course as `run`. In the tour, it may be a course ahead or behind.
     pub fn is_beside(&self, run: &Run) -> bool {
-        (self.state.run(self.setup())).is_some_and(|own| own.course() == run.course())
+        let is_single = run.trial().courses().len() == 1;
+        (self.state.run(self.setup())).is_some_and(|own| is_single || own.course() == run.course())
     }
 
     /// Where it has got to.

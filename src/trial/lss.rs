@@ -6,7 +6,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::{Bests, RunResult, checkpoint_names};
-use crate::sim::{TICKS_PER_SECOND, Ticks, Trial};
+use crate::sim::{TICKS_PER_SECOND, Ticks, Track};
 
 type Xml = Writer<Vec<u8>>;
 
@@ -62,12 +62,10 @@ fn write_run(xml: &mut Xml, bests: &Bests, category: &str, runner: Option<&str>)
         xml.create_element("Variables").write_empty()?;
         let Some(runner) = runner else { return Ok(()) };
         write_within(xml, "CustomVariables", |xml| {
-            // XML has no way to write these characters, escaped or not.
-            let is_unwritable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
             let variable = xml
                 .create_element("Variable")
                 .with_attribute(("name", "Runner"));
-            variable.write_text_content(BytesText::new(&runner.replace(is_unwritable, "")))?;
+            variable.write_text_content(writable(runner))?;
             Ok(())
         })
     })?;
@@ -75,7 +73,7 @@ fn write_run(xml: &mut Xml, bests: &Bests, category: &str, runner: Option<&str>)
     write_text(xml, "AttemptCount", "0")?;
     xml.create_element("AttemptHistory").write_empty()?;
     write_within(xml, "Segments", |xml| {
-        segment_names(bests.trial)
+        segment_names(&bests.trial)
             .enumerate()
             .try_for_each(|(index, name)| {
                 let (split, best) = (bests.splits.get(index), bests.segments.get(index));
@@ -87,7 +85,7 @@ fn write_run(xml: &mut Xml, bests: &Bests, category: &str, runner: Option<&str>)
 }
 
 /// In the tour, each course is a section in the notation of LiveSplit's subsplits.
-fn segment_names(trial: Trial) -> impl Iterator<Item = String> {
+fn segment_names(trial: &Track) -> impl Iterator<Item = String> {
     let named = trial.checkpoints().zip(checkpoint_names(trial));
     named.map(move |((course, index), name)| match trial.courses() {
         [_] => name,
@@ -130,10 +128,14 @@ fn write_time(xml: &mut Xml, time: Option<&Ticks>) -> io::Result<()> {
     write_text(xml, "GameTime", &text)
 }
 
+/// `text` without the characters that XML has no way to write, escaped or not.
+fn writable(text: &str) -> BytesText<'static> {
+    let is_unwritable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    BytesText::new(&text.replace(is_unwritable, "")).into_owned()
+}
+
 fn write_text(xml: &mut Xml, tag: &str, text: &str) -> io::Result<()> {
-    (xml.create_element(tag)
-        .write_text_content(BytesText::new(text)))
-    .map(drop)
+    (xml.create_element(tag).write_text_content(writable(text))).map(drop)
 }
 
 fn write_within(

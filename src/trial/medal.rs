@@ -1,10 +1,14 @@
-//! The three medals, and the times that earn them. `docs/trials.md` says how the times were set.
+//! The medals, and the times that earn them. `docs/trials.md` says how the times were set.
 
 use std::fmt;
 
 use serde::Serialize;
 
-use crate::sim::{Rules, TICKS_PER_SECOND, Ticks, Trial};
+use crate::replay::Replay;
+use crate::sim::{Course, TICKS_PER_SECOND, Ticks, Track, Trial};
+
+/// Bronze, silver and gold on a player's course, as percentages of the author's time.
+const SHARES: [u32; 3] = [180, 135, 110];
 
 /// A better medal is the greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -16,50 +20,53 @@ pub enum Medal {
     Silver,
     /// For a clean run on a good line.
     Gold,
+    /// For beating the author.
+    Author,
 }
 
 impl Medal {
     /// Every medal, from the easiest.
-    pub const ALL: [Self; 3] = [Self::Bronze, Self::Silver, Self::Gold];
+    pub const ALL: [Self; 4] = [Self::Bronze, Self::Silver, Self::Gold, Self::Author];
 
-    /// The slowest time that earns it under the current rules.
-    pub fn time(self, trial: Trial) -> Ticks {
-        self.time_under(Rules::CURRENT, trial)
+    /// The slowest time that earns it, if `track` has it.
+    pub fn time(self, track: &Track) -> Option<Ticks> {
+        match self {
+            Self::Author => Some(Ticks(track.author()?.0 - 1)),
+            _ => Some(track.medals()?[self as usize]),
+        }
     }
 
-    /// Released times never change, because a stored run keeps the medal that it earned.
-    fn time_under(self, rules: Rules, trial: Trial) -> Ticks {
-        let seconds = match rules {
-            Rules::V1 | Rules::V2 => match trial {
-                Trial::Slalom => [22, 15, 12],
-                Trial::Walls => [25, 14, 11],
-                Trial::Targets => [25, 14, 9],
-                Trial::Curl => [35, 14, 8],
-                Trial::Keeper => [40, 15, 8],
-                Trial::Gauntlet => [30, 16, 12],
-                Trial::Tour => [170, 95, 65],
-            },
-        };
-        Ticks(seconds[self as usize] * TICKS_PER_SECOND as u16)
+    /// The best medal that `time` earns.
+    pub fn earned(track: &Track, time: Ticks) -> Option<Self> {
+        (Self::ALL.into_iter()).rfind(|medal| Some(time) <= medal.time(track))
     }
 
-    /// The best medal that `time` earns under the current rules.
-    pub fn earned(trial: Trial, time: Ticks) -> Option<Self> {
-        Self::earned_under(Rules::CURRENT, trial, time)
+    /// The easiest medal that a best of `time` has not earned yet, and its time.
+    pub fn next(track: &Track, time: Option<Ticks>) -> Option<(Self, Ticks)> {
+        let earned = time.and_then(|time| Self::earned(track, time));
+        let mut harder = Self::ALL.into_iter().filter(|&it| Some(it) > earned);
+        harder.find_map(|medal| Some((medal, medal.time(track)?)))
     }
+}
 
-    /// The best medal that `time` earns under `rules`.
-    pub fn earned_under(rules: Rules, trial: Trial, time: Ticks) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .rfind(|medal| time <= medal.time_under(rules, trial))
-    }
+/// Bronze, silver and gold for a course on which a good run takes `time`, rounded up to half seconds.
+pub(super) fn times_for(time: Ticks) -> [Ticks; 3] {
+    SHARES.map(|share| {
+        let ticks = (u32::from(time.0) * share / 100).next_multiple_of(TICKS_PER_SECOND / 2);
+        Ticks(ticks.min(Trial::TIME_LIMIT.0.into()) as u16)
+    })
+}
 
-    /// The easiest medal that a best of `time` has not earned yet.
-    pub fn next(trial: Trial, time: Option<Ticks>) -> Option<Self> {
-        let earned = time.and_then(|time| Self::earned(trial, time));
-        Self::ALL.into_iter().find(|&medal| Some(medal) > earned)
-    }
+/// `run` as the author's run of its course, whose medals it sets. `None` unless it is a standard run
+/// that finishes a player's course.
+pub fn as_authors_run(run: &Replay) -> Option<Replay> {
+    let result = super::RunResult::of(run).ok()?;
+    let time = result.time().filter(|_| result.is_standard())?;
+    Some(run.on_course(Course {
+        medals: Some(times_for(time)),
+        author: Some(time),
+        ..result.trial().custom()?.clone()
+    }))
 }
 
 impl fmt::Display for Medal {
@@ -68,6 +75,7 @@ impl fmt::Display for Medal {
             Self::Bronze => "bronze",
             Self::Silver => "silver",
             Self::Gold => "gold",
+            Self::Author => "author",
         })
     }
 }

@@ -18,17 +18,31 @@
 
 mod bests;
 mod clock;
+mod compare;
+mod daily;
+mod fingerprint;
 mod ghost;
+mod live_split;
 mod lss;
 mod medal;
+mod newcomer;
 mod records;
 mod result;
+mod search;
+mod shelf;
 #[cfg(test)]
 mod tests;
 
 pub use bests::{Bests, Improvement, Split};
 pub use clock::{Clock, Gap};
+pub use compare::{RacingLine, Segment, compare};
+pub use daily::{daily, day_of};
+pub use fingerprint::Fingerprint;
 pub use ghost::Ghost;
-pub use medal::Medal;
+pub use live_split::LiveSplit;
+pub use medal::{Medal, as_authors_run};
+pub use newcomer::Newcomer;
 pub use records::{Records, Skipped, Submitted};
 pub use result::{RunError, RunResult, checkpoint_names};
+pub use search::{Improver, Search, scripted_run};
+pub use shelf::{CourseFileError, Shelf, open_course, read_course};

@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Bests, Clock, Improvement, Medal, RunError, RunResult};
 use crate::replay::{MAX_FILE_BYTES, ReadError, Replay};
-use crate::sim::{Setup, Trial};
+use crate::sim::{Setup, Track};
 use crate::store;
 
 /// This many of the fastest runs are kept, so that losing the best one's file leaves the next.
@@ -74,14 +74,15 @@ pub struct Submitted {
 
 impl Records {
     /// Reads the records of `trial` under the data folder. See [`Records::skipped`] for any trouble.
-    pub fn open(data_dir: &Path, trial: Trial) -> Self {
-        Self::open_for(data_dir, trial, Setup::for_trial(trial))
+    pub fn open(data_dir: &Path, trial: impl Into<Track>) -> Self {
+        let trial = trial.into();
+        Self::open_for(data_dir, trial.clone(), Setup::for_trial(trial))
     }
 
     /// As [`Records::open`], in a game whose standard setup for `trial` is `current`.
-    pub(super) fn open_for(data_dir: &Path, trial: Trial, current: Setup) -> Self {
+    pub(super) fn open_for(data_dir: &Path, trial: Track, current: Setup) -> Self {
         let mut records = Self {
-            folder: data_dir.join("records").join(trial.name()),
+            folder: data_dir.join("records").join(trial.key()),
             current,
             runs: Vec::new(),
             outdated: Vec::new(),
@@ -131,10 +132,8 @@ impl Records {
     }
 
     fn count(&mut self, replay: &Replay, result: &RunResult) -> Result<Improvement, RunError> {
-        let (found, wanted) = (result.trial(), self.bests.trial);
-        if found != wanted {
-            Err(RunError::OtherTrial { found, wanted })
-        } else if !result.is_standard() {
+        result.check_track(&self.bests.trial)?;
+        if !result.is_standard() {
             Err(RunError::NotStandard)
         } else if self.is_current(replay) || self.has_same_splits_now(replay, result) {
             Ok(self.bests.add(result))
@@ -228,11 +227,9 @@ impl Records {
         self.runs.iter().find(is_best).map(|run| &run.replay)
     }
 
-    /// The best medal of the runs that stand. Each keeps the one that its own rules gave it.
+    /// The medal of the personal best.
     pub fn medal(&self) -> Option<Medal> {
-        let earned = self.runs.iter().filter_map(|run| run.result.medal());
-        let now = (self.bests.time()).and_then(|time| Medal::earned(self.bests.trial, time));
-        earned.chain(now).max()
+        Medal::earned(&self.bests.trial, self.bests.time()?)
     }
 
     /// The best medal that any run has earned, whether or not it still stands.

@@ -2,7 +2,7 @@
 
 use super::Medal;
 use crate::replay::{PlayError, ReadError, Replay};
-use crate::sim::{Rules, State, Ticks, Trial};
+use crate::sim::{Rules, State, Ticks, Track};
 
 /// Why a replay gives no result or no record.
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +15,7 @@ pub enum RunError {
     #[error("a match, not a run of a time trial")]
     Match,
     #[error("a run of {found}, not of {wanted}")]
-    OtherTrial { found: Trial, wanted: Trial },
+    OtherTrial { found: Track, wanted: Track },
     #[error("not a standard run: it has other tuning, or is edited, tool-assisted or a bot's")]
     NotStandard,
     #[error("a run under rules version {0}, whose inputs now give other times")]
@@ -26,7 +26,7 @@ pub enum RunError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RunResult {
     rules: Rules,
-    trial: Trial,
+    trial: Track,
     splits: Vec<Ticks>,
     time: Option<Ticks>,
     is_standard: bool,
@@ -43,7 +43,7 @@ impl RunResult {
 
     /// The result, and the state after the last row.
     pub(super) fn with_end(replay: &Replay) -> Result<(Self, State), RunError> {
-        let trial = replay.setup().trial().ok_or(RunError::Match)?;
+        let trial = replay.setup().trial().cloned().ok_or(RunError::Match)?;
         let end = replay.verify()?;
         let run = end.run(replay.setup()).ok_or(RunError::Match)?;
         let result = Self {
@@ -62,8 +62,18 @@ impl RunResult {
     }
 
     /// What was run.
-    pub fn trial(&self) -> Trial {
-        self.trial
+    pub fn trial(&self) -> &Track {
+        &self.trial
+    }
+
+    /// Checks that it is a run of `wanted`, or of a course with the same layout.
+    ///
+    /// # Errors
+    /// If it is not.
+    pub fn check_track(&self, wanted: &Track) -> Result<(), RunError> {
+        let (found, wanted) = (self.trial.clone(), wanted.clone());
+        let is_same = found.key() == wanted.key();
+        (is_same.then_some(())).ok_or(RunError::OtherTrial { found, wanted })
     }
 
     /// The clock at each checkpoint that was passed.
@@ -81,9 +91,9 @@ impl RunResult {
         self.time
     }
 
-    /// The medal that the time is worth under its own rules, whether or not the run is standard.
+    /// The medal that the time is worth, whether or not the run is standard.
     pub fn medal(&self) -> Option<Medal> {
-        Medal::earned_under(self.rules, self.trial, self.time()?)
+        Medal::earned(&self.trial, self.time()?)
     }
 
     /// Whether it may count as a record: see [`Replay::is_standard`].
@@ -98,7 +108,7 @@ pub(super) fn segments(splits: &[Ticks]) -> impl Iterator<Item = Ticks> {
 }
 
 /// What each checkpoint of `trial` is called on its course, such as "Gate 3".
-pub fn checkpoint_names(trial: Trial) -> impl Iterator<Item = String> {
+pub fn checkpoint_names(trial: &Track) -> impl Iterator<Item = String> {
     trial
         .checkpoints()
         .map(|(course, index)| format!("{} {}", course.checkpoints[index].task.noun(), index + 1))

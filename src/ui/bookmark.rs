@@ -47,7 +47,7 @@ impl Bookmark {
         };
         let (replay, place) = match AppMode::of(world) {
             _ if RoomKind::of(world) == RoomKind::Online => return None,
-            AppMode::Off | AppMode::Title => return None,
+            AppMode::Off | AppMode::Title | AppMode::Editor => return None,
             AppMode::Match => {
                 let history = world.resource::<Machine>().current()?.history();
                 (so_far(history.replay(), history.state()), playing()?)
@@ -78,7 +78,7 @@ impl Bookmark {
         let Ok(replay) = Replay::from_bytes(&self.replay) else {
             return;
         };
-        match (self.place, replay.setup().trial()) {
+        match (self.place, replay.setup().trial().cloned()) {
             (Place::Watching { name, tick }, _) => {
                 watch_replay(world, &name, replay);
                 if let Some(mut viewer) = world.get_resource_mut::<Viewer>() {
@@ -89,7 +89,7 @@ impl Bookmark {
             (Place::Playing(seat), _) => {
                 let end = replay.end();
                 watch_replay(world, "the match", replay);
-                take_over::play_on(world, (end, seat, OtherSeats::Bots));
+                take_over::play_on(world, (end, seat, OtherSeats::Bots), false);
             }
             (Place::Trial, Some(trial)) => super::start_trial(world, trial, None, None),
             (Place::Trial, None) => {}

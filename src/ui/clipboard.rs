@@ -19,14 +19,18 @@ pub fn copy(world: &mut World, text: &str) -> bool {
 
 /// The start of the text on the clipboard, or nothing.
 pub fn paste(world: &mut World) -> String {
-    let text = cfg_select! {
-        target_family = "wasm" => {{
+    paste_all(world).trim().chars().take(MAX_CHARS).collect()
+}
+
+/// The text on the clipboard, however long.
+pub fn paste_all(world: &mut World) -> String {
+    cfg_select! {
+        target_family = "wasm" => {
             _ = world;
             crate::browser::paste()
-        }}
+        }
         _ => (world.resource_mut::<bevy::prelude::Clipboard>().fetch_text().poll_result())
             .and_then(Result::ok)
             .unwrap_or_default(),
-    };
-    text.trim().chars().take(MAX_CHARS).collect()
+    }
 }

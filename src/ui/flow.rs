@@ -50,13 +50,29 @@ pub enum Screen {
     Replay,
     /// Choosing several of them.
     SelectReplays,
+    /// Which of them are listed, and in what order.
+    SortReplays,
     Delete,
     Viewer,
     ViewerMenu,
     TakeOver,
     Trials,
+    /// The player's own courses, and what to do with one.
+    Courses,
+    Course,
+    Board,
+    Editor,
+    AddPiece,
+    EditorMenu,
     /// After a time trial or a take-over.
     Finish,
+}
+
+impl Screen {
+    /// Whether it has no list, and gives presses a meaning of its own.
+    pub fn has_shortcuts(self) -> bool {
+        matches!(self, Self::Viewer | Self::Editor)
+    }
 }
 
 /// The screen that is up, and those that are under it.
@@ -156,7 +172,12 @@ pub fn plugin(app: &mut App) {
         let remember = |mut flow: ResMut<Flow>| flow.beneath = (flow.base, flow.opened.clone());
         app.add_systems(OnExit(mode), remember);
     }
-    for mode in [AppMode::Trial, AppMode::TakeOver, AppMode::Replay] {
+    for mode in [
+        AppMode::Trial,
+        AppMode::TakeOver,
+        AppMode::Replay,
+        AppMode::Editor,
+    ] {
         app.add_systems(OnEnter(mode), |mut flow: ResMut<Flow>| flow.opened.clear());
     }
 }
@@ -168,6 +189,7 @@ fn decide(world: &mut World) {
             AppMode::Title => Screen::Title,
             AppMode::Match => room_screen(world, &mut flow),
             AppMode::Replay => Screen::Viewer,
+            AppMode::Editor => Screen::Editor,
             _ if world.resource::<Solo>().over_for() > Some(FINISH_PAUSE) => Screen::Finish,
             AppMode::Trial | AppMode::TakeOver => Screen::Match,
         };

@@ -5,6 +5,7 @@ mod clipboard;
 mod devices;
 #[cfg(target_family = "wasm")]
 mod download;
+mod editor;
 mod flow;
 mod handheld;
 mod hints;
@@ -16,6 +17,7 @@ mod page;
 mod progress;
 mod screens;
 mod settings;
+mod sharing;
 mod space;
 mod statistics;
 mod survey;
@@ -36,9 +38,12 @@ pub use download::download;
 pub use flow::{Flow, leave, offer_quick_match, pause, show_title};
 pub use screens::{ThisPage, follow_link};
 pub use settings::{Internet, Settings};
+pub use sharing::open_link;
 pub use survey::{Piece, survey};
 pub use trial::{Finished, TrialTuning, offer_trials, start_trial};
-pub use viewer::{watch, watch_replay};
+#[cfg(not(target_family = "wasm"))]
+pub use viewer::{ClipFile, Filming};
+pub use viewer::{MAX_RIVALS, compare_with, watch, watch_outside, watch_replay};
 pub use window::{WindowError, window_app};
 
 use crate::view::ViewSystems;
@@ -82,5 +87,6 @@ fn plugin(app: &mut App) {
         overlay::plugin,
         viewer::plugin,
         trial::plugin,
+        editor::plugin,
     ));
 }

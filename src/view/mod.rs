@@ -17,17 +17,17 @@ pub use paint::figure::Likeness;
 pub use paint::gauges::skill_readiness;
 pub use paint::ghosts::Ghosts;
 pub use paint::outlines::Outlines;
+pub use paint::plan::Plan;
 pub use paint::venue::Venue;
 pub use render::detail::Detail;
 pub use render::portraits::{PORTRAIT_M, Portraits};
-pub use scene::camera::{Angle, Framing};
+pub use scene::camera::{Angle, Framing, Projection};
 pub use scene::slow_motion::Reel;
 pub use scene::stage::Stage;
 
 use crate::drive::AppMode;
 use crate::roster::MachineId;
 use paint::labels::Labels;
-use scene::camera::Projection;
 use scene::effects::Effects;
 use scene::motion::Motion;
 

@@ -5,6 +5,7 @@
 //! | `CODE` | On the server that the page came from |
 //! | `via=…` | Met through Nostr relays |
 //! | `join=INVITE` | On another server |
+//! | `replay=…` | No room, but a replay to watch |
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -27,8 +28,11 @@ struct Visit {
     entry: RoomEntry,
 }
 
-/// Enters the room that the page was opened for.
+/// Enters the room that the page was opened for, or shows the replay.
 pub fn follow_fragment(world: &mut World, fragment: &str) {
+    if crate::replay::Link::is_in(fragment) {
+        return ui::open_link(world, fragment);
+    }
     let (page, home) = (
         &world.resource::<ThisPage>().0,
         &world.resource::<HomeServer>().0,

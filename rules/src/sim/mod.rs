@@ -67,7 +67,8 @@ mod time;
 pub use abilities::wall::Wall;
 pub use aim::receiver as pass_receiver;
 pub use course::{
-    Checkpoint, Course, Cue, Prop, PropKind, PropStatus, Run, RunStatus, Span, Task, Trial,
+    Checkpoint, Course, CourseError, CourseFault, Cue, Prop, PropKind, PropStatus, Run, RunStatus,
+    Span, Task, Track, Trial, is_plain_line,
 };
 pub use enums::{UnknownName, named_enum};
 pub use event::{Contact, Event, EventKind, Events, Foul, Surface};

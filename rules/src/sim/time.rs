@@ -72,11 +72,29 @@ impl fmt::Display for Tick {
 }
 
 /// A short duration, or a timer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable, Serialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
 #[repr(transparent)]
 pub struct Ticks(pub u16);
 
 impl Ticks {
+    /// In hundredths of a second, to the nearest. That is enough to tell any two apart.
+    pub fn hundredths(self) -> u32 {
+        (u32::from(self.0) * 100 + TICKS_PER_SECOND / 2) / TICKS_PER_SECOND
+    }
+
     /// No time, or a timer that has run out.
     pub const ZERO: Self = Self(0);
 

@@ -1,6 +1,8 @@
 //! A file for each command, with its flags and its `run`.
 
 pub(super) mod bench;
+#[cfg(any(feature = "game", feature = "server"))]
+pub(super) mod board;
 #[cfg(feature = "game")]
 pub(super) mod film;
 #[cfg(feature = "game")]

@@ -16,6 +16,8 @@ use bevy::prelude::*;
 
 use super::scope::{RemoveOnExit, switch};
 use super::{DriveSystems, Freeze, Machine, Pads, Presentation, RoomKind, Solo, Viewer};
+use crate::sim::{self, Setup};
+use crate::snapshot::Snapshot;
 
 /// What the app is doing. It is in exactly one mode, and a mode's resources go when it is left.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -33,6 +35,8 @@ pub enum AppMode {
     TakeOver,
     /// Watching a replay.
     Replay,
+    /// Making a course, in which nothing plays.
+    Editor,
 }
 
 impl AppMode {
@@ -73,8 +77,31 @@ pub fn start_solo(world: &mut World, mode: AppMode, solo: Solo) {
 /// Shows a replay.
 pub fn start_replay(world: &mut World, viewer: Viewer) {
     switch(world, AppMode::Replay);
-    world.insert_resource(viewer.presentation());
+    change_replay(world, viewer);
+}
+
+/// Shows another replay in place of the one that is being watched.
+pub fn change_replay(world: &mut World, viewer: Viewer) {
+    cut_to(world, viewer.presentation());
     world.insert_resource(viewer);
+}
+
+/// Enters the mode in which the picture is whatever [`show_still`] says.
+pub fn start_editor(world: &mut World) {
+    switch(world, AppMode::Editor);
+}
+
+/// Shows one state.
+pub fn show_still(world: &mut World, setup: Setup, state: sim::State) {
+    let mut snapshot = Snapshot::new(&setup);
+    snapshot.state = state;
+    cut_to(world, Presentation::detached(setup, default(), snapshot));
+}
+
+/// The view eases nothing from the last frame when the [`Presentation`] is a new one.
+fn cut_to(world: &mut World, presentation: Presentation) {
+    world.remove_resource::<Presentation>();
+    world.insert_resource(presentation);
 }
 
 /// Shows the room's match, lobby or results.

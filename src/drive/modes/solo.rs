@@ -11,9 +11,9 @@ use bevy::prelude::*;
 use crate::drive::record::ReplayFile;
 use crate::drive::{Pads, Presentation, Saves};
 use crate::net::TICK;
-use crate::replay::{Note, Replay, Timeline};
+use crate::replay::{Day, Note, Replay, Timeline};
 use crate::roster::{MachineId, Name, Occupant, Person, Roster};
-use crate::sim::{Options, Row, Seat, Setup, State, Tick, Trial, Tuning};
+use crate::sim::{Options, Row, Seat, Setup, State, Tick, Track, Trial, Tuning};
 use crate::snapshot::Snapshot;
 
 /// Who plays the other seats after a take-over.
@@ -61,19 +61,22 @@ impl Solo {
     }
 
     /// A run of `trial` by `name`. It is not written anywhere.
-    pub fn run(trial: Trial, tuning: Tuning, name: Name) -> Self {
+    pub fn run(trial: Track, tuning: Tuning, name: Name) -> Self {
         let mut setup = Setup::for_trial(trial);
         setup.tuning = tuning;
         let snapshot = Snapshot::new(&setup);
-        Self::new(Replay::new(setup), snapshot, Some((Trial::RUNNER, name)))
+        let mut replay = Replay::new(setup);
+        replay.note(Note::Dated(Day::today()));
+        Self::new(replay, snapshot, Some((Trial::RUNNER, name)))
     }
 
-    /// `name` plays on in `seat` from `tick`, and the result grows as a new file in `folder`.
+    /// `name` plays on in `seat` from `tick`, and the result grows as a new file in `folder`,
+    /// if there is one.
     pub fn take_over(
         original: &Timeline,
         (tick, seat, others): (Tick, Seat, OtherSeats),
         name: Name,
-        folder: PathBuf,
+        folder: Option<PathBuf>,
     ) -> Self {
         let mut replay = original.replay().taken_over(tick, seat);
         let mut snapshot = Snapshot::new(replay.setup());
@@ -90,7 +93,7 @@ impl Solo {
         Self {
             script,
             start: TakeOverStart::LettingGo,
-            file: Some(ReplayFile::in_folder(folder)),
+            file: folder.map(ReplayFile::in_folder),
             ..Self::new(replay, snapshot, Some((seat, name)))
         }
     }

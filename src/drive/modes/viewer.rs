@@ -8,6 +8,7 @@ use crate::sim::{Seat, TICKS_PER_SECOND, Tick};
 use crate::snapshot::Snapshot;
 
 const SPEEDS: [f32; 8] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
+const TRUE_SPEED: usize = 3;
 /// Above this speed, sounds and sparks would only be noise.
 const LOUD_SPEED: f32 = 2.0;
 /// After a seek further than this, the camera cuts to the new place and does not glide there.
@@ -64,6 +65,7 @@ impl Viewer {
     pub fn new(name: String, analysis: Analysis) -> Self {
         let (replay, mut seats) = (analysis.replay(), analysis.replay().setup().seats());
         let roster = replay.roster_at(replay.end());
+        let start = f64::from(replay.start().0);
         Self {
             name,
             focus: seats.find(|&seat| roster.occupant(seat).person().is_some()),
@@ -71,10 +73,10 @@ impl Viewer {
             unkept_file: None,
             is_reversed: false,
             is_playing: true,
-            speed: SPEEDS.partition_point(|&speed| speed < 1.0),
+            speed: TRUE_SPEED,
             repeat: Repeat::Off,
-            position: 0.0,
-            shown_at: 0.0,
+            position: start,
+            shown_at: start,
             is_cut_due: false,
         }
     }
@@ -82,6 +84,35 @@ impl Viewer {
     /// The tick that is on show.
     pub fn tick(&self) -> Tick {
         Tick(self.position.ceil() as u32)
+    }
+
+    /// The same viewer on another version of its replay, at the same place.
+    #[must_use]
+    pub fn with(mut self, analysis: Analysis) -> Self {
+        self.analysis = analysis;
+        self.seek(self.tick());
+        self.focus = (self.focus).filter(|&it| {
+            self.analysis
+                .replay()
+                .setup()
+                .seats()
+                .any(|seat| seat == it)
+        });
+        if matches!(self.repeat, Repeat::From(last) | Repeat::Between(_, last) if last > self.end())
+        {
+            self.repeat = Repeat::Off;
+        }
+        self
+    }
+
+    /// Goes back to playing forward at true speed, with no loop.
+    pub fn reset_playback(&mut self) {
+        (self.speed, self.is_reversed, self.repeat) = (TRUE_SPEED, false, Repeat::Off);
+    }
+
+    /// The first tick, which is not 0 in an excerpt.
+    pub fn start(&self) -> Tick {
+        self.analysis.replay().start()
     }
 
     /// The last tick.
@@ -104,14 +135,14 @@ impl Viewer {
         self.is_playing = true;
         match self.is_reversed {
             false if self.tick() == self.end() => self.seek(Tick(0)),
-            true if self.tick() == Tick(0) => self.seek(self.end()),
+            true if self.tick() == self.start() => self.seek(self.end()),
             _ => {}
         }
     }
 
-    /// Goes to `tick`, or to the end if that is sooner.
+    /// Goes to `tick`, or to the nearest that the replay has.
     pub fn seek(&mut self, tick: Tick) {
-        let tick = tick.min(self.end());
+        let tick = tick.clamp(self.start(), self.end());
         self.is_cut_due |= tick.0.abs_diff(self.tick().0) > CUT_TICKS;
         self.position = tick.0.into();
     }
@@ -150,7 +181,7 @@ impl Viewer {
     fn advance(&mut self, seconds: f32) {
         let (from, to) = match self.repeat {
             Repeat::Between(from, to) => (from, to),
-            _ => (Tick(0), self.end()),
+            _ => (self.start(), self.end()),
         };
         let ticks = f64::from(seconds * self.speed() * TICKS_PER_SECOND as f32);
         let (next, start, finish) = match self.is_reversed {

@@ -1,5 +1,6 @@
 //! The real network: websockets to a server or to Nostr relays, and a WebRTC connection to each peer.
 
+mod board;
 mod connection;
 mod doctor;
 mod link;
@@ -10,6 +11,7 @@ mod platform;
 mod queue;
 mod signalling;
 
+pub use board::BoardQuestion;
 pub use doctor::{Check, Doctor};
 pub use mesh::Mesh;
 pub use queue::Queue;

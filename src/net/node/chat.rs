@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::{Node, Notice};
 use crate::net::Rate;
 use crate::net::wire::ReliableMessage;
-use crate::roster::{MachineId, is_plain_line};
+use crate::roster::MachineId;
 use crate::sim::Seat;
+use crate::sim::is_plain_line;
 
 /// How often one seat may speak. The sender and each receiver all enforce it.
 const CHAT_RATE: Rate = Rate {

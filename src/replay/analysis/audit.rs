@@ -9,6 +9,9 @@ use crate::replay::{Note, Replay};
 use crate::roster::Occupant;
 use crate::sim::{Button, Input, Seat, TICKS_PER_SECOND, Tick};
 
+/// The most presses in a second that hands reach. One finger manages about 14, and two share the work.
+const MOST_PRESSES: u32 = 25;
+
 /// How a replay was made, as far as its file tells.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Audit {
@@ -22,6 +25,8 @@ pub struct Audit {
     pub edits: Vec<Edit>,
     /// See [`Replay::is_tool_assisted`].
     pub tool_assisted: bool,
+    /// If it is an excerpt, the tick that it starts from.
+    pub excerpt_from: Option<Tick>,
     /// Each time that the game stood still.
     pub pauses: Vec<Pause>,
     /// The first player's name on each machine that signed the result.
@@ -104,10 +109,16 @@ impl Audit {
             tuning: (changes.map(|(name, value)| (name, value.to_fixed().to_num()))).collect(),
             edits: edits.collect(),
             tool_assisted: replay.is_tool_assisted(),
+            excerpt_from: replay.is_excerpt().then(|| replay.start()),
             pauses: replay.pauses().map(pause).collect(),
             peak_presses: peak(replay, presses),
             peak_changes: peak(replay, |_, _| 1),
         }
+    }
+
+    /// Whether someone pressed buttons faster than hands can, for a whole second.
+    pub fn is_superhuman(&self) -> bool {
+        (self.peak_presses).is_some_and(|peak| peak.per_second > MOST_PRESSES)
     }
 
     /// A short label for each thing that keeps the replay from being standard.
@@ -116,6 +127,7 @@ impl Audit {
             (!self.tuning.is_empty(), "changed tuning"),
             (!self.edits.is_empty(), "edited"),
             (self.tool_assisted, "tool-assisted"),
+            (self.excerpt_from.is_some(), "excerpt"),
         ];
         (marks.into_iter()).filter_map(|(applies, mark)| applies.then_some(mark))
     }
@@ -193,6 +205,9 @@ impl fmt::Display for Audit {
                 write!(f, "\n  Most {what} in a second: {rate}")?;
                 write!(f, ", by seat {seat} up to tick {tick}")?;
             }
+        }
+        if self.is_superhuman() {
+            write!(f, "\n  FLAGGED: no hand presses that fast")?;
         }
         Ok(())
     }

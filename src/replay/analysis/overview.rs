@@ -1,8 +1,16 @@
 //! Everything that the viewer shows about a replay as a whole. It is gathered by playing the replay
 //! once.
 
-use crate::replay::{Audit, Maps, PlayError, Replay, Stats, Timeline, metres};
-use crate::sim::{Contest, Cue, Event, State, Team, Tick};
+use std::fmt::Display;
+
+use crate::replay::{
+    Audit, CHAT_CHARS, Link, LinkError, Maps, PlayError, Replay, Stats, Timeline, metres,
+};
+use crate::sim::{Contest, Cue, Event, State, TICKS_PER_SECOND, Team, Tick};
+
+/// A goal is shown from this long before it until this long after.
+const BUILD_UP_TICKS: u32 = 8 * TICKS_PER_SECOND;
+const AFTERMATH_TICKS: u32 = 2 * TICKS_PER_SECOND;
 
 /// A moment that is marked on the timeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +62,8 @@ impl Analysis {
         let ball = |State { ball, .. }: &State| {
             [ball.position.x, ball.position.y, ball.height].map(metres)
         };
-        let (mut ball_path, mut claimed) = (vec![ball(&State::new(&setup))], Vec::new());
+        let mut ball_path = vec![ball(&replay.first_state()); replay.start().index() + 1];
+        let mut claimed = Vec::new();
 
         let timeline = Timeline::new(replay, |state, events| {
             stats.record(&setup, state, events);
@@ -96,6 +105,42 @@ impl Analysis {
     /// What is being studied.
     pub fn replay(&self) -> &Replay {
         self.timeline.replay()
+    }
+
+    /// The goal of a match that is being built up to, or celebrated, at `tick`.
+    pub fn goal_near(&self, tick: Tick) -> Option<Tick> {
+        let is_match = self.replay().setup().trial().is_none();
+        let goals = (self.highlights.iter()).filter(|it| matches!(it.1, Highlight::Goal(_)));
+        let is_near = |&goal: &Tick| Self::around_goal(goal).contains(&tick) && is_match;
+        goals.map(|it| it.0).find(is_near)
+    }
+
+    /// The stretch that shows the goal at this tick.
+    pub fn around_goal(goal: Tick) -> std::ops::RangeInclusive<Tick> {
+        goal.before(BUILD_UP_TICKS)..=goal.after(AFTERMATH_TICKS)
+    }
+
+    /// A link to the goal at this tick, with as much of its build-up as fits a chat message.
+    ///
+    /// # Errors
+    /// As [`Link::write`].
+    pub fn link_to_goal(
+        &self,
+        goal: Tick,
+        page: Option<impl Display>,
+    ) -> Result<String, LinkError> {
+        let (mut from, to) = Self::around_goal(goal).into_inner();
+        loop {
+            let part = self
+                .replay()
+                .stretch(from, to)
+                .or(Err(LinkError::Damaged))?;
+            let link = Link::write(&part, from, page.as_ref())?;
+            from = from.after(TICKS_PER_SECOND);
+            if link.len() <= CHAT_CHARS || from >= goal {
+                return Ok(link);
+            }
+        }
     }
 
     /// The latest contested ball at `tick` or in the `ticks` before it.

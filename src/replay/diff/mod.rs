@@ -87,8 +87,12 @@ impl<'a> RecordedStates<'a> {
         let mut checksums = BTreeMap::from_iter(replay.checks.iter().copied());
         checksums.extend(states.iter().map(|(&tick, it)| (tick, it.checksum())));
 
-        let (mut state, mut sound_until) = (State::new(&replay.setup), Tick(0));
-        for (tick, row) in (1..).map(Tick).zip(&replay.rows) {
+        let (mut state, mut sound_until) = (replay.first_state(), replay.start());
+        for (tick, row) in (1..)
+            .map(Tick)
+            .zip(&replay.rows)
+            .skip(replay.start().index())
+        {
             step(&mut state, &replay.setup, row);
             match checksums.get(&tick) {
                 Some(&recorded) if recorded != state.checksum() => break,
@@ -119,12 +123,16 @@ impl Divergence {
     pub fn between(both: [&RecordedStates; 2]) -> Self {
         let [first, second] = both.map(|recorded| recorded.replay);
         let setup = &first.setup;
+        let (mut state, mut agreed_at) = (first.first_state(), first.start());
         if *setup != second.setup {
             let fields = setup_differences([setup, &second.setup]);
             return Self::Setup { fields };
+        } else if state != second.first_state() {
+            let fields = Difference::between(&state, &second.first_state());
+            return Self::Setup { fields };
         }
-        let (mut state, mut agreed_at) = (State::new(setup), Tick(0));
-        for (tick, rows) in (1..).map(Tick).zip(first.rows.iter().zip(&second.rows)) {
+        let rows = (1..).map(Tick).zip(first.rows.iter().zip(&second.rows));
+        for (tick, rows) in rows.skip(first.start().index()) {
             if rows.0 != rows.1 {
                 let [a, b] = [rows.0, rows.1].map(|row| {
                     let mut after = state;
@@ -177,8 +185,13 @@ fn setup_differences(setups: [&Setup; 2]) -> Vec<Difference> {
             values: values.map(|value| value.to_string()),
         })
     });
+    let trial = (a.trial() != b.trial()).then(|| Difference {
+        field: "trial".into(),
+        values: setups.map(|setup| setup.trial().map_or("none".into(), |it| it.key())),
+    });
     Difference::between(&a, &b)
         .into_iter()
+        .chain(trial)
         .chain(tuned)
         .collect()
 }

@@ -15,18 +15,18 @@ const STICK: u16 = (1 << STICK_BITS) - 1;
 const MAX_VARINT: usize = 3;
 const DEFLATE_LEVEL: u8 = 9;
 
-/// Consecutive rows. Each column is a zlib stream with one varint for each run.
+/// Consecutive rows, as three columns with a number for each time that a seat held one input.
 #[derive(Serialize, Deserialize)]
-pub(in crate::replay) struct Columns {
-    lengths: Vec<u8>,
+pub(in crate::replay) struct Holds {
+    lengths: Vec<u16>,
     /// Each direction, as its difference from the one before. That packs well, because a stick
     /// mostly moves to a neighbouring direction.
-    sticks: Vec<u8>,
-    buttons: Vec<u8>,
+    sticks: Vec<u16>,
+    buttons: Vec<u16>,
 }
 
-impl Columns {
-    /// Packs `rows`, of which there are at most `u16::MAX`.
+impl Holds {
+    /// Splits `rows`, of which there are at most `u16::MAX`.
     pub(in crate::replay) fn new(rows: &[Row]) -> Self {
         let (mut runs, mut stick) = (Vec::new(), 0);
         for seat in 0..MAX_SEATS {
@@ -37,8 +37,7 @@ impl Columns {
                 stick = bits & STICK;
             }
         }
-        let [lengths, sticks, buttons] =
-            [0, 1, 2].map(|at| deflate(runs.iter().map(|run| run[at])));
+        let [lengths, sticks, buttons] = [0, 1, 2].map(|at| runs.iter().map(|it| it[at]).collect());
         Self {
             lengths,
             sticks,
@@ -46,15 +45,12 @@ impl Columns {
         }
     }
 
-    /// The rows, if the columns hold exactly `ticks` of them. No more is inflated than those need.
-    pub(in crate::replay) fn unpack(&self, ticks: usize) -> Option<Vec<Row>> {
-        let column = |bytes| inflate(bytes, ticks * MAX_SEATS * MAX_VARINT);
-        let lengths = column(&self.lengths)?;
-        let (sticks, buttons) = (column(&self.sticks)?, column(&self.buttons)?);
-        if sticks.len() != lengths.len() || buttons.len() != lengths.len() {
+    /// The rows, if there are exactly `ticks` of them.
+    pub(in crate::replay) fn unpack(self, ticks: usize) -> Option<Vec<Row>> {
+        if self.sticks.len() != self.lengths.len() || self.buttons.len() != self.lengths.len() {
             return None;
         }
-        let mut runs = lengths.into_iter().zip(sticks).zip(buttons);
+        let mut runs = self.lengths.into_iter().zip(self.sticks).zip(self.buttons);
         let (mut rows, mut stick) = (vec![Row::default(); ticks], 0_u16);
         for seat in 0..MAX_SEATS {
             let mut rest = rows.as_mut_slice();
@@ -67,6 +63,29 @@ impl Columns {
             }
         }
         runs.next().is_none().then_some(rows)
+    }
+}
+
+/// The columns of [`Holds`], each as a zlib stream of varints.
+#[derive(Serialize, Deserialize)]
+pub(in crate::replay) struct Columns([Vec<u8>; 3]);
+
+impl Columns {
+    /// Packs `rows`, of which there are at most `u16::MAX`.
+    pub(in crate::replay) fn new(rows: &[Row]) -> Self {
+        let holds = Holds::new(rows);
+        Self([holds.lengths, holds.sticks, holds.buttons].map(|it| deflate(it.into_iter())))
+    }
+
+    /// The rows, if the columns hold exactly `ticks` of them. No more is inflated than those need.
+    pub(in crate::replay) fn unpack(&self, ticks: usize) -> Option<Vec<Row>> {
+        let column = |at: usize| inflate(&self.0[at], ticks * MAX_SEATS * MAX_VARINT);
+        let holds = Holds {
+            lengths: column(0)?,
+            sticks: column(1)?,
+            buttons: column(2)?,
+        };
+        holds.unpack(ticks)
     }
 }
 

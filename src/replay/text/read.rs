@@ -7,11 +7,11 @@ use std::str::FromStr;
 
 use super::reading::{Mistake, decode, expected, find_parameter, set_parameter, without_marks};
 use super::words;
-use crate::replay::{MAX_FILE_BYTES, Note, Replay};
+use crate::replay::{MAX_FILE_BYTES, Note, PlayError, Replay};
 use crate::roster::{Kit, MachineId, Name, Occupant, Person, Roster};
 use crate::sim::{
-    Character, Input, Level, MAX_TICKS, Mode, Options, Row, Rules, Seat, Setup, State, Team, Trial,
-    Tuning,
+    Character, Course, CourseError, Input, Level, MAX_TICKS, Mode, Options, Row, Rules, Seat,
+    Setup, State, Team, Track, Trial, Tuning,
 };
 
 /// The settings that a trial fixes.
@@ -29,7 +29,7 @@ const MATCH_ONLY: [&str; 7] = [
 /// inputs only make sense under the rules that it was written for.
 const UNNAMED_RULES: Rules = Rules::V1;
 
-/// Why a script cannot be read.
+/// Why a script cannot be read or written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum TextError {
@@ -41,6 +41,10 @@ pub enum TextError {
     Empty,
     #[error("line {line}: {mistake}")]
     Line { line: usize, mistake: String },
+    #[error("an excerpt has no text form, because a script starts from the kick-off")]
+    Excerpt,
+    #[error(transparent)]
+    Play(#[from] PlayError),
 }
 
 /// A script, played.
@@ -120,6 +124,8 @@ struct Script {
     /// The line on which each thing was set.
     given: BTreeMap<String, usize>,
     trial: Option<Trial>,
+    /// The lines of a course's file, each with its number in the script.
+    course: Vec<(usize, String)>,
     options: Options,
     seed: u64,
     kick_off: Option<Team>,
@@ -185,6 +191,7 @@ impl Script {
             rules,
             given: BTreeMap::new(),
             trial: None,
+            course: Vec::new(),
             options: Options::standard(rules),
             seed: 0,
             kick_off: None,
@@ -195,6 +202,12 @@ impl Script {
     }
 
     fn read(&mut self, number: usize, line: &str) -> Result<(), Mistake> {
+        if let Some((word, rest)) = line.trim_start().split_once(char::is_whitespace)
+            && word.eq_ignore_ascii_case("course")
+        {
+            self.course.push((number, format!("{rest}\n")));
+            return Ok(());
+        }
         let (mut line, name) = split(line)?;
         let is_run = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit());
         match (line.take(&["seat"]), name) {
@@ -238,8 +251,9 @@ impl Script {
             "tune" => key = format!("tune {}", self.read_tuning(&mut line)?),
             _ => {
                 let keys = MATCH_ONLY.join(", ");
-                let what =
-                    format!("a number of ticks, seat, rules, trial, {keys}, seed, kits or tune");
+                let what = format!(
+                    "a number of ticks, seat, rules, trial, course, {keys}, seed, kits or tune"
+                );
                 return Err(expected(what, Some(word)));
             }
         }
@@ -289,8 +303,21 @@ impl Script {
         Ok(())
     }
 
+    fn track(&self) -> Result<Option<Track>, TextError> {
+        let Some(&(first, _)) = self.course.first() else {
+            return Ok(self.trial.map(Track::from));
+        };
+        let text = String::from_iter(self.course.iter().map(|it| it.1.as_str()));
+        match text.parse::<Course>() {
+            _ if self.trial.is_some() => Err(at(first)("expected no `course` in a `trial`".into())),
+            Ok(course) => Ok(Some(course.into())),
+            Err(CourseError::Line { line, mistake }) => Err(at(self.course[line - 1].0)(mistake)),
+            Err(error) => Err(at(first)(error.to_string())),
+        }
+    }
+
     fn setup(&self) -> Result<Setup, TextError> {
-        let mut setup = match self.trial {
+        let mut setup = match self.track()? {
             Some(trial) => {
                 let given = |key: &&'static str| Some((*self.given.get(*key)?, *key));
                 if let Some((line, key)) = MATCH_ONLY.iter().filter_map(given).min() {

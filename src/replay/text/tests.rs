@@ -101,7 +101,7 @@ fn a_name_stays_a_name_whatever_is_in_it() {
 #[test]
 fn a_trial_keeps_its_course() {
     let run = import("trial Walls\nseat 0\n90 right").replay;
-    assert_eq!(run.setup().trial(), Some(Trial::Walls));
+    assert_eq!(run.setup().trial(), Some(&Trial::Walls.into()));
     assert_eq!(import(&run.to_text().unwrap()).replay, run);
 }
 

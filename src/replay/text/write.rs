@@ -3,9 +3,9 @@
 use std::fmt::{self, Write};
 
 use super::words::InputWords;
-use crate::replay::{Audit, PlayError, Replay, Summary};
+use crate::replay::{Audit, Replay, Summary, TextError};
 use crate::roster::Roster;
-use crate::sim::{Cue, Event, MAX_SEATS, Seat, Tick, Trial};
+use crate::sim::{Cue, Event, MAX_SEATS, Seat, Tick, Track, Trial};
 
 /// What each seat did, in order, for the comments.
 type Commentary = [Vec<(Tick, &'static str)>; MAX_SEATS];
@@ -14,8 +14,11 @@ impl Replay {
     /// The match as a script.
     ///
     /// # Errors
-    /// As [`Replay::play`].
-    pub fn to_text(&self) -> Result<String, PlayError> {
+    /// As [`Replay::play`], or if it is an excerpt.
+    pub fn to_text(&self) -> Result<String, TextError> {
+        if self.is_excerpt() {
+            return Err(TextError::Excerpt);
+        }
         let mut deeds = Commentary::default();
         let end = self.play(|state, events| {
             for event in events {
@@ -50,7 +53,9 @@ impl Replay {
         let (setup, options) = (&self.setup, self.setup.options);
         let limit = |limit: Option<u16>| limit.map_or("none".into(), |limit| limit.to_string());
         writeln!(out, "\nrules {}", setup.rules())?;
-        if let Some(trial) = setup.trial() {
+        if let Some(course) = setup.trial().and_then(Track::custom) {
+            (course.to_string().lines()).try_for_each(|line| writeln!(out, "course {line}"))?;
+        } else if let Some(trial) = setup.trial() {
             writeln!(out, "trial {trial}")?;
         } else {
             writeln!(out, "size {}\nseconds {}", options.size, options.seconds)?;

@@ -8,6 +8,11 @@ fn each_authors_ghost_earns_gold_with_the_standard_rules_and_says_that_it_is_a_s
         let rules = ghost.setup().rules();
         assert_eq!(ghost.setup(), &Setup::for_trial_under(rules, trial));
         assert_eq!(ghost.result().medal(), Some(Medal::Gold), "{trial}");
+        assert_eq!(
+            ghost.result().time(),
+            Track::from(trial).author(),
+            "{trial}"
+        );
         assert!(!ghost.result().is_standard());
     }
 }
@@ -28,7 +33,7 @@ fn each_authors_ghost_keeps_to_a_keyboard_and_holds_each_input_for_a_tenth_of_a_
 #[test]
 fn a_clumsy_script_always_finishes_mostly_with_bronze_and_seldom_with_gold() {
     const RUNS: usize = 100;
-    for trial in Trial::ALL {
+    for trial in Trial::ALL.into_iter().filter(|&trial| trial <= Trial::Tour) {
         let time = |seed| {
             result(&run(trial, seed))
                 .time()
@@ -36,8 +41,9 @@ fn a_clumsy_script_always_finishes_mostly_with_bronze_and_seldom_with_gold() {
         };
         let mut times = Vec::from_iter((0..RUNS as u64).map(time));
         times.sort();
-        let earning = |medal: Medal| times.partition_point(|&time| time <= medal.time(trial));
-        let [bronze, silver, gold] = Medal::ALL.map(earning);
+        let earning =
+            |medal: Medal| times.partition_point(|&time| Some(time) <= medal.time(&trial.into()));
+        let [bronze, silver, gold, _] = Medal::ALL.map(earning);
         let median = Clock(times[RUNS / 2]);
         println!("{trial}: median {median}; {bronze} bronze, {silver} silver, {gold} gold");
         assert!(bronze >= 70 && gold <= 2, "{trial}");
@@ -74,7 +80,7 @@ fn without_its_button_no_course_gets_past_its_first_checkpoint() {
 #[test]
 fn the_tour_takes_as_long_as_the_same_runs_of_its_courses() {
     let time = |trial| Ghost::author(trial).unwrap().result().time().unwrap();
-    let courses = Trial::ALL.into_iter().filter(|&trial| trial != Trial::Tour);
+    let courses = Trial::ALL.into_iter().filter(|&trial| trial < Trial::Tour);
     assert_eq!(
         courses.map(time).reduce(|a, b| a + b),
         Some(time(Trial::Tour))
@@ -83,16 +89,19 @@ fn the_tour_takes_as_long_as_the_same_runs_of_its_courses() {
 
 #[test]
 fn a_medal_is_earned_on_its_tick_and_not_on_the_next() {
-    for trial in Trial::ALL {
+    for track in &Trial::ALL.map(Track::from) {
         let mut easier = None;
         for medal in Medal::ALL {
-            let (time, late) = (medal.time(trial), medal.time(trial) + Ticks(1));
-            assert_eq!(Medal::earned(trial, time), Some(medal));
-            assert_eq!(Medal::earned(trial, late), easier);
-            assert_eq!(Medal::next(trial, Some(late)), Some(medal));
+            let time = medal.time(track).unwrap();
+            assert_eq!(Medal::earned(track, time), Some(medal));
+            assert_eq!(Medal::earned(track, time + Ticks(1)), easier);
+            assert_eq!(
+                Medal::next(track, Some(time + Ticks(1))),
+                Some((medal, time))
+            );
             easier = Some(medal);
         }
-        assert_eq!(Medal::next(trial, Some(Ticks(1))), None);
+        assert_eq!(Medal::next(track, Some(Ticks(1))), None);
     }
 }
 

@@ -1,14 +1,13 @@
 //! Whole runs, and what is made of them.
 
 mod courses;
-mod newcomer;
 mod records;
+mod sharing;
 mod splits;
 
 use super::*;
 use crate::replay::{Note, Replay};
-use crate::sim::{Row, Setup, State, Ticks, Trial, step};
-use newcomer::Newcomer;
+use crate::sim::{Row, Setup, State, Ticks, Track, Trial, step};
 
 /// A finished, standard run. Each seed gives another.
 fn run(trial: Trial, seed: u64) -> Replay {

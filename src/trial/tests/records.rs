@@ -102,7 +102,7 @@ fn only_a_standard_run_of_the_same_trial_counts() {
     assert_eq!(refusal(game), "a match, not a run of a time trial");
     assert_eq!(
         (records.bests(), files(data.path())),
-        (&Bests::new(TRIAL), vec![])
+        (&Bests::new(TRIAL.into()), vec![])
     );
 
     let paused = noted(Note::Paused { milliseconds: 900 });
@@ -195,7 +195,7 @@ fn a_folder_that_cannot_be_read_is_named() {
 fn two_games_that_share_a_folder_lose_neither_ones_records() {
     let data = tempfile::tempdir().unwrap();
     let mut games = [TRIAL; 2].map(|trial| Records::open(data.path(), trial));
-    let mut all = Bests::new(TRIAL);
+    let mut all = Bests::new(TRIAL.into());
     for seed in 0..30 {
         all.add(
             &games[seed as usize % 2]
@@ -218,7 +218,7 @@ fn after_a_change(data: &Path, change: fn(&mut Tuning)) -> (Records, RunResult) 
     let best = records.submit(&fast_run(TRIAL)).unwrap().result;
     let mut current = Setup::for_trial(TRIAL);
     change(&mut current.tuning);
-    (Records::open_for(data, TRIAL, current), best)
+    (Records::open_for(data, TRIAL.into(), current), best)
 }
 
 #[test]
@@ -238,7 +238,7 @@ fn a_record_that_a_change_affects_is_listed_apart_and_keeps_its_file_and_medal()
     let (mut records, best) = after_a_change(data.path(), |tuning| {
         (tuning.run_mps, tuning.sprint_mps) = (fx!(6), fx!(8));
     });
-    assert_eq!(records.bests(), &Bests::new(TRIAL));
+    assert_eq!(records.bests(), &Bests::new(TRIAL.into()));
     assert_eq!(records.outdated_bests(), [&best]);
     assert_eq!(records.medal(), None);
     assert_eq!(records.best_medal_ever(), Some(Medal::Gold));

@@ -72,9 +72,10 @@ fn ticks_in(lss: &str, which: fn(&Segment) -> Time) -> Vec<Ticks> {
 
 #[test]
 fn livesplit_reads_the_personal_best_and_the_best_segments_of_each_trial() {
-    for trial in Trial::ALL {
+    // The clumsy bot cannot finish all of the harder courses.
+    for trial in Trial::ALL.into_iter().filter(|&trial| trial <= Trial::Tour) {
         let results = Vec::from_iter((0..4).map(|seed| result(&run(trial, seed))));
-        let mut bests = Bests::new(trial);
+        let mut bests = Bests::new(trial.into());
         results.iter().for_each(|result| _ = bests.add(result));
         let lss = bests.to_lss(None);
         let fastest = results.iter().min_by_key(|result| result.time()).unwrap();
@@ -86,7 +87,7 @@ fn livesplit_reads_the_personal_best_and_the_best_segments_of_each_trial() {
         let read = parse(&lss).unwrap();
         assert_eq!(
             (read.game_name(), read.category_name()),
-            ("Dragback", trial.title())
+            ("Dragback", Track::from(trial).title())
         );
     }
 }

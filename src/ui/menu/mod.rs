@@ -14,6 +14,7 @@ use bevy::prelude::*;
 
 use super::UiSystems;
 use super::devices::Devices;
+use super::editor::EditorCommand;
 use super::flow::{Flow, Screen};
 use super::page::{self, Item, Page, desk, fingers};
 use super::space::Space;
@@ -49,6 +50,8 @@ pub enum Press {
     Say(Phrase),
     /// A click on one of the replay viewer's.
     Viewer(ViewerCommand),
+    /// Or on one of the editor's.
+    Editor(EditorCommand),
 }
 
 /// What a click on a node means.
@@ -66,6 +69,7 @@ pub enum Target {
     Chat,
     Say(Phrase),
     Viewer(ViewerCommand),
+    Editor(EditorCommand),
     Timeline,
     Overlay(super::overlay::OverlayCommand),
     /// The background of a panel. A click on it does nothing, and does not reach the pitch.
@@ -279,7 +283,7 @@ impl Menu {
             return None;
         }
         self.press = (self.waiting.pop_front()).or_else(|| self.pointed.pop_front());
-        if screen == Screen::Viewer {
+        if screen.has_shortcuts() {
             return None;
         }
         let (count, columns) = (self.shape.0.max(1), self.shape.1.max(1));

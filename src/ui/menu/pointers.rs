@@ -86,6 +86,7 @@ pub(super) fn read_clicks(
             Target::Say(phrase) => Press::Say(phrase),
             Target::Restart => Press::Restart,
             Target::Viewer(command) => Press::Viewer(command),
+            Target::Editor(command) => Press::Editor(command),
             Target::Overlay(command) => {
                 commands.queue(command);
                 continue;
@@ -139,7 +140,7 @@ pub(super) fn read_hover_and_wheel(
                 commands.queue(overlay::OverlayCommand::Scroll(if is_up { -1 } else { 1 }));
             }
             // In the viewer the wheel zooms.
-            _ if menu.screen == Screen::Viewer => {}
+            _ if menu.screen.has_shortcuts() => {}
             _ => press = Some(if is_up { Press::Up } else { Press::Down }),
         }
     }

@@ -57,13 +57,20 @@ pub(super) fn read_keys(
             Key::Backspace => Some(Press::Erase),
             Key::Enter => (!key.repeat).then_some(Press::Choose),
             Key::Escape => (!key.repeat).then_some(Press::Escape),
+            Key::Delete if menu.screen == Screen::Editor => Some(Press::Erase),
+            // Ctrl+Z and Ctrl+Y do what the letters alone do.
+            Key::Character(typed)
+                if menu.screen == Screen::Editor && "zy".contains(typed.as_str()) =>
+            {
+                Some(Press::Type(typed.to_string()))
+            }
             _ if is_shortcut(&held) => (key.key_code == KeyCode::KeyV).then_some(Press::Paste),
             // The viewer's shortcuts are Latin letters, so on other layouts they go by the key's
             // position.
-            Key::Character(typed) if menu.screen == Screen::Viewer && !typed.is_ascii() => {
+            Key::Character(typed) if menu.screen.has_shortcuts() && !typed.is_ascii() => {
                 us_letter(key.key_code).map(Press::Type)
             }
-            _ if menu.screen == Screen::Viewer && held.pressed(KeyCode::AltLeft) => None,
+            _ if menu.screen.has_shortcuts() && held.pressed(KeyCode::AltLeft) => None,
             _ => key.text.as_ref().map(|text| Press::Type(text.to_string())),
         };
         match (press, menu.waiting.back_mut()) {
@@ -100,7 +107,7 @@ pub(super) fn read_gamepads(
     let stick: Vec2 = gamepads.iter().map(Gamepad::left_stick).sum();
     if stick.length() < 0.35 {
         *leaning = None;
-    } else if stick.length() > 0.65 && leaning.is_none() && menu.screen != Screen::Viewer {
+    } else if stick.length() > 0.65 && leaning.is_none() && !menu.screen.has_shortcuts() {
         *leaning = Some(
             match (stick.x.abs() > stick.y.abs(), stick.x > 0.0, stick.y > 0.0) {
                 (true, true, _) => Press::Right,

@@ -23,6 +23,14 @@ pub struct OwnServer(#[allow(dead_code, reason = "dropping it stops it")] crate:
 #[derive(Resource)]
 pub struct ThisPage(pub PageUrl);
 
+impl ThisPage {
+    /// The page that the game is running in, or else the one that the player or the build names.
+    pub(in crate::ui) fn or_chosen(world: &World) -> Option<PageUrl> {
+        let this = world.get_resource::<Self>().map(|page| page.0.clone());
+        this.or_else(|| world.resource::<Settings>().internet.page())
+    }
+}
+
 /// What a public room will be called, if not after the player.
 #[derive(Resource, Default)]
 pub struct RoomTitle(pub Option<Name>);
@@ -73,12 +81,9 @@ pub fn run(
 fn open_over_the_internet(world: &mut World) {
     let hosts = world.resource::<Settings>().internet.hosts();
     with_consent(world, hosts.names(), |world| {
-        let (settings, this_page) = (
-            world.resource::<Settings>(),
-            world.get_resource::<ThisPage>(),
-        );
+        let settings = world.resource::<Settings>();
         let invite = Invite::Nostr(NostrInvite {
-            page: (this_page.map(|page| page.0.clone())).or_else(|| settings.internet.page()),
+            page: ThisPage::or_chosen(world),
             hosts,
             secret: RoomSecret::random(),
         });

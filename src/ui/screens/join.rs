@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::Trouble;
 use super::consent::with_consent;
 use super::first_choice;
 use super::typing::Typing;
@@ -100,7 +101,12 @@ pub fn run(
     if menu.button("Paste an invite") || menu.press() == Some(&Press::Paste) {
         commands.queue(|world: &mut World| {
             let text = paste(world);
-            world.insert_resource(Entered(Some(text)));
+            match crate::replay::Link::is_in(&text) {
+                true => {
+                    Trouble::new("that is a link to a replay", "Paste it in Replays.").show(world)
+                }
+                false => world.insert_resource(Entered(Some(text))),
+            }
         });
         menu.select(0);
     }

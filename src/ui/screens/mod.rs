@@ -20,7 +20,7 @@ mod pause;
 mod players;
 mod qr;
 mod quick;
-mod replays;
+pub(super) mod replays;
 mod results;
 mod rooms;
 mod settings;
@@ -34,6 +34,7 @@ pub use host::ThisPage;
 pub use join::{follow_link, keep_invite};
 pub use quick::progress as queue_progress;
 pub use trouble::Trouble;
+pub use typing::{Typing, server_item};
 
 use super::flow::{Screen, showing};
 use super::{Settings, UiSystems};
@@ -61,6 +62,7 @@ pub fn plugin(app: &mut App) {
         replays::list.run_if(showing(Screen::Replays)),
         replays::choose.run_if(showing(Screen::Replay)),
         replays::select.run_if(showing(Screen::SelectReplays)),
+        replays::sort.run_if(showing(Screen::SortReplays)),
         replays::confirm_delete.run_if(showing(Screen::Delete)),
     );
     app.init_resource::<replays::Library>()

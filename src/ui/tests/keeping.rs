@@ -74,7 +74,7 @@ fn a_file_from_outside_can_be_kept_under_a_safe_name_and_raced() {
     assert_eq!(fs::read(kept).unwrap(), RUN);
     couch.tap("~_!", Screen::Match);
     let run = couch.app.world().resource::<Solo>().replay();
-    assert_eq!(run.setup().trial(), Some(Trial::Slalom));
+    assert_eq!(run.setup().trial(), Some(&Trial::Slalom.into()));
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn several_replays_and_a_desync_report_are_deleted_at_once() {
     }
     couch.tap("^^^^!^!", Screen::SelectReplays);
     // All but the newest, and a change of mind keeps the selection.
-    couch.tap("!__!^!!", Screen::SelectReplays);
+    couch.tap("!___!^^!!", Screen::SelectReplays);
     couch.tap("_!_!", Screen::Replays);
     assert_eq!(paths.map(|it| it.exists()), [true, false, false, false]);
 }

@@ -221,9 +221,9 @@ fn a_gamepad_alone_watches_a_match_from_its_results_and_the_browser_and_deletes_
     couch.press(pad, &[UP, A], Screen::Title);
     couch.press(pad, &[UP, UP, UP, UP, A, A, A], Screen::Viewer);
     couch.press(pad, &[START, UP, A], Screen::Replays);
-    couch.press(pad, &[A, DOWN, A, A], Screen::Replay);
+    couch.press(pad, &[A, DOWN, DOWN, A, A], Screen::Replay);
     assert_eq!(couch.replays().len(), 1);
-    couch.press(pad, &[DOWN, A, DOWN, A], Screen::Replays);
+    couch.press(pad, &[DOWN, DOWN, A, DOWN, A], Screen::Replays);
     assert!(couch.replays().is_empty());
 }
 

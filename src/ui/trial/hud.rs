@@ -16,6 +16,7 @@ use crate::ui::theme::{
     ACCENT, BAD, DARK, DIM, GOOD, PANEL, RAISED, TEXT, button, capitalised, prompt,
 };
 use crate::ui::tree::{El, Layers};
+use crate::view::typeface::legible;
 
 const WIDTH: f32 = 236.0;
 
@@ -31,7 +32,8 @@ pub fn describe(
     let Some(run) = presentation.state().run(&presentation.setup) else {
         return;
     };
-    let nothing = Bests::new(run.trial());
+    let is_timed = !run.trial().is_endless();
+    let nothing = Bests::new(run.trial().clone());
     let target = attempt.as_ref().map_or(&nothing, |attempt| &attempt.target);
     let key = match (devices.gamepad_in_use(), restart_keys(&settings).next()) {
         (Some(make), _) => make.label(GamepadButton::Select).into(),
@@ -46,22 +48,25 @@ pub fn describe(
     // On a phone they would cover the course. The menu has them.
     let standing = attempt
         .as_ref()
-        .filter(|_| !space.is_for_fingers)
+        .filter(|_| !space.is_for_fingers && is_timed)
         .map(|it| standing(it, &run));
     let left = El::corner(AlignItems::Start)
         .child(buttons.children(attempt.is_some().then_some(restart)))
         .children(standing);
-    let right = El::corner(AlignItems::End).child(splits(target, &run, space));
+    let right = El::corner(AlignItems::End).children(is_timed.then(|| splits(target, &run, space)));
 
     let course = run.course();
     let advice = match run.status() {
         _ if !solo.has_begun() => Some(crate::ui::hud::READY.into()),
-        RunStatus::Waiting => Some(format!("{}: the clock starts when you do", course.title)),
+        RunStatus::Waiting if is_timed => Some(format!(
+            "{}: the clock starts when you do",
+            legible(&course.title, 32)
+        )),
         _ => None,
     };
-    let instruction = (run.passed_on_course() == 0).then(|| {
+    let instruction = (run.passed_on_course() == 0 && !course.instruction.is_empty()).then(|| {
         let words = El::fitted(
-            course.instruction,
+            legible(&course.instruction, 120),
             space.pick(17.0, 14.0),
             TEXT,
             pill_width(space),
@@ -80,7 +85,10 @@ pub fn describe(
     // Along the bottom, it keeps above the hints or the thumbs.
     let bottom = space.pick(56.0, if space.is_narrow() { 190.0 } else { 0.0 });
     let middle = top_middle(space)
-        .child(timer(&run, target.gap(&run), space))
+        .child(match is_timed {
+            true => timer(&run, target.gap(&run), space),
+            false => pill(format!("Goals: {}", presentation.state().score[0]), space),
+        })
         .children(notes.into_iter().flatten().map(|it| pill(it, space)))
         .child(El::spring())
         .children(instruction.map(|it| it.with(|node| node.margin.bottom = px(bottom))));
@@ -135,7 +143,7 @@ pub fn splits(target: &Bests, run: &Run, space: Space) -> El {
     panel()
         .width(space.pick(WIDTH, 204.0))
         .pad(space.pick(6.0, 0.0), space.pick(6.0, 0.0))
-        .child(figure(run.course().title, count, DIM))
+        .child(figure(&legible(&run.course().title, 18), count, DIM))
         .children(lines)
 }
 
@@ -162,13 +170,11 @@ pub fn split_line(name: &str, split: &Split) -> El {
 
 /// The times to aim at.
 fn standing(attempt: &Attempt, run: &Run) -> El {
-    let (trial, bests) = (attempt.trial, attempt.records.bests());
+    let (trial, bests) = (&attempt.trial, attempt.records.bests());
     let rival = (attempt.rival.as_ref())
         .map(|(ghost, name)| figure(name, time(ghost.result().time()), super::RIVAL_GHOST));
-    let medal = Medal::next(trial, bests.time()).map(|medal| {
-        let due = time(Some(medal.time(trial)));
-        figure(&capitalised(medal), due, medal_colour(medal))
-    });
+    let medal = Medal::next(trial, bests.time())
+        .map(|(medal, due)| figure(&capitalised(medal), time(Some(due)), medal_colour(medal)));
     panel()
         .width(190.0)
         .children(rival)
@@ -198,6 +204,7 @@ pub fn medal_colour(medal: Medal) -> Color {
         Medal::Bronze => Color::srgb(0.87, 0.56, 0.33),
         Medal::Silver => Color::srgb(0.8, 0.85, 0.92),
         Medal::Gold => ACCENT,
+        Medal::Author => GOOD,
     }
 }
 

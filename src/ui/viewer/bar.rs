@@ -101,6 +101,8 @@ pub fn at_a_desk(controls: &ViewerControls, gamepad: Option<Make>) -> [El; 2] {
         chip(&both(ViewerCommand::Highlight), "Highlight", 0.0),
         chip(&both(ViewerCommand::Contest), "Contest", 0.0),
         chip(&[ViewerCommand::Loop], repeat, 70.0),
+        chip(&[ViewerCommand::Link], "Link", 0.0),
+        chip(&[ViewerCommand::Clip], "Clip", 0.0),
     ];
     let camera = format!("Camera: {:?}", controls.framing.angle);
     let statistics = controls
@@ -116,6 +118,7 @@ pub fn at_a_desk(controls: &ViewerControls, gamepad: Option<Make>) -> [El; 2] {
         chip(&[ViewerCommand::Inputs], "Buttons", 0.0),
         chip(&[ViewerCommand::Statistics], statistics, 0.0),
         chip(&[ViewerCommand::Hide], "Hide", 0.0),
+        chip(&[ViewerCommand::Compare], "Ghosts", 0.0),
         chip(&[ViewerCommand::TakeOver], "Take over", 0.0),
         chip(
             &[ViewerCommand::Menu],
@@ -128,7 +131,10 @@ pub fn at_a_desk(controls: &ViewerControls, gamepad: Option<Make>) -> [El; 2] {
         ),
     ];
     [Vec::from(time), Vec::from(picture)].map(|chips| {
-        let row = El::row().gap(6.0).justify(JustifyContent::Center);
+        let row = El::row()
+            .gap(6.0)
+            .wrapping()
+            .justify(JustifyContent::Center);
         row.children(chips.into_iter().flatten())
     })
 }

@@ -3,10 +3,11 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::{Panels, seat_name};
+use super::{Panels, comparison, seat_name, share};
 use crate::drive::{Announcement, Presentation, Repeat, Viewer};
 use crate::sim::{Seat, TICKS_PER_SECOND, Tick};
 use crate::ui::flow::{Flow, Screen};
+use crate::ui::trial::race;
 use crate::view::{Angle, Framing, Map, Overlays};
 
 const SKIP_TICKS: i32 = 5 * TICKS_PER_SECOND as i32;
@@ -38,12 +39,17 @@ pub enum ViewerCommand {
     Statistics,
     Hide,
     TakeOver,
+    Race,
+    Compare,
+    Link,
+    Clip,
     Menu,
 }
 
 /// Everything that a [`ViewerCommand`] can change.
 #[derive(SystemParam)]
-pub struct ViewerControls<'w> {
+pub struct ViewerControls<'w, 's> {
+    commands: Commands<'w, 's>,
     pub viewer: ResMut<'w, Viewer>,
     pub presentation: Res<'w, Presentation>,
     pub overlays: ResMut<'w, Overlays>,
@@ -53,14 +59,18 @@ pub struct ViewerControls<'w> {
     announcements: MessageWriter<'w, Announcement>,
 }
 
-impl ViewerControls<'_> {
+impl ViewerControls<'_, '_> {
     /// Whether `command` is of use in this replay. A time trial has one player and no contests.
     pub fn offers(&self, command: ViewerCommand) -> bool {
         let needs_match = matches!(
             command,
             ViewerCommand::Contest(_) | ViewerCommand::Player(_) | ViewerCommand::NextPlayer
         );
-        !needs_match || self.presentation.setup.trial().is_none()
+        let needs_run = matches!(command, ViewerCommand::Race | ViewerCommand::Compare);
+        match self.presentation.setup.trial() {
+            Some(_) => !needs_match,
+            None => !needs_run,
+        }
     }
 
     pub fn run_command(&mut self, command: ViewerCommand) {
@@ -98,7 +108,11 @@ impl ViewerControls<'_> {
                     None => self.say("There is no other contested ball that way"),
                 }
             }
-            ViewerCommand::Tenths(tenths) => viewer.seek(Tick(viewer.end().0 * tenths / 10)),
+            ViewerCommand::Tenths(tenths) => viewer.seek(
+                viewer
+                    .start()
+                    .after(viewer.end().since(viewer.start()) * tenths / 10),
+            ),
             ViewerCommand::Speed(way) => viewer.change_speed(way.into()),
             ViewerCommand::Reverse => {
                 viewer.is_reversed ^= true;
@@ -138,6 +152,16 @@ impl ViewerControls<'_> {
                 self.say("It is over. Go back a little to take over");
             }
             ViewerCommand::TakeOver => self.flow.open(Screen::TakeOver),
+            ViewerCommand::Race => {
+                let replay = viewer.analysis.replay().clone();
+                self.commands.queue(|world: &mut World| race(world, replay));
+            }
+            ViewerCommand::Compare => self.commands.queue(comparison::compare_with_records),
+            ViewerCommand::Link => self.commands.queue(share::copy_link),
+            ViewerCommand::Clip => {
+                (self.panels.table, self.overlays.map) = (false, None);
+                self.commands.queue(share::make_clip);
+            }
             ViewerCommand::Menu if self.is_on(ViewerCommand::Statistics) => {
                 (self.panels.table, self.overlays.map) = (false, None);
             }

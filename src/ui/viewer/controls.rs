@@ -15,7 +15,7 @@ const WIND_SPEED: f32 = 20.0;
 
 /// The letter shortcuts, by the character typed. None clashes with the panning keys on QWERTY or
 /// AZERTY.
-const LETTERS: [(char, ViewerCommand); 20] = [
+const LETTERS: [(char, ViewerCommand); 23] = [
     (' ', ViewerCommand::Play),
     ('j', ViewerCommand::Skip(-1)),
     ('l', ViewerCommand::Skip(1)),
@@ -36,6 +36,9 @@ const LETTERS: [(char, ViewerCommand); 20] = [
     ('m', ViewerCommand::Statistics),
     ('h', ViewerCommand::Hide),
     ('t', ViewerCommand::TakeOver),
+    ('g', ViewerCommand::Compare),
+    ('k', ViewerCommand::Link),
+    ('v', ViewerCommand::Clip),
 ];
 
 /// A menu's own presses, with their keys.

@@ -6,14 +6,15 @@ use bevy::picking::pointer::PointerInput;
 use bevy::prelude::*;
 
 use super::commands::{ViewerCommand, ViewerControls};
-use super::{bar, contest, inputs, seat_name, timeline};
+use super::comparison::Comparison;
+use super::{Filming, bar, contest, inputs, seat_name, timeline};
 use crate::sim::{TICKS_PER_SECOND, Team};
 use crate::trial::Bests;
 use crate::ui::devices::Devices;
 use crate::ui::hud::{pill, scoreboard, top_middle};
 use crate::ui::menu::{Menu, Target};
 use crate::ui::space::Space;
-use crate::ui::theme::{BAD, DARK, DIM, PANEL, TEXT, capitalised};
+use crate::ui::theme::{BAD, DARK, DIM, PANEL, TEXT, button, capitalised};
 use crate::ui::tree::{El, Layers};
 use crate::ui::{statistics, trial};
 use crate::view::typeface::legible;
@@ -27,11 +28,26 @@ const OFFER_TIME: Duration = Duration::from_secs(2);
 pub fn describe(
     (controls, devices, mut layers): (ViewerControls, Res<Devices>, ResMut<Layers>),
     (mut moves, time, menu): (MessageReader<PointerInput>, Res<Time<Real>>, Res<Menu>),
+    (comparison, filming): (Option<Res<Comparison>>, Option<Res<Filming>>),
     mut offered_until: Local<Duration>,
 ) {
     let space = menu.space();
     if moves.read().count() > 0 {
         *offered_until = time.elapsed() + OFFER_TIME;
+    }
+    let presentation = &controls.presentation;
+    let run = presentation.state().run(&presentation.setup);
+    let clock = match run {
+        Some(run) => trial::timer(
+            &run,
+            comparison.as_ref().and_then(|it| it.target.gap(&run)),
+            space,
+        ),
+        None => scoreboard(presentation, space),
+    };
+    if filming.is_some() {
+        layers.hud = (!controls.panels.is_hidden).then(|| top_middle(space).child(clock));
+        return;
     }
     if controls.panels.is_hidden {
         let show =
@@ -40,15 +56,8 @@ pub fn describe(
         layers.hud = (time.elapsed() < *offered_until).then_some(offer);
         return;
     }
-    let (viewer, presentation, analysis) = (
-        &controls.viewer,
-        &controls.presentation,
-        &controls.viewer.analysis,
-    );
-    let (now, run) = (
-        presentation.state().tick,
-        presentation.state().run(&presentation.setup),
-    );
+    let (viewer, analysis) = (&controls.viewer, &controls.viewer.analysis);
+    let now = presentation.state().tick;
     let is_play_shown = !controls.is_on(ViewerCommand::Statistics);
     let inputs = |team| {
         inputs::describe(presentation, team, space)
@@ -83,7 +92,13 @@ pub fn describe(
                 .children(marks.map(|mark| tag(mark, BAD, DARK))),
         )
         .children(inputs(Team::Home).filter(|_| !space.is_narrow()));
-    let splits = run.map(|run| trial::splits(&Bests::new(run.trial()), &run, space));
+    let splits = run.map(|run| match &comparison {
+        Some(it) => (El::column().gap(6.0)).children([
+            trial::splits(&it.target, &run, space),
+            it.describe(&run, space),
+        ]),
+        None => trial::splits(&Bests::new(run.trial().clone()), &run, space),
+    });
     let away = inputs(Team::Away).filter(|_| !space.is_narrow());
     let right = El::corner(AlignItems::End)
         .children(splits.filter(|_| is_play_shown))
@@ -116,10 +131,16 @@ pub fn describe(
         .target(Target::Backing)
         .child(timeline::describe(viewer, presentation, space))
         .children(buttons);
-    let clock = match run {
-        Some(run) => trial::timer(&run, None, space),
-        None => scoreboard(presentation, space),
-    };
+    // Whoever has been sent a replay is shown at once what they can do with it.
+    let offers = [
+        (ViewerCommand::Race, "Race it"),
+        (ViewerCommand::TakeOver, "Take over"),
+    ];
+    let offers = (offers.into_iter())
+        .filter(|it| viewer.unkept_file.is_some() && is_play_shown && controls.offers(it.0))
+        .map(|(command, words)| {
+            button(words, Target::Viewer(command)).pad(12.0, space.pick(7.0, 0.0))
+        });
     let middle = (top_middle(space)
         .children((is_play_shown || !space.is_for_fingers).then_some(clock)))
     .with(|node| {
@@ -130,6 +151,7 @@ pub fn describe(
             node.min_height,
         ) = (PositionType::Relative, px(0), 1.0, px(0))
     })
+    .child(El::row().gap(6.0).rigid().children(offers))
     .children(pause.map(|it| pill(it, space)))
     .children(
         controls

@@ -1,11 +1,17 @@
 //! The replay viewer: opening it, its controls, what it shows over the pitch, and taking over.
 
 mod bar;
+mod clip;
 mod commands;
+mod comparison;
 mod contest;
 mod controls;
+mod drill;
 mod hud;
 mod inputs;
+#[cfg(not(target_family = "wasm"))]
+mod script;
+mod share;
 pub(super) mod take_over;
 mod timeline;
 
@@ -14,7 +20,11 @@ use std::path::Path;
 use bevy::prelude::*;
 use bevy::window::FileDragAndDrop;
 
+#[cfg(not(target_family = "wasm"))]
+pub use clip::ClipFile;
+pub use clip::Filming;
 pub use commands::ViewerCommand;
+pub use comparison::{MAX_RIVALS, compare_with};
 
 use super::UiSystems;
 use super::flow::{self, Screen, showing};
@@ -26,7 +36,7 @@ use crate::drive::{
     self, Announcement, AppMode, DataDir, Presentation, RemoveOnExit, Saves, Viewer,
 };
 use crate::replay::{Analysis, MAX_FILE_BYTES, ReadError, Replay};
-use crate::sim::{Seat, TICKS_PER_SECOND};
+use crate::sim::{Seat, TICKS_PER_SECOND, Tick};
 use crate::store;
 use crate::view::typeface::legible;
 use crate::view::{Framing, Overlays};
@@ -45,19 +55,35 @@ struct Panels {
 
 pub fn plugin(app: &mut App) {
     let screens = (
-        (controls::read, timeline::scrub).run_if(showing(Screen::Viewer)),
+        (controls::read, timeline::scrub)
+            .run_if(showing(Screen::Viewer).and_then(not(resource_exists::<Filming>))),
+        clip::roll.run_if(resource_exists::<Filming>),
         menu.run_if(showing(Screen::ViewerMenu)),
         take_over::choose.run_if(showing(Screen::TakeOver)),
     );
     let describe = hud::describe.run_if(showing(Screen::Viewer));
+    let is_drilling = || in_state(AppMode::TakeOver).and_then(showing(Screen::Match));
+    let drill_card = (drill::describe
+        .run_if(is_drilling())
+        .after(UiSystems::Describe))
+    .before(UiSystems::Draw);
+    #[cfg(not(target_family = "wasm"))]
+    app.remove_on_exit::<AppMode, script::Script>().add_systems(
+        First,
+        script::reload
+            .run_if(resource_exists::<script::Script>.and_then(not(resource_exists::<Filming>))),
+    );
     app.init_resource::<Panels>()
+        .remove_on_exit::<AppMode, comparison::Comparison>()
+        .add_systems(Update, drill_card)
         .remove_on_exit::<AppMode, take_over::TakenOver>()
         .add_message::<FileDragAndDrop>()
-        .add_systems(First, open_dropped)
+        .add_systems(First, open_dropped.run_if(not(resource_exists::<Filming>)))
         .add_systems(
             Update,
             (
                 screens.run_if(in_state(AppMode::Replay)),
+                drill::run.run_if(is_drilling()),
                 take_over::pause.run_if(flow::pausing(AppMode::TakeOver)),
             )
                 .in_set(UiSystems::Screens),
@@ -68,9 +94,43 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-/// Opens the viewer on the bytes of a file called `name`, and offers to keep it.
+/// Opens the viewer on the bytes of a file called `name`, and offers to keep it. A course's file
+/// is run instead.
 pub fn watch(world: &mut World, name: &str, bytes: &[u8]) {
-    open(world, name, Replay::from_bytes(bytes), Some(bytes.into()));
+    if !name.to_lowercase().ends_with(".course") {
+        return open(world, name, Replay::from_bytes(bytes), Some(bytes.into()));
+    }
+    match crate::trial::read_course(bytes) {
+        Ok(course) => super::start_trial(world, course, None, None),
+        Err(error) => Trouble::new(
+            format_args!("{name}: {error}"),
+            "Mend the file, and open it again.",
+        )
+        .show(world),
+    }
+}
+
+/// The same for the `bytes` of the file at `path`, which may also be a script.
+pub fn watch_outside(world: &mut World, path: &Path, bytes: &[u8]) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    #[cfg(not(target_family = "wasm"))]
+    if let Ok(imported) = Replay::from_text(bytes) {
+        let is_refused = drive::room_needs_screen(world);
+        watch_replay(world, &name, imported.replay);
+        return (!is_refused)
+            .then(|| script::Script::at(path))
+            .into_iter()
+            .for_each(|it| world.insert_resource(it));
+    }
+    watch(world, &name, bytes);
+}
+
+/// Moves the viewer, if it is open.
+pub fn seek(world: &mut World, tick: Tick) {
+    world
+        .get_resource_mut::<Viewer>()
+        .into_iter()
+        .for_each(|mut it| it.seek(tick));
 }
 
 /// Opens the viewer on a file. It offers to keep one from outside the data folder.
@@ -78,7 +138,7 @@ pub fn watch_file(world: &mut World, path: &Path) {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_kept = path.starts_with(&**world.resource::<DataDir>());
     match store::read(path, MAX_FILE_BYTES + 1) {
-        Ok(bytes) if !is_kept => watch(world, &name, &bytes),
+        Ok(bytes) if !is_kept => watch_outside(world, path, &bytes),
         Ok(bytes) => open(world, &name, Replay::from_bytes(&bytes), None),
         Err(error) => open(world, &name, Err(error.into()), None),
     }
@@ -120,7 +180,8 @@ fn open(world: &mut World, name: &str, replay: Result<Replay, ReadError>, unkept
 fn early_end(viewer: &Viewer) -> Option<String> {
     let is_whole = viewer.analysis.timeline.seek(viewer.end()).is_over();
     let length = clock(viewer.end().0 / TICKS_PER_SECOND);
-    (!is_whole).then(|| format!("This replay stops before the end, after {length}"))
+    (!is_whole && !viewer.analysis.replay().is_excerpt())
+        .then(|| format!("This replay stops before the end, after {length}"))
 }
 
 /// Copies the file that is being watched into the replay folder.
@@ -128,9 +189,8 @@ fn keep(mut viewer: ResMut<Viewer>, folder: Res<DataDir>, mut saves: ResMut<Save
     let Some(bytes) = viewer.unkept_file.take() else {
         return;
     };
-    // The name came from outside, so nothing in it may lead out of the folder or hide the file.
-    let name = (viewer.name).replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
-    let path = folder.join(format!("replays/{name:_<1}.dragback"));
+    let name = store::file_stem_from(&viewer.name).replace(' ', "_");
+    let path = folder.join(format!("replays/{name}.dragback"));
     saves.keep_trying(move |news| {
         let kept = store::create_unused(&path).and_then(|mut file| {
             file.append(&bytes)?;
@@ -187,11 +247,9 @@ fn menu(mut commands: Commands, mut menu: ResMut<Menu>, mut controls: ViewerCont
         controls.flow.back();
         commands.run_system_cached(keep);
     }
-    if controls.viewer.analysis.replay().setup().trial().is_some() && menu.button("Race it") {
-        let replay = controls.viewer.analysis.replay().clone();
-        commands.queue(|world: &mut World| super::trial::race(world, replay));
-    }
+    let part = share::Part::of(&controls.viewer).words();
     for (label, command, leaves_menu) in [
+        ("Race it", ViewerCommand::Race, true),
         ("Take over from here", ViewerCommand::TakeOver, true),
         ("Next contested ball", ViewerCommand::Contest(1), true),
         ("Previous contested ball", ViewerCommand::Contest(-1), true),
@@ -200,6 +258,13 @@ fn menu(mut commands: Commands, mut menu: ResMut<Menu>, mut controls: ViewerCont
         ("The ball's path", ViewerCommand::Path, false),
         ("The buttons pressed", ViewerCommand::Inputs, false),
         ("Hide the controls", ViewerCommand::Hide, true),
+        (
+            "Compare with your best and the author",
+            ViewerCommand::Compare,
+            true,
+        ),
+        (&format!("Copy a link to {part}"), ViewerCommand::Link, true),
+        (&format!("Make a clip of {part}"), ViewerCommand::Clip, true),
     ] {
         let value = match (controls.is_on(command), command) {
             (_, ViewerCommand::NextPlayer) => controls.focus_name(),

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::drill::Drill;
 use super::{seat_name, watch_file};
 use crate::drive::{self, AppMode, DataDir, OtherSeats, Presentation, Solo, Viewer};
 use crate::sim::{Seat, Tick, Trial};
@@ -15,6 +16,8 @@ use crate::ui::page::Page;
 pub struct TakenOver {
     original: Viewer,
     choice: (Tick, Seat, OtherSeats),
+    /// In a drill nothing is saved.
+    pub(in crate::ui) drill: Option<Drill>,
 }
 
 pub fn choose(
@@ -24,7 +27,7 @@ pub fn choose(
     mut others: Local<OtherSeats>,
 ) {
     viewer.pause();
-    let note = "What you play is saved as a new replay, marked as edited.";
+    let note = "What you play is saved as a new replay, marked as edited. A drill saves nothing.";
     menu.open(Page::new("Take over", note));
     let carrier = presentation
         .state()
@@ -33,7 +36,7 @@ pub fn choose(
     let mut seat = viewer.focus.or(carrier).unwrap_or(Trial::RUNNER);
     let choice = (viewer.tick(), seat, *others);
     if menu.button(format!("Play on from tick {}", choice.0)) {
-        commands.queue(move |world: &mut World| play_on(world, choice));
+        commands.queue(move |world: &mut World| play_on(world, choice, false));
     }
     if presentation.setup.trial().is_none() {
         menu.choice(
@@ -57,6 +60,9 @@ pub fn choose(
             .into()
         });
     }
+    if menu.button("Make this moment a drill") {
+        commands.queue(move |world: &mut World| play_on(world, choice, true));
+    }
     viewer.focus = Some(seat);
     if menu.exit("Back") {
         flow.back();
@@ -64,15 +70,37 @@ pub fn choose(
 }
 
 /// Takes over the replay that is being watched.
-pub fn play_on(world: &mut World, choice: (Tick, Seat, OtherSeats)) {
+pub fn play_on(world: &mut World, choice: (Tick, Seat, OtherSeats), is_drill: bool) {
     if let Some(original) = world.remove_resource::<Viewer>() {
-        begin(world, TakenOver { original, choice });
+        let (timeline, (tick, seat, _)) = (&original.analysis.timeline, choice);
+        let drill =
+            is_drill.then(|| Drill::new(timeline.seek(tick), timeline.replay().setup(), seat));
+        begin(
+            world,
+            TakenOver {
+                original,
+                choice,
+                drill,
+            },
+        );
     }
+}
+
+/// Discards what has been played, and goes back to the tick of the take-over.
+pub fn try_again(world: &mut World) {
+    discard(world)
+        .into_iter()
+        .for_each(|taken| begin(world, taken));
+}
+
+fn discard(world: &mut World) -> Option<TakenOver> {
+    world.get_resource_mut::<Solo>()?.discard();
+    world.remove_resource()
 }
 
 fn begin(world: &mut World, taken: TakenOver) {
     let name = world.resource::<Settings>().name.clone();
-    let folder = world.resource::<DataDir>().join("replays");
+    let folder = (taken.drill.is_none()).then(|| world.resource::<DataDir>().join("replays"));
     let solo = Solo::take_over(
         &taken.original.analysis.timeline,
         taken.choice,
@@ -102,23 +130,24 @@ pub fn pause(
             if let Some(path) = world.resource::<Solo>().path().map(ToOwned::to_owned) {
                 watch_file(world, &path);
             }
-            if let Some(mut viewer) = world.get_resource_mut::<Viewer>() {
-                viewer.seek(tick);
-            }
+            super::seek(world, tick);
         });
     }
-    let mut discard_and = |then: fn(&mut World, TakenOver)| {
-        commands.queue(move |world: &mut World| {
-            world.resource_mut::<Solo>().discard();
-            if let Some(taken) = world.remove_resource::<TakenOver>() {
-                then(world, taken);
-            }
-        });
+    let [again, back] = match taken.drill {
+        Some(_) => ["Try again", "Go back to the replay"],
+        None => [
+            "Discard it, and try again",
+            "Discard it, and go back to the replay",
+        ],
     };
-    if menu.button("Discard it, and try again") {
-        discard_and(begin);
+    if menu.button(again) {
+        commands.queue(try_again);
     }
-    if menu.button("Discard it, and go back to the replay") {
-        discard_and(|world, taken| drive::start_replay(world, taken.original));
+    if menu.button(back) {
+        commands.queue(|world: &mut World| {
+            discard(world)
+                .into_iter()
+                .for_each(|taken| drive::start_replay(world, taken.original));
+        });
     }
 }

@@ -25,15 +25,18 @@ pub fn scrub(
             && let Some(from_middle) =
                 node.normalize_point(transform, position * window.scale_factor())
         {
-            let tick = (from_middle.x + 0.5) * viewer.end().0 as f32;
-            viewer.seek(Tick(tick.round() as u32));
+            let tick = (from_middle.x + 0.5) * viewer.end().since(viewer.start()) as f32;
+            let tick = viewer.start().after(tick.round() as u32);
+            viewer.seek(tick);
         }
     }
 }
 
 pub fn describe(viewer: &Viewer, presentation: &Presentation, space: Space) -> El {
     let (now, end) = (presentation.state().tick, viewer.end());
-    let share = |tick: Tick| 100.0 * tick.0 as f32 / end.0.max(1) as f32;
+    let share = |tick: Tick| {
+        100.0 * tick.since(viewer.start()) as f32 / end.since(viewer.start()).max(1) as f32
+    };
     let stretch = |from: Tick, to: Tick, height: f32, colour| {
         (El::default().height(height).round(3.0).ground(colour)).with(|node| {
             (node.position_type, node.top) = (PositionType::Absolute, px((HEIGHT - height) / 2.0));

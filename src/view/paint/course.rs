@@ -11,6 +11,7 @@ use crate::view::palette::{CHALK, HEALTH, INK, POWER, SHADOW};
 
 const LIT: Color = Color::srgb(1.0, 0.93, 0.3);
 const DONE: Color = Color::srgb(0.5, 0.72, 0.55);
+const STRAY: Color = Color::srgb(0.55, 0.6, 0.72);
 const DUMMY: Color = Color::srgb(0.2, 0.45, 0.85);
 /// From one dummy in a wall to the next.
 const DUMMY_GAP_M: f32 = 0.75;
@@ -64,6 +65,7 @@ pub fn pieces(stage: &Stage) -> Vec<Piece> {
                 };
                 pieces.extend([from, to].map(|at| Piece::Cone(at, colour)));
             }
+            PropKind::Cone => pieces.push(Piece::Cone(from, STRAY)),
             PropKind::Wall => {
                 let gaps = (from.distance(to) / DUMMY_GAP_M).round().max(1.0);
                 let dummy = |number| Piece::Dummy(from.lerp(to, f32::from(number) / gaps));

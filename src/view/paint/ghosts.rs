@@ -2,18 +2,25 @@
 
 use bevy::prelude::*;
 
-use super::brush::Brush;
+use super::brush::{Brush, ground};
 use super::gauges::OVERHEAD;
 use super::labels::Lettering;
 use super::{ball, figure};
 use crate::sim::Trial;
-use crate::trial::Ghost;
+use crate::trial::{Ghost, RacingLine};
 use crate::view::Stage;
 use crate::view::scene::motion::Motion;
 
+/// A racing line is straight for this many ticks at a time.
+const LINE_TICKS: usize = 4;
+
 /// The ghosts to show in a time trial.
 #[derive(Resource, Default)]
-pub struct Ghosts(Vec<Rival>);
+pub struct Ghosts {
+    rivals: Vec<Rival>,
+    /// Racing lines to draw on the grass.
+    pub lines: Vec<(RacingLine, Color)>,
+}
 
 struct Rival {
     ghost: Ghost,
@@ -28,7 +35,7 @@ struct Rival {
 impl Ghosts {
     #[cfg(test)]
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.rivals.is_empty()
     }
 
     /// Shows `ghost` too, tinted and with a name over it.
@@ -37,7 +44,7 @@ impl Ghosts {
             setup: ghost.setup().clone(),
             ..default()
         };
-        self.0.push(Rival {
+        self.rivals.push(Rival {
             ghost,
             name,
             colour,
@@ -47,8 +54,24 @@ impl Ghosts {
         });
     }
 
-    pub(in crate::view) fn paint(&self, brush: &mut Brush) {
-        for (rival, lift) in self.0.iter().zip([0.0, 0.6, 1.2]) {
+    pub(in crate::view) fn paint(&self, brush: &mut Brush, stage: &Stage) {
+        if let Some(run) = stage.state.run(&stage.setup) {
+            // In the tour, only the part that is on this course.
+            let first = run.splits().len() - run.passed_on_course();
+            for (line, colour) in &self.lines {
+                let places = line.places(first..first + run.course().checkpoints.len());
+                brush.path(
+                    places.step_by(LINE_TICKS).map(ground),
+                    0.1,
+                    colour.with_alpha(0.8),
+                );
+            }
+        }
+        for (rival, lift) in self
+            .rivals
+            .iter()
+            .zip((0_u8..).map(|it| 0.6 * f32::from(it)))
+        {
             if !rival.is_beside {
                 continue;
             }
@@ -65,7 +88,7 @@ impl Ghosts {
 
 pub(in crate::view) fn follow(mut ghosts: ResMut<Ghosts>, stage: Res<Stage>, motion: Res<Motion>) {
     let run = stage.state.run(&stage.setup);
-    for rival in &mut ghosts.0 {
+    for rival in &mut ghosts.rivals {
         // Ghosts are hidden until the clock starts, because they would all overlap the runner.
         let Some(run) = run.filter(|run| run.elapsed().is_running()) else {
             rival.is_beside = false;

@@ -12,6 +12,7 @@ mod goals;
 pub(super) mod labels;
 mod laws;
 pub(super) mod outlines;
+pub(super) mod plan;
 pub(super) mod props;
 mod radar;
 pub(super) mod venue;
@@ -22,7 +23,7 @@ use super::render::{Easel, Layer};
 use super::scene::camera::Projection;
 use super::scene::effects::Effects;
 use super::scene::motion::Motion;
-use super::{Ghosts, Outlines, Overlays, Preferences, Stage};
+use super::{Ghosts, Outlines, Overlays, Plan, Preferences, Stage};
 use crate::drive::{Presentation, Viewer};
 use crate::sim::{Actor, Team};
 use brush::Brush;
@@ -43,7 +44,7 @@ pub(super) fn frame(
     (projection, stage, motion, effects): (Res<Projection>, Res<Stage>, Res<Motion>, Res<Effects>),
     (viewer, overlays, ghosts): (Option<Res<Viewer>>, Res<Overlays>, Res<Ghosts>),
     (presentation, outlines): (Option<Res<Presentation>>, Option<Res<Outlines>>),
-    preferences: Res<Preferences>,
+    (preferences, plan): (Res<Preferences>, Option<Res<Plan>>),
 ) {
     let mut play = Brush::new(*projection);
     let brush = &mut play;
@@ -58,9 +59,12 @@ pub(super) fn frame(
         if let Some(viewer) = &viewer {
             overlays.paint(brush, &stage, &motion, viewer);
         }
+        if plan.is_some() {
+            Plan::paint_on_grass(brush, &stage);
+        }
         effects.paint_on_grass(brush);
         props::paint_walls(brush, &stage);
-        ghosts.paint(brush);
+        ghosts.paint(brush, &stage);
         for body in bodies {
             match body {
                 Upright::Actor(actor) => figure::paint(brush, &stage, &motion, actor),
@@ -70,6 +74,7 @@ pub(super) fn frame(
         // The ball goes in front of everyone, so that it is never lost.
         ball::paint(brush, &stage, &motion);
         paint_on_top(brush, &stage, &motion, &effects);
+        plan.inspect(|plan| plan.paint_on_top(brush, &stage));
         if let Some(presentation) = outlines.and(presentation) {
             outlines::paint(brush, &stage, &motion, &presentation.confirmed);
         }

@@ -45,7 +45,9 @@ fn match_formats(
             && let Some(format) = window.swap_chain_texture_view_format
             && let Ok(views) = views.get_many_mut([scene, interface.0])
         {
-            views.into_iter().for_each(|mut it| it.target_format = format);
+            views
+                .into_iter()
+                .for_each(|mut it| it.target_format = format);
         }
     }
 }

@@ -111,6 +111,7 @@ impl Projection {
         self.matrix = from_centre * Mat4::from_translation(-self.centre.extend(0.0));
     }
 
+    /// Metres to pixels from the middle of the window, once divided by `w`.
     pub fn matrix(&self) -> Mat4 {
         self.matrix
     }
@@ -138,13 +139,19 @@ impl Projection {
         centre + vec3(offset.x, 0.0, offset.y / TILT.y)
     }
 
+    /// The place on the grass that is drawn at `pixel`.
+    pub fn on_grass(&self, pixel: Vec2) -> Vec2 {
+        let [x, y, origin] = [0, 1, 3].map(|column| self.matrix.col(column).xyw());
+        let place = Mat3::from_cols(x, y, origin).inverse() * pixel.extend(1.0);
+        place.xy() / place.z
+    }
+
     /// Whether anything within `radius` of `point` could be in the window.
     pub fn sees(&self, point: Vec3, radius: f32) -> bool {
         let reach = self.half_window + radius * self.scale(point);
         self.project(point).abs().cmplt(reach).all()
     }
 }
-
 
 pub fn follow(
     mut projection: ResMut<Projection>,

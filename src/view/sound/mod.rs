@@ -1,11 +1,14 @@
 //! Sound. All of it is computed when the game starts, from the recipes in `synth` and `tune`.
 
 mod synth;
+mod track;
 mod tune;
 
 use bevy::audio::Volume;
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
+
+pub use track::soundtrack;
 
 use super::{Stage, ViewSystems};
 use crate::drive::{AppMode, Machine, Presentation};
@@ -49,6 +52,14 @@ sounds! {
 }
 
 impl Sound {
+    fn of_cue(cue: Cue) -> Self {
+        match cue {
+            Cue::Checkpoint | Cue::NextCourse | Cue::Finish => Self::Pickup,
+            Cue::Miss => Self::Gasp,
+            Cue::NewBall => Self::Touch,
+        }
+    }
+
     pub(super) fn of(event: &Event) -> &'static [Self] {
         match event {
             Event::Possession { .. } | Event::Dragback { .. } | Event::Tie => &[Self::Touch],
@@ -124,11 +135,7 @@ fn make(mut commands: Commands, mut sources: ResMut<Assets<AudioSource>>) {
 /// Asks for the sound of each new event.
 pub(super) fn cue(presentation: If<Res<Presentation>>, mut sounds: MessageWriter<Sound>) {
     sounds.write_batch(presentation.events.iter().flat_map(Sound::of).copied());
-    sounds.write_batch(presentation.cues.iter().map(|cue| match cue {
-        Cue::Checkpoint | Cue::NextCourse | Cue::Finish => Sound::Pickup,
-        Cue::Miss => Sound::Gasp,
-        Cue::NewBall => Sound::Touch,
-    }));
+    sounds.write_batch(presentation.cues.iter().copied().map(Sound::of_cue));
 }
 
 fn play(
@@ -165,7 +172,7 @@ fn mix(
     (mode, machine): (Res<State<AppMode>>, Option<Res<Machine>>),
 ) {
     let is_playing = match **mode {
-        AppMode::Off | AppMode::Title => false,
+        AppMode::Off | AppMode::Title | AppMode::Editor => false,
         AppMode::Match => {
             machine.is_some_and(|it| it.current().is_some_and(|game| game.ending().is_none()))
         }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use dragback::replay::{PlayError, Replay};
 use dragback::sim::{
     Action, Actor, Character, Contact, Cue, Event, Flight, Foul, KeeperPose, Mode, Phase,
-    PickupKind, Rules, RunStatus, Setup, State, Surface, Team, Trial,
+    PickupKind, Rules, RunStatus, Setup, State, Surface, Team, Track, Trial,
 };
 
 /// Declares, for each type, a function that names the sight that a value is.
@@ -132,13 +132,19 @@ sights! {
         (Cue::Finish, Trial::Keeper),
         (Cue::Finish, Trial::Gauntlet),
         (Cue::Finish, Trial::Tour),
+        (Cue::Finish, Trial::Hairpins),
+        (Cue::Finish, Trial::Needle),
+        (Cue::Finish, Trial::Pinball),
+        (Cue::Finish, Trial::Sniper),
+        (Cue::Finish, Trial::Ambush),
+        (Cue::Finish, Trial::Counter),
         (Cue::Miss, Trial::Slalom),
         (Cue::Miss, Trial::Walls),
         (Cue::Miss, Trial::Targets),
         (Cue::Miss, Trial::Curl),
         (Cue::Miss, Trial::Keeper),
         (Cue::Miss, Trial::Gauntlet),
-        (Cue::Miss, Trial::Tour),
+        (Cue::Miss, _),
     }
     status(RunStatus) {
         RunStatus::Waiting,
@@ -167,8 +173,9 @@ sights! {
         Ending::GoalLimit,
         Ending::Conceded,
     }
-    rules((Rules, Mode, u8, Option<Trial>)) {
+    rules((Rules, Mode, u8, Option<&Track>)) {
         (Rules::V1, ..),
+        (Rules::V2, .., Some(Track::Custom(_))),
         (Rules::V2, .., Some(_)),
         (Rules::V2, Mode::Brawl, ..=2, None),
         (Rules::V2, Mode::Brawl, _, None),
@@ -212,7 +219,9 @@ pub fn shown_by(replay: &Replay) -> Result<BTreeSet<&'static str>, PlayError> {
     let (setup, mut seen) = (replay.setup(), BTreeSet::new());
     let end = replay.play(|state, events| {
         seen.extend(events.iter().copied().map(event));
-        seen.extend(events.cue().zip(setup.trial()).map(cue));
+        if let Some(&Track::BuiltIn(trial)) = setup.trial() {
+            seen.extend(events.cue().map(|it| cue((it, trial))));
+        }
         seen.extend(setup.seats().map(|it| action(state.player(it).action())));
         seen.extend(Team::ALL.map(|team| pose(state.keeper(team).pose())));
         seen.extend(state.run(setup).map(|run| status(run.status())));

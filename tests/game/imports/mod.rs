@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use paths::Root;
 
 /// Each folder, and the others that it may use. Tests may use any.
-const FOLDERS: [(&str, &str); 16] = [
+const FOLDERS: [(&str, &str); 17] = [
     ("browser", ""),
     ("store", ""),
     ("sim", ""),
@@ -18,24 +18,28 @@ const FOLDERS: [(&str, &str); 16] = [
     ("snapshot", "sim bot"),
     ("replay", "store sim roster"),
     ("trial", "store sim replay"),
+    ("board", "store sim roster replay trial"),
     ("career", "store sim roster"),
     ("net", "sim bot roster snapshot replay"),
-    ("drive", "browser store sim bot roster snapshot replay net"),
-    ("server", "net"),
+    (
+        "drive",
+        "browser store sim bot roster snapshot replay board net",
+    ),
+    ("server", "sim roster replay trial board net"),
     ("view", "sim roster replay trial drive"),
     (
         "ui",
-        "browser store sim roster snapshot replay trial career net drive server view",
+        "browser store sim roster snapshot replay trial board career net drive server view",
     ),
     (
         "cli",
-        "store sim bot roster snapshot replay trial net drive server view ui",
+        "store sim bot roster snapshot replay trial board net drive server view ui",
     ),
     ("web", "browser store sim bot snapshot replay net drive ui"),
 ];
 
 /// The crates that each folder of the core may use. None is Bevy, a socket or a thread pool.
-const CRATES: [(&str, &str); 9] = [
+const CRATES: [(&str, &str); 10] = [
     (
         "store",
         "encoding_rs fastrand getrandom jiff same_file tempfile wasm_bindgen xxhash_rust",
@@ -46,10 +50,14 @@ const CRATES: [(&str, &str); 9] = [
     ("snapshot", "bytemuck postcard serde xxhash_rust"),
     (
         "replay",
-        "blake3 bytemuck ed25519_dalek fixed indexmap miniz_oxide postcard serde serde_json strsim thiserror toml xxhash_rust",
+        "base64 blake3 bytemuck ed25519_dalek fixed indexmap jiff miniz_oxide postcard serde serde_json strsim thiserror toml xxhash_rust",
     ),
     ("career", "serde thiserror toml"),
-    ("trial", "quick_xml serde thiserror xxhash_rust"),
+    (
+        "trial",
+        "bytemuck fastrand quick_xml serde thiserror xxhash_rust",
+    ),
+    ("board", "ed25519_dalek getrandom hex serde thiserror"),
     (
         "net",
         "base64 bitfield_rle blake3 bytemuck chacha20poly1305 ed25519_dalek fastrand getrandom ggrs hex k256 linkify postcard serde serde_json sha2 thiserror url xxhash_rust",

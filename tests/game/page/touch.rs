@@ -224,14 +224,14 @@ fn follow_author(phone: &mut Phone, trial: Trial) {
 
 #[test]
 #[ignore = "tools/test-page"]
-fn every_course_is_finished_by_touch_in_its_authors_time() {
+fn the_course_for_each_move_is_finished_by_touch_in_its_authors_time() {
     let (display, home) = (Display::new(), Home::new());
     let mut visit = Visit::new(&display, &home);
-    let courses = Vec::from_iter(Trial::ALL.into_iter().filter(|it| it.courses().len() == 1));
+    let courses = Vec::from_iter(Trial::ALL.into_iter().filter(|&it| it < Trial::Tour));
     let phone = &mut open(&mut visit, LANDSCAPE);
     tour(
         phone,
-        &[("TIME TRIALS", "Trials"), (courses[0].title(), "Match")],
+        &[("TIME TRIALS", "Trials"), (&courses[0].courses()[0].title, "Match")],
     );
     for (&trial, size) in courses
         .iter()
@@ -252,7 +252,7 @@ fn every_course_is_finished_by_touch_in_its_authors_time() {
     let runs = files
         .iter()
         .filter(|(path, _)| path.starts_with("dragback/replays/"));
-    let result = |ghost: Ghost| (ghost.result().trial(), ghost.result().time());
+    let result = |ghost: Ghost| (ghost.result().trial().clone(), ghost.result().time());
     let runs = runs.map(|(_, bytes)| Ghost::new(Replay::from_bytes(bytes).unwrap()).unwrap());
     let authors = courses.iter().map(|&trial| Ghost::author(trial).unwrap());
     assert_eq!(

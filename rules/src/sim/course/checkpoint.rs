@@ -1,7 +1,7 @@
 //! One thing to do on a course.
 
 use super::Span;
-use crate::sim::{Fx, Vec2, fx};
+use crate::sim::{Fx, Vec2, at, fx};
 
 /// One thing to do on a course. Its split time is taken when it is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub struct Checkpoint {
     /// The gate, target or goal line to be crossed.
     pub mark: Span,
     /// Where a new ball is put, if not at the checkpoint before.
-    pub(super) spot: Option<Vec2>,
+    pub spot: Option<Vec2>,
 }
 
 /// How a checkpoint's mark must be crossed. A `wall` exists only while its checkpoint is the next
@@ -47,20 +47,8 @@ pub enum Task {
 }
 
 impl Checkpoint {
-    /// A checkpoint that is played with the ball from the previous one.
-    pub(super) const fn new(task: Task, mark: Span) -> Self {
-        Self {
-            task,
-            mark,
-            spot: None,
-        }
-    }
-
-    /// This checkpoint with its own spot for the ball.
-    pub(super) const fn from(mut self, spot: Vec2) -> Self {
-        self.spot = Some(spot);
-        self
-    }
+    /// The mark of a [`Task::Score`].
+    pub const GOAL: Span = Span(at!(18, -2.125), at!(18, 2.125));
 }
 
 impl Task {
@@ -88,7 +76,8 @@ impl Task {
         }
     }
 
-    pub(in crate::sim) fn wall(self) -> Option<Span> {
+    /// What blocks the straight way.
+    pub fn wall(self) -> Option<Span> {
         match self {
             Self::Bank { wall, .. } | Self::Curl { wall } => Some(wall),
             _ => None,
@@ -96,7 +85,7 @@ impl Task {
     }
 
     /// Whether the mark is a pair of cones. After any other, the runner gets a new ball.
-    pub(in crate::sim) fn is_gate(self) -> bool {
+    pub fn is_gate(self) -> bool {
         matches!(self, Self::Dribble | Self::Bank { .. } | Self::Dodge { .. })
     }
 }

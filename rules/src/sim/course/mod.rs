@@ -1,62 +1,55 @@
-//! The time trials' courses, as data: one file each, and one line each in [`COURSES`].
+//! The time trials' courses, as data. `docs/courses.md` gives the form of their files.
 //!
 //! A run is a [`Setup`] and rows, like any match. `phases::trial` holds the rules that read this data.
 
+#![allow(
+    clippy::disallowed_types,
+    clippy::disallowed_macros,
+    reason = "a course is made before its run, and a tick only reads it"
+)]
+
 mod checkpoint;
-mod layouts;
+mod limits;
 mod prop;
+mod read;
 mod run;
 mod span;
+mod track;
+mod write;
 
-use super::{Character, Options, Rules, Seat, Setup, TICKS_PER_SECOND, Team, Ticks, Vec2};
-use crate::sim::named_enum;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Seat, Ticks, Vec2};
 pub use checkpoint::{Checkpoint, Task};
+pub use limits::{CourseFault, is_plain_line};
 pub use prop::{Prop, PropKind, PropStatus};
+pub use read::CourseError;
 pub use run::{Cue, Run, RunStatus};
 pub(super) use run::{Feat, Progress};
 pub use span::Span;
+pub use track::{Track, Trial};
 
-/// In the order of [`Trial`], which is the order of the run through all of them.
-static COURSES: [Course; 6] = [
-    layouts::slalom::COURSE,
-    layouts::walls::COURSE,
-    layouts::targets::COURSE,
-    layouts::curl::COURSE,
-    layouts::keeper::COURSE,
-    layouts::gauntlet::COURSE,
-];
-
-named_enum! {
-    /// A time trial: one course, or all of them in a row.
-    Trial {
-        /// Dribbling.
-        Slalom = "slalom",
-        /// Wall passes.
-        Walls = "walls",
-        /// Placing a shot.
-        Targets = "targets",
-        /// Curling a shot.
-        Curl = "curl",
-        /// Scoring.
-        Keeper = "keeper",
-        /// The dragback.
-        Gauntlet = "gauntlet",
-        /// The six courses, one after another.
-        Tour = "tour",
-    }
-}
-
-/// One layout of the pitch, and what to do on it.
-#[derive(Debug, PartialEq, Eq)]
+/// One layout of the pitch, and what to do on it. It is read from its file's text, and shown as that.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Course {
     /// Its name on a screen.
-    pub title: &'static str,
-    /// One line that teaches the move.
-    pub instruction: &'static str,
+    pub title: String,
+    /// One line that says what to do.
+    pub instruction: String,
+    /// The slowest times that earn bronze, silver and gold. They have no effect on a run.
+    pub medals: Option<[Ticks; 3]>,
+    /// The time of its author's run.
+    pub author: Option<Ticks>,
+    /// Whether the first checkpoint follows the last, so that a run never finishes.
+    pub is_endless: bool,
+    /// Where the ball starts, at the runner's feet, unless the first checkpoint has a spot.
+    pub start: Vec2,
     /// What must be done, in order.
-    pub checkpoints: &'static [Checkpoint],
-    /// Where the ball starts, at the runner's feet.
-    start: Vec2,
+    pub checkpoints: Vec<Checkpoint>,
+    /// Cones that belong to no gate.
+    pub cones: Vec<Vec2>,
+    /// Walls that stand throughout.
+    pub walls: Vec<Span>,
 }
 
 impl Course {
@@ -69,6 +62,16 @@ impl Course {
             .unwrap_or(self.start)
     }
 
+    /// A hash of all that affects a run. Courses with the same one share their records.
+    pub fn layout_hash(&self) -> u64 {
+        xxh3_64(write::Layout(self).to_string().as_bytes())
+    }
+
+    /// How many of its gates are guarded.
+    pub fn defender_count(&self) -> usize {
+        self.defenders().count()
+    }
+
     /// The defenders, each with the number of the checkpoint that they guard. Their bodies are
     /// stored in unused seats, so the code that moves and draws players works for them too.
     pub(super) fn defenders(&self) -> impl Iterator<Item = (Seat, usize)> {
@@ -76,84 +79,5 @@ impl Course {
         (1..)
             .map(Seat)
             .zip((0..self.checkpoints.len()).filter(guarded))
-    }
-}
-
-impl Trial {
-    /// The only seat in a run.
-    pub const RUNNER: Seat = Seat(0);
-    /// A run is abandoned when its clock reaches this.
-    pub const TIME_LIMIT: Ticks = Ticks(600 * TICKS_PER_SECOND as u16);
-
-    /// The courses under the current rules, in the order that they are run.
-    pub fn courses(self) -> &'static [Course] {
-        self.courses_under(Rules::CURRENT)
-    }
-
-    /// The courses as `rules` lay them out. A released layout never changes, because stored runs
-    /// are played on it.
-    pub fn courses_under(self, rules: Rules) -> &'static [Course] {
-        let all: &[Course] = match rules {
-            Rules::V1 | Rules::V2 => &COURSES,
-        };
-        match self {
-            Self::Tour => all,
-            single => std::slice::from_ref(&all[single as usize]),
-        }
-    }
-
-    /// Its name on a screen.
-    pub fn title(self) -> &'static str {
-        match self.courses() {
-            [course] => course.title,
-            _ => "The grand tour",
-        }
-    }
-
-    /// One line that says what to do.
-    pub fn instruction(self) -> &'static str {
-        match self.courses() {
-            [course] => course.instruction,
-            _ => "All six courses in a row. The clock stops between them.",
-        }
-    }
-
-    /// Every checkpoint in order, as its course and its number in that course, from 0.
-    pub fn checkpoints(self) -> impl Iterator<Item = (&'static Course, usize)> {
-        let numbered = |course: &'static Course| {
-            (0..course.checkpoints.len()).map(move |index| (course, index))
-        };
-        self.courses().iter().flat_map(numbered)
-    }
-}
-
-impl Setup {
-    /// The standard setup of a run under the current rules. Only its tuning and its seed, which
-    /// decides nothing, may be changed.
-    pub fn for_trial(trial: Trial) -> Self {
-        Self::for_trial_under(Rules::CURRENT, trial)
-    }
-
-    /// As [`Setup::for_trial`], under any version of the rules.
-    pub fn for_trial_under(rules: Rules, trial: Trial) -> Self {
-        let options = Options {
-            size: 1,
-            // This limit includes waiting to start, which the run's own clock leaves out.
-            seconds: 1800,
-            overtime_seconds: Some(0),
-            ..Options::standard(rules)
-        };
-        let mut setup = Self::under(rules, options, 0).expect("these options are in range");
-        for entry in &mut setup.line_up[1..] {
-            entry.character = Character::Defender;
-        }
-        setup.first_kick_off = Team::Home;
-        setup.trial = Some(trial);
-        setup
-    }
-
-    /// The time trial that this is a run of. A match has none.
-    pub fn trial(&self) -> Option<Trial> {
-        self.trial
     }
 }

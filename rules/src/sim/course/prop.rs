@@ -3,6 +3,9 @@
 use super::{Checkpoint, Feat, Run, Span, Task};
 use crate::sim::{Fx, Seat, Team, fx};
 
+const CONE_TOP: Fx = fx!(0.6);
+const WALL_TOP: Fx = fx!(2);
+
 /// One thing to draw. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Prop {
@@ -18,7 +21,7 @@ pub struct Prop {
     pub top: Fx,
     /// Whether it is behind the runner, wanted now or still ahead.
     pub status: PropStatus,
-    /// The number of its checkpoint in the course, from 0.
+    /// The number of its checkpoint in the course, from 0. For what belongs to none, the next.
     pub checkpoint: usize,
 }
 
@@ -27,6 +30,8 @@ pub struct Prop {
 pub enum PropKind {
     /// A cone at each end, to go between.
     Gate,
+    /// A cone by itself.
+    Cone,
     /// A stretch of the boards to pass against.
     Board,
     /// A solid wall. The ball cannot go over it, whatever height it is drawn at.
@@ -62,11 +67,25 @@ impl Prop {
 }
 
 impl Run<'_> {
-    /// What stands on the current course. Gates and defenders are there throughout, and the rest
-    /// only while their checkpoint is the next.
+    /// What stands on the current course. Gates, defenders and what belongs to no checkpoint are
+    /// there throughout, and the rest only while their checkpoint is the next.
     pub fn props(&self) -> impl Iterator<Item = Prop> {
-        let checkpoints = self.course().checkpoints.iter().enumerate();
-        checkpoints.flat_map(|(index, it)| self.props_of(index, it).into_iter().flatten())
+        let course = self.course();
+        let fixture = |kind, span, radius, top| Prop {
+            kind,
+            span,
+            radius,
+            bottom: Fx::ZERO,
+            top,
+            status: PropStatus::ToCome,
+            checkpoint: self.passed_on_course(),
+        };
+        let cone = move |&at| fixture(PropKind::Cone, Span(at, at), Prop::CONE_RADIUS, CONE_TOP);
+        let wall = move |&span| fixture(PropKind::Wall, span, Prop::WALL_RADIUS, WALL_TOP);
+        (course.checkpoints.iter().enumerate())
+            .flat_map(|(index, it)| self.props_of(index, it).into_iter().flatten())
+            .chain(course.cones.iter().map(cone))
+            .chain(course.walls.iter().map(wall))
     }
 
     fn props_of(&self, index: usize, checkpoint: &Checkpoint) -> [Option<Prop>; 4] {
@@ -104,7 +123,7 @@ impl Run<'_> {
                 kind: PropKind::Goal,
                 ..target
             },
-            _ => prop(PropKind::Gate, mark, Prop::CONE_RADIUS, fx!(0.6)),
+            _ => prop(PropKind::Gate, mark, Prop::CONE_RADIUS, CONE_TOP),
         };
         let other = match task {
             Task::Bank { board, .. } if is_next => {
@@ -127,7 +146,7 @@ impl Run<'_> {
             Some(mark).filter(|_| is_next || task.is_gate()),
             other,
             (task.wall().filter(|_| is_next))
-                .map(|wall| prop(PropKind::Wall, wall, Prop::WALL_RADIUS, fx!(2))),
+                .map(|wall| prop(PropKind::Wall, wall, Prop::WALL_RADIUS, WALL_TOP)),
             // A spot shows before its turn, so that the runner can set off for it.
             (spot.filter(|_| status != PropStatus::Done))
                 .map(|(kind, radius)| round(kind, course.spot(index), radius, Fx::ZERO)),

@@ -3,23 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use serde::Serialize;
 
-use super::{COURSES, Checkpoint, Course, Trial};
+use super::{Checkpoint, Course, Track};
 use crate::sim::enums::stored_enum;
-use crate::sim::{Phase, Rules, Setup, State, Ticks};
-
-const MAX_SPLITS: usize = 32;
-
-const _: () = {
-    let (mut course, mut splits) = (0, 0);
-    while course < COURSES.len() {
-        splits += COURSES[course].checkpoints.len();
-        course += 1;
-    }
-    assert!(
-        splits <= MAX_SPLITS,
-        "the state holds every split of the tour"
-    );
-};
+use crate::sim::{Phase, Setup, State, Ticks};
 
 stored_enum! {
     /// The first step of a two-step checkpoint: hitting the board, or beating the defender.
@@ -33,7 +19,7 @@ stored_enum! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, Serialize)]
 #[repr(C)]
 pub(in crate::sim) struct Progress {
-    splits: [Ticks; MAX_SPLITS],
+    splits: [Ticks; Course::MAX_CHECKPOINTS],
     pub(in crate::sim) elapsed: Ticks,
     /// A countdown after a miss. When it ends, a new ball is put on the spot.
     pub(in crate::sim) ball_due: Ticks,
@@ -45,8 +31,8 @@ pub(in crate::sim) struct Progress {
 
 impl Progress {
     /// The current course, and how many of its checkpoints are passed.
-    pub(in crate::sim) fn place(&self, rules: Rules, trial: Trial) -> (&'static Course, usize) {
-        let (mut courses, mut passed) = (trial.courses_under(rules), usize::from(self.passed));
+    pub(in crate::sim) fn place<'a>(&self, track: &'a Track) -> (&'a Course, usize) {
+        let (mut courses, mut passed) = (track.courses(), usize::from(self.passed));
         while let [course, rest @ ..] = courses
             && !rest.is_empty()
             && passed >= course.checkpoints.len()
@@ -74,6 +60,11 @@ impl Progress {
         self.splits[usize::from(self.passed)] = self.elapsed;
         self.passed += 1;
         self.set_feat(Feat::ToDo);
+    }
+
+    /// Makes `checkpoint` the next.
+    pub(in crate::sim) fn go_to(&mut self, checkpoint: usize) {
+        self.passed = checkpoint as u8;
     }
 }
 
@@ -110,16 +101,26 @@ pub enum RunStatus {
 /// A state, read as a run of a time trial.
 #[derive(Clone, Copy, Debug)]
 pub struct Run<'a> {
-    trial: Trial,
+    trial: &'a Track,
     pub(super) state: &'a State,
     pub(super) setup: &'a Setup,
 }
 
 impl State {
+    /// A run that waits to start at one of its checkpoints, to show how that is laid out.
+    pub fn lined_up_for(setup: &Setup, checkpoint: usize) -> Self {
+        let mut state = Self::new(setup);
+        if let Some(track) = setup.trial() {
+            (state.progress).go_to(checkpoint.min(track.checkpoints().count() - 1));
+            crate::sim::phases::trial::start::line_up(&mut state, setup, track);
+        }
+        state
+    }
+
     /// The progress of the run, if `setup` is a time trial's.
     pub fn run<'a>(&'a self, setup: &'a Setup) -> Option<Run<'a>> {
         Some(Run {
-            trial: setup.trial?,
+            trial: setup.trial()?,
             state: self,
             setup,
         })
@@ -128,22 +129,22 @@ impl State {
 
 impl<'a> Run<'a> {
     /// What is being run.
-    pub fn trial(&self) -> Trial {
+    pub fn trial(&self) -> &'a Track {
         self.trial
     }
 
     /// The course that the runner is on, or finished on.
-    pub fn course(&self) -> &'static Course {
-        self.state.progress.place(self.setup.rules, self.trial).0
+    pub fn course(&self) -> &'a Course {
+        self.state.progress.place(self.trial).0
     }
 
     /// How many of that course's checkpoints are passed.
     pub fn passed_on_course(&self) -> usize {
-        self.state.progress.place(self.setup.rules, self.trial).1
+        self.state.progress.place(self.trial).1
     }
 
     /// What to do next, unless the run is finished.
-    pub fn next_checkpoint(&self) -> Option<&'static Checkpoint> {
+    pub fn next_checkpoint(&self) -> Option<&'a Checkpoint> {
         self.course().checkpoints.get(self.passed_on_course())
     }
 
@@ -152,7 +153,7 @@ impl<'a> Run<'a> {
         self.state.progress.elapsed
     }
 
-    /// The clock at each checkpoint passed so far, in the order of [`Trial::checkpoints`].
+    /// The clock at each checkpoint passed so far, in the order of [`Track::checkpoints`].
     pub fn splits(&self) -> &'a [Ticks] {
         let progress = &self.state.progress;
         &progress.splits[..usize::from(progress.passed)]

@@ -6,14 +6,6 @@ use crate::sim::{Fx, Vec2};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span(pub Vec2, pub Vec2);
 
-/// A [`Span`] from two pairs of literals.
-macro_rules! span {
-    (($x0:literal, $y0:literal), ($x1:literal, $y1:literal)) => {
-        $crate::sim::Span($crate::sim::at!($x0, $y0), $crate::sim::at!($x1, $y1))
-    };
-}
-pub(super) use span;
-
 impl Span {
     /// The middle.
     pub fn centre(self) -> Vec2 {

@@ -47,7 +47,7 @@ pub fn step_watched(
     tick.run(TickPhase::Controls, |state, setup, _| {
         players::controls::read(state, setup, row)
     });
-    match setup.trial {
+    match setup.trial() {
         Some(trial) => trial::proceed(tick, trial),
         None => proceed(tick, row),
     }

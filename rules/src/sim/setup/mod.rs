@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
-    Actor, Build, Character, MAX_SEATS, Mode, Options, Pitch, Rules, Seat, Team, Trial, Tuning,
+    Actor, Build, Character, CourseFault, MAX_SEATS, Mode, Options, Pitch, Rules, Seat, Team,
+    Track, Tuning,
 };
 
 /// Why a setup cannot be played.
@@ -34,6 +35,9 @@ pub enum SetupError {
     /// A time trial has options or a line-up of its own.
     #[error("a time trial's options and line-up cannot be changed")]
     Trial,
+    /// A time trial's course is out of bounds.
+    #[error(transparent)]
+    Course(#[from] CourseFault),
     /// A tuning value is out of range.
     #[error("the tuning value {name} is outside its range, {range}")]
     Tuning {
@@ -66,8 +70,9 @@ pub struct Setup {
     pub tuning: Tuning,
     pub(super) first_kick_off: Team,
     pub(super) line_up: [LineUpEntry; MAX_SEATS],
-    /// The time trial, if this is one. It is not among the options, so that no room can choose it.
-    pub(super) trial: Option<Trial>,
+    /// The time trial, if this is one. It is never sent, so that no room can choose it.
+    #[serde(skip)]
+    pub(super) trial: Option<Track>,
 }
 
 impl Setup {
@@ -102,11 +107,15 @@ impl Setup {
     pub fn validate(&self) -> Result<(), SetupError> {
         self.options.validate()?;
         self.tuning.validate()?;
-        if let Some(trial) = self.trial {
+        if let Some(trial) = &self.trial {
+            trial
+                .courses()
+                .iter()
+                .try_for_each(super::Course::validate)?;
             let standard = Self {
                 seed: self.seed,
                 tuning: self.tuning.clone(),
-                ..Self::for_trial_under(self.rules, trial)
+                ..Self::for_trial_under(self.rules, trial.clone())
             };
             return (*self == standard).then_some(()).ok_or(SetupError::Trial);
         }

@@ -4,6 +4,7 @@ pub(super) mod ball;
 pub(super) mod keeper;
 pub(super) mod notebook;
 pub(super) mod pickup;
+mod plausible;
 pub(super) mod player;
 
 use bytemuck::{Pod, Zeroable};
@@ -91,7 +92,7 @@ impl State {
     /// The match lined up for its first kick-off, or a run at its start.
     pub fn new(setup: &Setup) -> Self {
         let mut state = Self::zeroed();
-        if let Some(trial) = setup.trial {
+        if let Some(trial) = setup.trial() {
             phases::trial::start::line_up(&mut state, setup, trial);
             return state;
         }

@@ -9,6 +9,7 @@
 mod abilities;
 mod ball;
 mod brawl;
+mod courses;
 mod keepers;
 mod kicks;
 mod laws;

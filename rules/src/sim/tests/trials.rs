@@ -9,10 +9,7 @@ use crate::bot::Bots;
 /// A run whose clock has started, with `passed` checkpoints given away and the ball on its spot.
 fn running(trial: Trial, passed: usize) -> Scene {
     let mut scene = Scene::of(Setup::for_trial(trial));
-    for _ in 0..passed {
-        scene.state.progress.split();
-    }
-    phases::trial::start::line_up(&mut scene.state, &scene.setup, trial);
+    scene.state = State::lined_up_for(&scene.setup, passed);
     scene.state.enter(Phase::Play);
     scene
 }
@@ -47,7 +44,10 @@ fn a_match_is_not_a_run_and_a_run_has_one_seat() {
     assert!(scene.state.run(&scene.setup).is_none());
     for trial in Trial::ALL {
         let setup = Setup::for_trial(trial);
-        assert_eq!((setup.validate(), setup.trial()), (Ok(()), Some(trial)));
+        assert_eq!(
+            (setup.validate(), setup.trial()),
+            (Ok(()), Some(&trial.into()))
+        );
         assert!(setup.seats().eq([Trial::RUNNER]));
     }
 }
@@ -63,7 +63,7 @@ fn a_run_with_other_options_or_another_character_is_refused() {
 
 #[test]
 fn every_prop_stands_on_the_pitch_and_the_tour_has_each_course() {
-    for passed in 0..Trial::Tour.checkpoints().count() {
+    for passed in 0..Track::from(Trial::Tour).checkpoints().count() {
         let scene = running(Trial::Tour, passed);
         let (pitch, run) = (scene.setup.pitch(), scene.race());
         assert!(run.props().any(|prop| prop.status == PropStatus::Next));
@@ -71,7 +71,7 @@ fn every_prop_stands_on_the_pitch_and_the_tour_has_each_course() {
             assert_eq!(pitch.inside(end, Fx::ZERO), end, "after {passed}");
         }
     }
-    let singles = Trial::ALL.into_iter().filter(|&trial| trial != Trial::Tour);
+    let singles = Trial::ALL.into_iter().filter(|&trial| trial < Trial::Tour);
     assert!(singles.flat_map(Trial::courses).eq(Trial::Tour.courses()));
 }
 
@@ -263,7 +263,7 @@ proptest! {
     #![proptest_config(config(320))]
 
     #[test]
-    fn no_tuning_and_no_input_makes_a_run_overflow(wild in setups(), passed in 0..Trial::Tour.checkpoints().count()) {
+    fn no_tuning_and_no_input_makes_a_run_overflow(wild in setups(), passed in 0..Track::from(Trial::Tour).checkpoints().count()) {
         let mut dice = fastrand::Rng::with_seed(wild.seed);
         let mut scene = running(Trial::Tour, passed);
         scene.setup.tuning = wild.tuning;

@@ -1,5 +1,7 @@
 //! `dragback bench`
 
+#[cfg(feature = "server")]
+mod board;
 mod replays;
 #[cfg(feature = "game")]
 mod rollback;
@@ -12,7 +14,7 @@ use crate::cli::Globals;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// What to measure [default: everything]
+    /// What to measure [default: everything but the board]
     #[arg(ignore_case = true)]
     part: Option<Benchmark>,
     #[cfg(feature = "game")]
@@ -29,6 +31,9 @@ enum Benchmark {
     Rollback,
     /// A replay's size, and what seeking and verifying cost
     Replays,
+    /// Entering runs on a leaderboard, and reading it, up to 100,000 entries. It takes minutes
+    #[cfg(feature = "server")]
+    Board,
     /// The time and memory that matches take in a window
     #[cfg(feature = "game")]
     Window,
@@ -45,6 +50,10 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     }
     if is_wanted(Benchmark::Replays) {
         replays::run(globals.output())?;
+    }
+    #[cfg(feature = "server")]
+    if args.part == Some(Benchmark::Board) {
+        board::run(globals.output())?;
     }
     #[cfg(feature = "game")]
     if is_wanted(Benchmark::Window) {

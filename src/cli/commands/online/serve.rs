@@ -13,8 +13,8 @@ use crate::cli::output::tell;
 use crate::net::ServerUrl;
 use crate::net::signalling::IceUrl;
 use crate::server::{
-    Certificate, Config, DEFAULT_PORT, IceServers, LETS_ENCRYPT, Limits, OwnRelay, Relay, Server,
-    StartError, WebPage,
+    Certificate, Config, DEFAULT_PORT, IceServers, LETS_ENCRYPT, Ledger, Limits, OwnRelay, Relay,
+    Server, StartError, WebPage,
 };
 use crate::store;
 
@@ -33,6 +33,9 @@ pub struct Args {
     /// Believe the X-Forwarded-For header of a proxy at this address; may be repeated
     #[arg(long, value_name = "IP")]
     proxy: Vec<IpAddr>,
+    /// Keep leaderboards in this SQLite file, which is made if it is missing
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
     #[command(flatten)]
     domain: DomainArgs,
     #[command(flatten)]
@@ -115,6 +118,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
         own_relay: args.nat.own_relay(domain)?,
         certificate: args.domain.certificate(globals)?,
         page: read_page(args.web.as_deref())?,
+        ledger: args.board.as_deref().map(open_ledger).transpose()?,
     };
     let server = bind(args.bind, config)?;
     let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
@@ -134,6 +138,11 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     };
     let ready = || crate::cli::output::print(format!("{url}\n"));
     server.run(ready).context("the server could not start")
+}
+
+fn open_ledger(path: &Path) -> anyhow::Result<Ledger> {
+    let cannot = || format!("cannot keep leaderboards in {}", path.display());
+    Ledger::open(path, true).with_context(cannot)
 }
 
 pub fn bind(address: SocketAddr, config: Config) -> anyhow::Result<Server> {

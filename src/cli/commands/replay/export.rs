@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use crate::cli::args::open_replay;
+use crate::cli::args::{name_of, open_replay};
 use crate::cli::output::{is_reader_gone, print};
 use crate::replay::{Frame, Replay};
-use crate::sim::Trial;
 use crate::trial::RunResult;
 
 #[derive(clap::Args)]
@@ -31,7 +30,7 @@ enum Form {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let replay = open_replay(&args.file)?;
-    let name = || args.file.display().to_string();
+    let name = || name_of(&args.file);
     let text = match args.to {
         Form::Jsonl => {
             // Verify first, so that a bad replay produces no partial output.
@@ -40,10 +39,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         }
         Form::Text => replay.to_text().with_context(name)?,
         Form::Lss => {
-            let (result, roster) = (RunResult::of(&replay), replay.roster_at(replay.end()));
-            let runner = roster.occupant(Trial::RUNNER).person();
-            let runner = runner.map(|person| person.name.to_string());
-            result.with_context(name)?.to_lss(runner.as_deref())
+            let runner = replay.runner().map(|name| name.to_string());
+            (RunResult::of(&replay).with_context(name)?).to_lss(runner.as_deref())
         }
     };
     Ok(print(text)?)

@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use serde::Serialize;
 
-use crate::cli::args::open_replay;
+use crate::cli::args::{name_of, open_replay};
 use crate::cli::output::{Output, Reported, one_line, report};
 use crate::replay::{Audit, Replay, Summary};
-use crate::sim::{State, Ticks, Trial};
-use crate::trial::{Clock, Medal};
+use crate::roster::Name;
+use crate::sim::{State, Ticks, Track};
+use crate::trial::{Clock, Fingerprint, Medal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Replay files
+    /// Replay files, or links
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -36,12 +37,18 @@ pub struct ReplayResult {
     times: Option<Times>,
     #[serde(flatten)]
     audit: Audit,
+    superhuman: bool,
 }
 
 /// A run of a time trial, in ticks on its clock.
 #[derive(Serialize)]
 struct Times {
-    trial: Trial,
+    trial: Track,
+    title: String,
+    runner: Option<Name>,
+    date: Option<String>,
+    /// Whether its inputs are those of a ghost that comes with the game, or nearly.
+    copies_author: bool,
     time_ticks: Option<u16>,
     split_ticks: Vec<u16>,
     /// The run's medal. Only a standard run earns one.
@@ -52,7 +59,7 @@ impl Verified {
     /// `end` is the state that playing `replay` gave.
     pub fn new(path: &Path, replay: &Replay, end: &State) -> Self {
         Self {
-            file: path.display().to_string(),
+            file: name_of(path),
             outcome: ReplayResult::new(replay, end),
         }
     }
@@ -61,17 +68,27 @@ impl Verified {
 impl ReplayResult {
     /// `end` is the state that playing `replay` gave.
     pub fn new(replay: &Replay, end: &State) -> Self {
-        let times = end.run(replay.setup()).map(|run| Times {
-            trial: run.trial(),
+        let (run, mut audit) = (end.run(replay.setup()), Audit::of(replay));
+        let copies_author = run.is_some() && Fingerprint::of(replay).is_like_an_authors();
+        // A program made those inputs, whatever the file says.
+        audit.tool_assisted |= copies_author;
+        audit.standard &= !copies_author;
+        let times = run.map(|run| Times {
+            trial: run.trial().clone(),
+            title: run.trial().title().into(),
+            runner: replay.runner(),
+            date: replay.day().map(|day| day.to_string()),
+            copies_author,
             time_ticks: run.time().map(|time| time.0),
             split_ticks: run.splits().iter().map(|split| split.0).collect(),
-            medal: (run.time().filter(|_| replay.is_standard()))
-                .and_then(|time| Medal::earned_under(replay.setup().rules(), run.trial(), time)),
+            medal: (run.time().filter(|_| audit.standard))
+                .and_then(|time| Medal::earned(run.trial(), time)),
         });
         Self {
             summary: Summary::of(end),
             times,
-            audit: Audit::of(replay),
+            superhuman: audit.is_superhuman(),
+            audit,
         }
     }
 }
@@ -94,6 +111,13 @@ impl fmt::Display for ReplayResult {
         }
         times.medal.map_or(Ok(()), |medal| write!(f, ", {medal}"))?;
         writeln!(f, ", hash {}", self.summary.hash)?;
+        if let Some(runner) = &times.runner {
+            let date = times.date.as_ref().map(|date| format!(" on {date}"));
+            writeln!(f, "  Run by {runner}{}", date.unwrap_or_default())?;
+        }
+        if times.copies_author {
+            writeln!(f, "  Its inputs are those of the author's ghost, or nearly")?;
+        }
         if !times.split_ticks.is_empty() {
             let splits = Vec::from_iter(times.split_ticks.iter().map(clock));
             writeln!(f, "  Splits: {}", splits.join(", "))?;
@@ -118,7 +142,7 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
 
 fn verify(path: &Path) -> anyhow::Result<Verified> {
     let replay = open_replay(path)?;
-    let end = (replay.verify()).with_context(|| path.display().to_string())?;
-    (replay.signers()).with_context(|| path.display().to_string())?;
+    let end = (replay.verify()).with_context(|| name_of(path))?;
+    (replay.signers()).with_context(|| name_of(path))?;
     Ok(Verified::new(path, &replay, &end))
 }

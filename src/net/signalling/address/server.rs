@@ -15,7 +15,16 @@ pub struct ServerUrl(String);
 impl ServerUrl {
     /// The websocket that leads to `shard`.
     pub fn socket(&self, shard: Shard) -> String {
-        format!("ws{}/socket/{shard}", &self.0["http".len()..])
+        self.socket_at(format_args!("socket/{shard}"))
+    }
+
+    /// The websocket that leads to its leaderboards.
+    pub fn board_socket(&self) -> String {
+        self.socket_at("board")
+    }
+
+    fn socket_at(&self, path: impl fmt::Display) -> String {
+        format!("ws{}/{path}", &self.0["http".len()..])
     }
 
     /// The server that this build offers until the player chooses another. Whoever publishes a build

@@ -5,7 +5,7 @@ use std::path::Path;
 use bevy::prelude::*;
 
 use crate::replay::{Audit, Replay};
-use crate::sim::{State, TICKS_PER_SECOND, Team, Trial};
+use crate::sim::{State, TICKS_PER_SECOND, Team};
 use crate::trial::Clock;
 use crate::ui::theme::{ACCENT, BAD, DIM, TEXT, capitalised, clock};
 use crate::ui::tree::El;
@@ -16,7 +16,7 @@ use crate::view::typeface::legible;
 pub struct Contents {
     /// The score or the time.
     pub outcome: String,
-    pub trial: Option<Trial>,
+    pub is_run: bool,
     details: Vec<(String, Color)>,
 }
 
@@ -33,7 +33,7 @@ impl Contents {
     fn faulty(outcome: &str, cause: impl ToString) -> Self {
         Self {
             outcome: outcome.into(),
-            trial: None,
+            is_run: false,
             details: vec![(capitalised(legible(cause, 300)), BAD)],
         }
     }
@@ -48,13 +48,19 @@ impl Contents {
         let (outcome, mut details) = match end.run(setup) {
             Some(run) => {
                 let time = run.time().map_or("–".into(), |it| Clock(it).to_string());
-                let kind = Some(format!("Time trial: {}", run.trial().title()));
-                let details = kind.into_iter().chain(people(Team::Home)).collect();
-                (format!("{} {time}", capitalised(run.trial())), details)
+                let kind = Some(format!("Time trial: {}", legible(run.trial().title(), 32)));
+                let details = kind.into_iter().chain(people(Team::Home));
+                let details = details
+                    .chain(replay.day().map(|it| it.to_string()))
+                    .collect();
+                (
+                    format!("{} {time}", capitalised(legible(run.trial(), 9))),
+                    details,
+                )
             }
             None => {
                 let (size, mode) = (setup.options.size, setup.options.mode);
-                let length = clock(end.tick.0 / TICKS_PER_SECOND);
+                let length = clock(end.tick.since(replay.start()) / TICKS_PER_SECOND);
                 let mut details = vec![format!("{size}v{size} {mode}, {length}")];
                 details.extend(Team::ALL.map(|team| {
                     let people = people(team).unwrap_or("bots".into());
@@ -68,7 +74,7 @@ impl Contents {
         let marks = marks.chain(pauses(replay)).map(|mark| (mark, ACCENT));
         Self {
             outcome,
-            trial: setup.trial(),
+            is_run: setup.trial().is_some(),
             details: details
                 .into_iter()
                 .map(|it| (it, DIM))

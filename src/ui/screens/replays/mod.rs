@@ -1,108 +1,28 @@
 //! The stored replays and desync reports, and what can be done with one or with several.
 
 mod contents;
-
-use std::collections::BTreeSet;
-use std::io;
-use std::path::{Path, PathBuf};
+mod library;
 
 use bevy::prelude::*;
 
-use super::Trouble;
+use super::{Trouble, Typing};
 use crate::drive::DataDir;
 use crate::replay::Replay;
 use crate::store;
+use crate::trial::Ghost;
+use crate::ui::clipboard::paste_all;
 use crate::ui::flow::{Flow, Screen};
-use crate::ui::menu::Menu;
+use crate::ui::menu::{Menu, Press};
+use crate::ui::open_link;
 use crate::ui::page::Page;
-use crate::ui::theme::ACCENT;
 use crate::ui::trial::race;
-use crate::ui::viewer::{title_of, watch_file};
+use crate::ui::viewer::{MAX_RIVALS, compare_with, watch_file};
 use crate::view::typeface::legible;
-use contents::Contents;
+pub use library::Library;
+use library::{File, Order, Shown};
 
-/// The files, as they were when the list came up.
-#[derive(Resource, Default)]
-pub struct Library {
-    /// The newest first. `None` if they have to be listed again.
-    files: Option<Vec<File>>,
-    /// The indices of those that the next action is for.
-    chosen: BTreeSet<usize>,
-}
-
-struct File {
-    path: PathBuf,
-    title: String,
-    bytes: u64,
-    /// The replay's summary. Finding it means playing the file, so that waits until it is in view.
-    contents: Option<Contents>,
-}
-
-impl File {
-    fn describe_beside(&self, menu: &mut Menu) {
-        let contents = self
-            .contents
-            .as_ref()
-            .map(|it| it.describe(menu.aside_width()));
-        menu.aside(contents.unwrap_or_default());
-    }
-}
-
-impl Library {
-    fn files(&self) -> &[File] {
-        self.files.as_deref().unwrap_or_default()
-    }
-
-    fn chosen(&self) -> impl Iterator<Item = &File> {
-        (self.chosen.iter()).filter_map(|&index| self.files().get(index))
-    }
-
-    /// Adds an item for each file, marks the chosen ones, and returns the one that was pressed.
-    fn add_items(&mut self, menu: &mut Menu) -> Option<usize> {
-        let files = self.files.as_deref_mut().unwrap_or_default();
-        let (above, visible) = (menu.item_count(), menu.visible());
-        let selected = menu.selected().saturating_sub(above);
-        // Read one file per frame, nearest to the selection first, so that a long list never stalls
-        // the menu.
-        let unread = (files.iter_mut().enumerate())
-            .filter(|(index, file)| visible.contains(&(above + index)) && file.contents.is_none());
-        if let Some((_, file)) = unread.min_by_key(|(index, _)| index.abs_diff(selected)) {
-            file.contents = Some(Contents::of(&file.path));
-        }
-
-        let mut pressed = None;
-        for (index, file) in files.iter().enumerate() {
-            let outcome = file.contents.as_ref().map_or("…", |it| &it.outcome);
-            if menu.entry(legible(&file.title, 22), outcome) {
-                pressed = Some(index);
-            }
-            if self.chosen.contains(&index) {
-                menu.badge(ACCENT);
-            }
-        }
-        if let Some(file) = files.get(selected).or(files.last()) {
-            file.describe_beside(menu);
-        }
-        pressed
-    }
-}
-
-fn read_folders(data_dir: &Path) -> io::Result<Vec<File>> {
-    let mut files = Vec::new();
-    for (folder, prefix) in [("replays", ""), ("desyncs", "Desync ")] {
-        for path in store::list(&data_dir.join(folder))? {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            files.push(File {
-                title: format!("{prefix}{}", title_of(&name)),
-                bytes: store::size(&path).unwrap_or(0),
-                contents: None,
-                path,
-            });
-        }
-    }
-    files.sort_by(|a, b| b.path.file_stem().cmp(&a.path.file_stem()));
-    Ok(files)
-}
+/// The longest name that a replay can be given, in characters.
+const NAME_CHARS: usize = 34;
 
 /// How many `files` there are, and the space that they take.
 fn amount<'a>(files: impl Iterator<Item = &'a File>) -> String {
@@ -119,8 +39,11 @@ fn amount<'a>(files: impl Iterator<Item = &'a File>) -> String {
 
 /// The folders are read again whenever the list comes back up.
 pub fn forget(mut library: ResMut<Library>, flow: Res<Flow>) {
-    use Screen::{Delete, Replay, Replays, SelectReplays};
-    if !matches!(flow.screen, Replays | Replay | SelectReplays | Delete) {
+    use Screen::{Delete, Replay, Replays, SelectReplays, SortReplays, Typing};
+    if !matches!(
+        flow.screen,
+        Replays | Replay | SelectReplays | SortReplays | Typing | Delete
+    ) {
         library.files = None;
     }
 }
@@ -131,19 +54,19 @@ pub fn list(
     (mut library, folder): (ResMut<Library>, Res<DataDir>),
 ) {
     let is_fresh = library.files.is_none();
-    library.files.get_or_insert_with(|| {
-        read_folders(&folder).unwrap_or_else(|error| {
-            let cause = format!("cannot read the replay folder: {error}");
-            flow.back();
-            let trouble = Trouble::new(cause, "A replay can still be dropped on the window.");
-            commands.queue(|world: &mut World| trouble.show(world));
-            Vec::new()
-        })
-    });
+    if is_fresh && let Err(error) = library.read(&folder) {
+        let cause = format!("cannot read the replay folder: {error}");
+        flow.back();
+        let trouble = Trouble::new(cause, "A replay can still be dropped on the window.");
+        commands.queue(|world: &mut World| trouble.show(world));
+    }
+    let is_complete = library.apply_filter();
     library.chosen.clear();
     let note = match library.files() {
         [] => "Each match and run that you play is kept here".into(),
-        files => amount(files.iter()),
+        files if library.listed.len() == files.len() => amount(files.iter()),
+        files if is_complete => format!("{} of {}", amount(library.listed()), files.len()),
+        _ => format!("{} so far", amount(library.listed())),
     };
     let note = note
         + menu
@@ -154,7 +77,16 @@ pub fn list(
     if menu.button("Open a file") {
         crate::browser::pick_file();
     }
+    if menu.button("Paste a link") || menu.press() == Some(&Press::Paste) {
+        commands.queue(|world: &mut World| {
+            let text = paste_all(world);
+            open_link(world, &text);
+        });
+    }
     if !library.files().is_empty() {
+        if menu.button("Sort and filter") {
+            flow.open(Screen::SortReplays);
+        }
         if menu.button("Select several") {
             flow.open(Screen::SelectReplays);
         }
@@ -166,6 +98,37 @@ pub fn list(
     if let Some(index) = library.add_items(&mut menu) {
         library.chosen.insert(index);
         flow.open(Screen::Replay);
+    }
+    if menu.exit("Back") {
+        flow.back();
+    }
+}
+
+/// Which replays are listed, and in what order.
+pub fn sort(
+    (mut commands, mut menu, mut flow): (Commands, ResMut<Menu>, ResMut<Flow>),
+    mut library: ResMut<Library>,
+) {
+    library.apply_filter();
+    menu.open(Page::new("Sort and filter", amount(library.listed()) + "."));
+    let filter = &mut library.filter;
+    let orders = [Order::Newest, Order::Name, Order::Time];
+    menu.choice("Order", &mut filter.order, &orders, |it| {
+        ["Newest first", "By name", "By course and time"][it as usize].into()
+    });
+    let kinds = [Shown::All, Shown::Matches, Shown::Runs];
+    menu.choice("Show", &mut filter.shown, &kinds, |it| {
+        ["Everything", "Matches", "Time trials"][it as usize].into()
+    });
+    if menu.entry("Name or course has", legible(&filter.words, 16)) {
+        commands.queue(Typing::begin(
+            "Name or course",
+            filter.words.clone(),
+            |world, text| {
+                world.resource_mut::<Library>().filter.words = text.into();
+                Ok(())
+            },
+        ));
     }
     if menu.exit("Back") {
         flow.back();
@@ -187,7 +150,7 @@ pub fn choose(
         flow.back();
         commands.queue(move |world: &mut World| watch_file(world, &path));
     }
-    if file.contents.as_ref().is_some_and(|it| it.trial.is_some()) && menu.button("Race it") {
+    if file.contents.as_ref().is_some_and(|it| it.is_run) && menu.button("Race it") {
         let replay = Replay::open(&file.path);
         flow.back();
         commands.queue(move |world: &mut World| match replay {
@@ -199,6 +162,21 @@ pub fn choose(
     if menu.button("Download") {
         download(&mut commands, &library);
     }
+    if menu.button("Rename") {
+        let path = file.path.clone();
+        flow.back();
+        commands.queue(Typing::begin(
+            "The replay's name",
+            String::new(),
+            move |world, name| {
+                let fits = (1..=NAME_CHARS).contains(&name.trim().chars().count());
+                anyhow::ensure!(fits, "a name has 1 to {NAME_CHARS} characters");
+                File::rename(&path, name)?;
+                world.resource_mut::<Library>().files = None;
+                Ok(())
+            },
+        ));
+    }
     if menu.button("Delete") {
         flow.open(Screen::Delete);
     }
@@ -208,20 +186,20 @@ pub fn choose(
     file.describe_beside(&mut menu);
 }
 
-/// Choosing several replays, to delete or download them together.
+/// Choosing several replays, to compare, delete or download them together.
 pub fn select(
-    #[cfg(target_family = "wasm")] mut commands: Commands,
+    mut commands: Commands,
     (mut menu, mut flow): (ResMut<Menu>, ResMut<Flow>),
     mut library: ResMut<Library>,
 ) {
     let note = format!("Selected: {}.", amount(library.chosen()));
     menu.open(Page::new("Select replays", note));
-    let (total, count) = (library.files().len(), library.chosen.len());
+    let (total, count) = (library.listed.len(), library.chosen.len());
     if menu.button(format!(
         "Select {}",
         if count < total { "all" } else { "none" }
     )) {
-        library.chosen = (0..if count < total { total } else { 0 }).collect();
+        library.chosen = (library.listed.iter().copied().filter(|_| count < total)).collect();
     }
     #[cfg(target_family = "wasm")]
     if menu.button("Download the selected") && count > 0 {
@@ -229,6 +207,21 @@ pub fn select(
     }
     if menu.button("Delete the selected") && count > 0 {
         flow.open(Screen::Delete);
+    }
+    if menu.button("Compare the selected runs") && count > 0 {
+        let named = library
+            .chosen()
+            .take(1 + MAX_RIVALS)
+            .map(|it| (it.path.clone(), it.title.clone()));
+        let named = Vec::from_iter(named);
+        flow.back();
+        commands.queue(move |world: &mut World| {
+            let ghost = |(path, name): &(std::path::PathBuf, String)| {
+                Some((Ghost::new(Replay::open(path).ok()?).ok()?, name.clone()))
+            };
+            watch_file(world, &named[0].0);
+            compare_with(world, named[1..].iter().filter_map(ghost).collect());
+        });
     }
     if let Some(index) = library.add_items(&mut menu)
         && !library.chosen.remove(&index)

@@ -93,20 +93,24 @@ fn is_lost(state: &State, setup: &Setup, leg: &Leg, events: &Events) -> bool {
 
 fn pass(state: &mut State, setup: &Setup, leg: &Leg, events: &mut Events) {
     state.progress.split();
+    if leg.course.is_endless && leg.index + 1 == leg.course.checkpoints.len() {
+        state.progress.go_to(0);
+    }
     if leg.checkpoint.task == Task::Score {
-        state.score[Team::Home.index()] += 1;
+        let goals = &mut state.score[Team::Home.index()];
+        *goals = goals.saturating_add(1);
         events.push(Event::Goal {
             seat: state.ball.played_by(),
             team: Team::Home,
             style: state.ball.flight(),
         });
     }
-    events.cue = Some(match Leg::current(state, setup, leg.trial) {
+    events.cue = Some(match Leg::current(state, leg.trial) {
         None => {
             referee::blow_whistle(state, events);
             Cue::Finish
         }
-        Some(next) if next.index == 0 => {
+        Some(next) if next.index == 0 && !leg.course.is_endless => {
             start::line_up(state, setup, leg.trial);
             Cue::NextCourse
         }

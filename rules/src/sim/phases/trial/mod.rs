@@ -9,20 +9,22 @@ use super::ball::{kicks, motion, possession};
 use super::players::{collisions, controls, hits, movement};
 use super::{Observer, TickContext, TickPhase, keepers, referee};
 use crate::sim::math::sums::Exact;
-use crate::sim::{Checkpoint, Course, Events, Phase, Setup, State, Task, Team, Trial, Vec2};
+use crate::sim::{
+    Checkpoint, Course, Events, Phase, Setup, Span, State, Task, Team, Track, Trial, Vec2,
+};
 
 /// The stretch of a course that leads to the next checkpoint.
-struct Leg {
-    trial: Trial,
-    course: &'static Course,
+struct Leg<'a> {
+    trial: &'a Track,
+    course: &'a Course,
     index: usize,
-    checkpoint: &'static Checkpoint,
+    checkpoint: &'a Checkpoint,
 }
 
-impl Leg {
+impl<'a> Leg<'a> {
     /// The leg that the runner is on, unless the run is finished.
-    fn current(state: &State, setup: &Setup, trial: Trial) -> Option<Self> {
-        let (course, index) = state.progress.place(setup.rules, trial);
+    fn current(state: &State, trial: &'a Track) -> Option<Self> {
+        let (course, index) = state.progress.place(trial);
         Some(Self {
             trial,
             course,
@@ -33,6 +35,12 @@ impl Leg {
 
     fn spot(&self) -> Vec2 {
         self.course.spot(self.index)
+    }
+
+    /// The walls that stand on this leg.
+    fn walls(&self) -> impl Iterator<Item = Span> {
+        let own = self.checkpoint.task.wall();
+        own.into_iter().chain(self.course.walls.iter().copied())
     }
 }
 
@@ -45,11 +53,11 @@ struct StartPositions {
 
 // Not inlined, so that this code does not slow down the tick of an ordinary match.
 #[inline(never)]
-pub(super) fn proceed(tick: &mut TickContext<impl Observer>, trial: Trial) {
+pub(super) fn proceed(tick: &mut TickContext<impl Observer>, trial: &Track) {
     if tick.state.phase() == Phase::KickOff {
         tick.run(TickPhase::KickOff, start::wait);
     }
-    let leg = Leg::current(tick.state, tick.setup, trial);
+    let leg = Leg::current(tick.state, trial);
     if let (Phase::Play, Some(leg)) = (tick.state.phase(), leg) {
         play(tick, &leg);
     }

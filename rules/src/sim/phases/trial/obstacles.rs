@@ -14,11 +14,12 @@ pub(super) fn stop_runner(state: &mut State, setup: &Setup, leg: &Leg) {
     let room = tuning.body_radius_m + Prop::CONE_RADIUS;
     let mut push: Vec2 = gates
         .flat_map(|gate| [gate.mark.0, gate.mark.1])
+        .chain(leg.course.cones.iter().copied())
         .map(|cone| overlap(position - cone, room, Vec2::ZERO))
         // A little to one side, so that a cone met head on does not hold the runner.
         .map(|push| push + push.left() / 8)
         .sum();
-    if let Some(wall) = task.wall() {
+    for wall in leg.walls() {
         // A carrier is held further off, or the ball would poke through.
         let room = match (has_ball, runner.is_sprinting()) {
             (true, true) => tuning.sprint_dribble_m,
@@ -51,9 +52,8 @@ pub(super) fn stop_ball(
     before: StartPositions,
     events: &mut Events,
 ) {
-    if let Some(wall) = leg.checkpoint.task.wall()
-        && state.carrier().is_none()
-        && wall.is_crossed(before.ball, state.ball.position)
+    if state.carrier().is_none()
+        && let Some(wall) = (leg.walls()).find(|it| it.is_crossed(before.ball, state.ball.position))
     {
         let ball = &mut state.ball;
         let normal = wall.normal_toward(before.ball);

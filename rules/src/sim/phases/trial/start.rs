@@ -4,13 +4,13 @@ use super::Leg;
 use crate::sim::phases::keepers;
 use crate::sim::{
     Ball, Button, Event, Events, Fx, Input, Keeper, Phase, Player, Setup, State, Task, Team, Ticks,
-    Trial, Vec2, fx,
+    Track, Trial, Vec2, fx,
 };
 
 /// Puts the runner at the start of the current course. Nothing carries over from the course before,
 /// so a course is the same in the tour as on its own.
-pub(in crate::sim) fn line_up(state: &mut State, setup: &Setup, trial: Trial) {
-    let Some(leg) = Leg::current(state, setup, trial) else {
+pub(in crate::sim) fn line_up(state: &mut State, setup: &Setup, trial: &Track) {
+    let Some(leg) = Leg::current(state, trial) else {
         return;
     };
     let standing = |position, facing| {

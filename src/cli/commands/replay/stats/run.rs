@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::sim::{Cue, Event, Events, Run, Ticks, Trial};
+use crate::sim::{Cue, Event, Events, Run, Ticks, Track};
 use crate::trial::{Bests, Clock};
 
 /// What the runner tried on the way to one checkpoint.
@@ -44,14 +44,14 @@ impl TriesByCheckpoint {
 /// A run's time, and where it went.
 #[derive(Serialize)]
 pub struct RunTable {
-    trial: Trial,
+    trial: Track,
     time_ticks: Option<Ticks>,
     checkpoints: Vec<CheckpointLine>,
 }
 
 #[derive(Serialize)]
 struct CheckpointLine {
-    course: &'static str,
+    course: String,
     name: String,
     split_ticks: Option<Ticks>,
     segment_ticks: Option<Ticks>,
@@ -62,7 +62,7 @@ struct CheckpointLine {
 impl RunTable {
     pub fn new(run: &Run, counted: &TriesByCheckpoint) -> Self {
         let (mut checkpoints, mut before) = (Vec::new(), Ticks::ZERO);
-        for (index, split) in Bests::new(run.trial())
+        for (index, split) in Bests::new(run.trial().clone())
             .table(run.splits())
             .into_iter()
             .enumerate()
@@ -77,7 +77,7 @@ impl RunTable {
             before = split.time.unwrap_or(before);
         }
         Self {
-            trial: run.trial(),
+            trial: run.trial().clone(),
             time_ticks: run.time(),
             checkpoints,
         }
