@@ -8,6 +8,8 @@
 //! | [`bot`] | State in, buttons out |
 //! | [`roster`] | Who holds each seat |
 //! | [`snapshot`] | What a rollback restores: the state, and the bots' memory |
+//! | [`pilot`] | Stand-ins for a person |
+//! | [`synctest`] | Rolling back on every tick, and naming what differs |
 //! | [`replay`] | The log of a match, its file and text forms, seeking and statistics |
 //! | [`trial`] | Time trials' results, medals, records and ghosts |
 //! | [`board`] | What a game and a server say about leaderboards |
@@ -76,12 +78,14 @@ pub mod cli;
 #[cfg(feature = "game")]
 pub mod drive;
 pub mod net;
+pub mod pilot;
 pub mod replay;
 pub mod roster;
 #[cfg(feature = "server")]
 pub mod server;
 pub mod snapshot;
 pub mod store;
+pub mod synctest;
 pub mod trial;
 #[cfg(feature = "game")]
 pub mod ui;

@@ -13,6 +13,8 @@ use clap::value_parser;
 
 use super::Globals;
 use super::output::tell;
+use super::outside_bot::seat::BotSeat;
+use super::outside_bot::{BotCommand, OutsideBot};
 use super::supervise::{self, Supervisor};
 use crate::drive::{self, DataDir, OwnTurn, Pilot, Recording, RoomEntry, RoomKind, Trace};
 use crate::net::{Invite, MAX_LOCAL_PLAYERS, Node, PlayerChoice, RoomSettings, TICK};
@@ -34,6 +36,9 @@ pub struct MachineArgs {
     /// No window: an autopilot plays, and the process exits after the match
     #[arg(long)]
     pub headless: bool,
+    /// Have this program play, in place of you. docs/bots.md says what it reads and writes
+    #[arg(long, value_name = "PROGRAM ARGS", conflicts_with = "players")]
+    pub bot_command: Option<BotCommand>,
     /// Where the replay goes [default: the replay folder, if a person plays]
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -49,6 +54,7 @@ impl Default for MachineArgs {
             name: None,
             players: 1,
             headless: false,
+            bot_command: None,
             record: None,
             trace: None,
         }
@@ -80,6 +86,7 @@ pub struct Launch {
     pub app: App,
     headless: bool,
     supervisor: Supervisor,
+    bot: Option<BotSeat>,
 }
 
 impl Launch {
@@ -120,7 +127,13 @@ impl Launch {
             clash.inspect(|clash| tell(clash));
             app.insert_resource(trace);
         }
+        let bot = args
+            .bot_command
+            .as_ref()
+            .map(OutsideBot::start)
+            .transpose()?;
         Ok(Self {
+            bot: bot.map(|bot| BotSeat::install(&mut app, bot)),
             app,
             headless: args.headless,
             supervisor: Supervisor::new(globals.output(), args.headless),
@@ -143,6 +156,11 @@ impl Launch {
             .as_ref()
             .or(settings.map(|settings| &settings.name));
         let name = name.cloned().unwrap_or_default();
+        let name = if self.bot.is_some() {
+            name.as_a_programs()
+        } else {
+            name
+        };
         let choice = |number| PlayerChoice {
             name: if number == 1 {
                 name.clone()
@@ -189,11 +207,14 @@ impl Launch {
             let is_online = RoomKind::of(world).uses_network();
             if is_online {
                 world.insert_resource(TimeUpdateStrategy::Automatic);
+            } else if let Some(bot) = &self.bot {
+                bot.wait_for_answers();
             }
             let frame = if is_online { TICK } else { Duration::ZERO };
             self.app.add_plugins(ScheduleRunnerPlugin::run_loop(frame));
         }
-        supervise::run(self.app, self.supervisor)
+        let outcome = supervise::run(self.app, self.supervisor);
+        outcome.and(self.bot.map_or(Ok(()), BotSeat::finish))
     }
 }
 

@@ -4,11 +4,12 @@ mod args;
 mod commands;
 #[cfg(all(windows, feature = "windowed"))]
 mod console;
-#[cfg(not(feature = "game"))]
 mod lacking;
 #[cfg(feature = "game")]
 mod launch;
+mod match_result;
 mod output;
+mod outside_bot;
 mod series;
 #[cfg(feature = "game")]
 mod supervise;
@@ -78,7 +79,6 @@ enum Command {
     #[cfg(feature = "server")]
     Serve(Box<commands::online::serve::Args>),
     /// Play in a ggrs sync-test session, which fails if a rollback changes anything
-    #[cfg(feature = "game")]
     Synctest(commands::synctest::Args),
     /// Play one match between many machines in one process, over a simulated network
     #[cfg(feature = "game")]
@@ -134,7 +134,8 @@ enum ReplayCommand {
 pub fn main() -> ExitCode {
     #[cfg(all(windows, feature = "windowed"))]
     console::attach();
-    let Cli { command, globals } = Cli::parse();
+    let Cli { command, globals } =
+        Cli::try_parse().unwrap_or_else(|error| lacking::explain(error).exit());
     let output = globals.output();
     let Some(command) = command else {
         #[cfg(feature = "game")]
@@ -160,7 +161,6 @@ pub fn main() -> ExitCode {
         Command::Doctor(args) => commands::online::doctor::run(&args, &globals),
         #[cfg(feature = "server")]
         Command::Serve(args) => commands::online::serve::run(&args, &globals),
-        #[cfg(feature = "game")]
         Command::Synctest(args) => commands::synctest::run(&args, &globals),
         #[cfg(feature = "game")]
         Command::Netlab(args) => commands::netlab::run(&args, output),

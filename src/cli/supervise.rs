@@ -1,24 +1,19 @@
 //! Connects a running game to the terminal: prints the invite, news and results, and handles Ctrl+C
 //! and the exit status.
 
-use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 
 use anyhow::{Context as _, anyhow, bail};
 use bevy::prelude::*;
-use serde::Serialize;
 
+use super::match_result::MatchResult;
 use super::output::{Output, print, tell};
 use crate::drive::{
     self, AfterLeaving, Announcement, AppMode, Endings, JoinedRoom, Machine, Noticed, RoomKind,
     Saves, Trace, is_real_match,
 };
-use crate::net::{Ending, Match, Notice};
-use crate::replay::Summary;
-use crate::roster::MachineId;
-
-const CUT_OFF: &str = "NOT the room's result, because this machine was cut off";
+use crate::net::{Ending, Notice};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -34,46 +29,6 @@ impl Supervisor {
         Self {
             output: Some(output),
             headless,
-        }
-    }
-}
-
-/// A match's result on this machine.
-#[derive(Serialize)]
-pub struct MatchResult {
-    #[serde(flatten)]
-    pub summary: Summary,
-    /// The seats that this machine held at the end.
-    seats: Vec<usize>,
-    /// The first player's name on each machine that finished with the same log.
-    confirmed_by: Vec<String>,
-    /// False if this machine was cut off, and what it played is not the room's match.
-    room_result: bool,
-}
-
-impl MatchResult {
-    pub fn of(game: &Match, me: MachineId) -> Self {
-        let machines = match game.ending() {
-            Some(Ending::Whistle(machines)) => machines.as_slice(),
-            _ => &[],
-        };
-        let roster = game.history().roster();
-        let names = machines.iter().filter_map(|&it| roster.name_of(it));
-        Self {
-            summary: Summary::of(game.history().state()),
-            seats: roster.seats_of(me).map(|seat| seat.index()).collect(),
-            confirmed_by: names.map(ToString::to_string).collect(),
-            room_result: game.history().replay().cut_off_at().is_none(),
-        }
-    }
-}
-
-impl fmt::Display for MatchResult {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.confirmed_by.as_slice() {
-            _ if !self.room_result => write!(f, "{}: {CUT_OFF}", self.summary),
-            [] | [_] => write!(f, "{}", self.summary),
-            names => write!(f, "{}, confirmed by {}", self.summary, names.join(", ")),
         }
     }
 }

@@ -1,15 +1,13 @@
 //! Where the local seats' inputs come from: people, or a pilot that stands in for them.
 
-use std::collections::BTreeMap;
-
 use bevy::prelude::*;
 use bevy_ggrs::{LocalInputs, ReadInputs, RollbackFrameCount};
 
 use super::rollback::SessionConfig;
 use super::{Live, Machine, Presentation, RoomKind, SessionHealth};
-use crate::bot::Autopilot;
 use crate::net::MAX_LOCAL_PLAYERS;
-use crate::sim::{Button, Input, Level, Row, Seat, Setup, State, TICKS_PER_SECOND};
+use crate::pilot::{self, Decide};
+use crate::sim::{Button, Input, Level, Seat, Setup, State, TICKS_PER_SECOND};
 
 /// After this long with nothing held, a bot plays an online seat until the next press.
 const IDLE_TICKS: u32 = 20 * TICKS_PER_SECOND;
@@ -97,11 +95,9 @@ impl Pad {
     }
 }
 
-type Decide = dyn FnMut(Seat, &State, &Setup) -> Input + Send + Sync;
-
 /// Plays the local seats in place of people, from the same predicted state that they would see.
 #[derive(Resource)]
-pub struct Pilot(Box<Decide>);
+pub struct Pilot(pub Box<dyn Decide>);
 
 impl Pilot {
     /// A pilot that asks `decide` for each seat's input, once a tick.
@@ -111,36 +107,7 @@ impl Pilot {
 
     /// A bot with a person's reactions.
     pub fn autopilot(level: Level) -> Self {
-        let mut pilots = BTreeMap::new();
-        Self::new(move |seat, state, setup| {
-            let pilot = pilots.entry(seat);
-            pilot
-                .or_insert_with(|| Autopilot::new(seat, level))
-                .decide(state, setup)
-        })
-    }
-
-    /// Presses what a log says was pressed, and then nothing. That includes the bots' buttons, unless
-    /// `live_bots` leaves those to be decided again.
-    pub fn playing(rows: Vec<Row>, live_bots: bool) -> Self {
-        Self::new(move |seat, state, _| {
-            let row = rows.get(state.tick.0 as usize).copied().unwrap_or_default();
-            match row[seat] {
-                input if input.is_bot() && live_bots => Input::BOT,
-                input => Input::from_bits(input.bits() & !Input::BOT.bits()),
-            }
-        })
-    }
-
-    /// Holds any pattern of bits, and changes it about five times a second.
-    pub fn random(seed: u64) -> Self {
-        let (mut random, mut held) = (fastrand::Rng::with_seed(seed), Row::default());
-        Self::new(move |seat, _, _| {
-            if random.u32(..TICKS_PER_SECOND) < 5 {
-                held[seat] = Input::from_bits(random.u16(..));
-            }
-            held[seat]
-        })
+        Self::new(pilot::autopilot(level))
     }
 }
 

@@ -31,7 +31,7 @@ use bevy_ggrs::RunGgrsSystems;
 pub use cursor::Cursor;
 pub use debug::freeze::Freeze;
 pub use debug::lag::Lag;
-pub use debug::synctest::{Bug, Mismatch, Point, SyncTest};
+pub use debug::synctest::SyncTest;
 pub use debug::trace::Trace;
 pub use entry::{HeldKey, JoinedRoom, OwnTurn, RoomEntry, start_in_room};
 pub use headless::headless_app;

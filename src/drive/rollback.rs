@@ -92,7 +92,7 @@ pub(super) fn follow_session(
         return Ok(());
     };
     if let Some(test) = &mut sync_test {
-        test.restart();
+        test.0 = test.afresh();
     }
     commands.insert_resource(start(session, sync_test.as_deref())?);
     commands.insert_resource(Running(session.clone()));
@@ -110,12 +110,7 @@ fn start(
     let Some(test) = sync_test else {
         return session.start_p2p().map(Session::P2P);
     };
-    let distance = usize::from(test.check_distance());
-    let builder = session.builder()?.with_max_prediction_window(distance + 1);
-    let session = builder
-        .with_check_distance(distance)
-        .start_synctest_session();
-    session.map(Session::SyncTest)
+    test.start(session.builder()?).map(Session::SyncTest)
 }
 
 /// `bevy_ggrs` plays a frame for each tick's worth of [`Time`]. With other machines to keep step

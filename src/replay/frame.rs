@@ -4,7 +4,8 @@ use std::{fmt, io};
 
 use serde::Serialize;
 
-use crate::sim::{Actor, Event, Fx, Phase, Seat, Setup, State, Team, Tick};
+use super::text::InputWords;
+use crate::sim::{Action, Actor, Event, Fx, Input, Phase, Seat, Setup, State, Team, Tick, Ticks};
 
 /// A length from the simulation as a float, for display only.
 pub fn metres(length: Fx) -> f32 {
@@ -66,6 +67,7 @@ pub struct Frame<'a> {
     pub score: [u8; 2],
     ball: BallJson,
     players: Vec<PlayerJson>,
+    keepers: [KeeperJson; 2],
     events: &'a [Event],
     /// In a trace, the seats of the machine that wrote it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,6 +80,15 @@ struct BallJson {
     y: f32,
     z: f32,
     carrier: Option<Actor>,
+    vx: f32,
+    vy: f32,
+    vz: f32,
+}
+
+#[derive(Debug, Serialize)]
+struct KeeperJson {
+    x: f32,
+    y: f32,
 }
 
 #[derive(Debug, Serialize)]
@@ -87,17 +98,43 @@ struct PlayerJson {
     x: f32,
     y: f32,
     health: u8,
+    vx: f32,
+    vy: f32,
+    stamina: f32,
+    cooldown_ticks: Ticks,
+    dragback_cooldown_ticks: Ticks,
+    action: Action,
+    #[serde(serialize_with = "as_words")]
+    input: Input,
+}
+
+fn as_words<S: serde::Serializer>(input: &Input, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(InputWords(*input).to_string().trim_start())
 }
 
 impl<'a> Frame<'a> {
     /// Describes `state`, and the `events` that led to it.
     pub fn new(state: &State, setup: &Setup, events: &'a [Event]) -> Self {
-        let player = |seat| PlayerJson {
-            seat,
-            team: setup.team(seat).index(),
-            x: metres(state.player(seat).position.x),
-            y: metres(state.player(seat).position.y),
-            health: state.player(seat).health(),
+        let player = |seat| {
+            let player = state.player(seat);
+            PlayerJson {
+                seat,
+                team: setup.team(seat).index(),
+                x: metres(player.position.x),
+                y: metres(player.position.y),
+                health: player.health(),
+                vx: metres(player.velocity.x),
+                vy: metres(player.velocity.y),
+                stamina: player.stamina().to_fixed().to_num(),
+                cooldown_ticks: player.cooldown(),
+                dragback_cooldown_ticks: player.dragback_cooldown(),
+                action: player.action(),
+                input: player.held(),
+            }
+        };
+        let keeper = |team| KeeperJson {
+            x: metres(state.keeper(team).position.x),
+            y: metres(state.keeper(team).position.y),
         };
         Self {
             tick: state.tick,
@@ -108,8 +145,12 @@ impl<'a> Frame<'a> {
                 y: metres(state.ball.position.y),
                 z: metres(state.ball.height),
                 carrier: state.carrier(),
+                vx: metres(state.ball.velocity.x),
+                vy: metres(state.ball.velocity.y),
+                vz: metres(state.ball.rise),
             },
             players: setup.seats().map(player).collect(),
+            keepers: Team::ALL.map(keeper),
             events,
             local: None,
         }

@@ -238,6 +238,15 @@ impl Replay {
         }
     }
 
+    /// Notes who holds the seats from now on. If a program is among them, the match is tool-assisted.
+    pub fn note_roster(&mut self, roster: Roster) {
+        let mut people = roster.seats.iter().filter_map(|it| it.person());
+        if people.any(|it| it.name.is_a_programs()) && !self.is_tool_assisted() {
+            self.note(Note::ToolAssisted);
+        }
+        self.note(Note::Roster(Box::new(roster)));
+    }
+
     /// Adds a note at the log's last tick. If the file's limit on notes has been reached, it is
     /// dropped, unless it marks an edit or a script. Such a note replaces the last one.
     pub fn note(&mut self, note: Note) {

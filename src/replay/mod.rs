@@ -44,14 +44,16 @@ pub use analysis::maps::{Heat, Maps, Shot, ShotOutcome};
 pub use analysis::overview::{Analysis, Highlight};
 pub use analysis::stats::{Stats, Tally};
 pub use day::{Day, UnknownDay};
-pub use diff::fields::{Difference, Fields};
 pub use diff::recent::RecentStates;
 pub use diff::{Divergence, RecordedStates, UnreadableStates};
 pub use file::recorder::Recorder;
 pub use file::{FORMAT_VERSION, MAX_FILE_BYTES, ReadError};
 pub use frame::{Frame, Summary, metres};
+pub use ggrs_synctest::{Difference, Fields};
 pub use link::{CHAT_CHARS, Link, LinkError, MAX_LINK_CHARS};
 pub use log::{CHECK_INTERVAL, Note, PlayError, Replay};
 pub use signature::{FalseSignature, ResultDigest, ResultSignature};
-pub use text::{Imported, MAX_TUNING_BYTES, TextError, TuningError, read_tuning, tuning_to_toml};
+pub use text::{
+    Imported, MAX_TUNING_BYTES, TextError, TuningError, read_input, read_tuning, tuning_to_toml,
+};
 pub use timeline::{KEYFRAME_INTERVAL, Timeline};

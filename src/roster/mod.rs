@@ -34,6 +34,8 @@ impl fmt::Display for MachineId {
 #[serde(try_from = "String")]
 pub struct Name(String);
 
+const PROGRAM_MARK: &str = "[bot] ";
+
 /// Why some text cannot be a [`Name`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NameError {
@@ -54,6 +56,24 @@ pub enum NameError {
 impl Name {
     /// The longest name, in characters.
     pub const MAX_CHARS: usize = 32;
+
+    /// This name as that of a program that plays a seat. The mark is in front, where no screen cuts it off.
+    #[must_use]
+    pub fn as_a_programs(&self) -> Self {
+        let own = self.0.strip_prefix(PROGRAM_MARK).unwrap_or(&self.0);
+        let marked = String::from_iter(
+            PROGRAM_MARK
+                .chars()
+                .chain(own.chars())
+                .take(Self::MAX_CHARS),
+        );
+        Self(marked.trim_end().into())
+    }
+
+    /// Whether it has that mark.
+    pub fn is_a_programs(&self) -> bool {
+        self.0.starts_with(PROGRAM_MARK)
+    }
 
     /// This name with a number after it, for another player on the same machine.
     #[must_use]

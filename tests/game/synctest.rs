@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 use bevy_ggrs::GgrsSchedule;
 use bevy_ggrs::prelude::SyncTestMismatch;
-use dragback::drive::{Bug, Live, Pilot, Point, StepSystems, SyncTest, headless_app};
+use dragback::drive::{Live, Pilot, StepSystems, SyncTest, headless_app};
 use dragback::net::{Node, PlayerChoice, RoomSettings};
 use dragback::sim::{Fx, Level, Tick};
+use dragback::synctest::{Bug, Point};
 use serde_json::{Value, json};
 
 use crate::support::{Finished, Home};

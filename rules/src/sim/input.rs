@@ -184,6 +184,11 @@ impl Input {
         self.0 & Self::CONCEDING != 0
     }
 
+    /// The same buttons, without the mark of a bot.
+    pub const fn as_a_persons(self) -> Self {
+        Self(self.0 & !Self::BOT.0)
+    }
+
     /// Whether a bot plays the seat.
     pub const fn is_bot(self) -> bool {
         self.0 & Self::BOT.0 != 0

@@ -12,7 +12,6 @@ pub(super) mod online;
 pub(super) mod play;
 pub(super) mod replay;
 pub(super) mod sim;
-#[cfg(feature = "game")]
 pub(super) mod synctest;
 #[cfg(feature = "game")]
 pub(super) mod title;

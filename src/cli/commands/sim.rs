@@ -7,14 +7,15 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::value_parser;
 
-use crate::bot::{Strategy, play_out};
+use crate::bot::{Bots, Strategy, play_out};
 use crate::cli::args::{MatchArgs, save_replay};
 use crate::cli::commands::replay::stats::{StatsReport, StatsTable};
 use crate::cli::output::{Output, is_reader_gone, print};
+use crate::cli::outside_bot::{BotCommand, OutsideBot, SILENCE};
 use crate::cli::series;
 use crate::net::RoomSettings;
-use crate::replay::{Replay, Stats, Summary};
-use crate::sim::{Setup, State};
+use crate::replay::{Note, Replay, Stats, Summary};
+use crate::sim::{Events, Row, Seat, Setup, State, step};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,6 +29,9 @@ pub struct Args {
     #[arg(long, value_name = "BOT", value_parser = strategies(), ignore_case = true)]
     #[arg(hide_possible_values = true)]
     away: Option<Strategy>,
+    /// Have this program play seat 0. It is started for each match
+    #[arg(long, value_name = "PROGRAM ARGS")]
+    bot_command: Option<BotCommand>,
     /// Where the replay of a single match goes
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -37,6 +41,33 @@ pub struct Args {
 
 fn strategies() -> impl TypedValueParser<Value = Strategy> {
     PossibleValuesParser::new(Strategy::NAMED.map(|(name, _)| name)).try_map(|name| name.parse())
+}
+
+impl Args {
+    /// As [`play_out`], with any outside bot in the first seat.
+    fn play(
+        &self,
+        setup: &Setup,
+        strategies: [Strategy; 2],
+        mut watch: impl FnMut(&Row, &State, &Events),
+    ) -> anyhow::Result<State> {
+        let Some(command) = &self.bot_command else {
+            return Ok(play_out(setup, strategies, watch));
+        };
+        let (mut outside, seat) = (OutsideBot::start(command)?, Seat::ALL[0]);
+        let (mut state, mut bots) = (State::new(setup), Bots::default());
+        while !state.is_over() {
+            let mut row = Row::BOTS;
+            row[seat] = outside.decide(seat, &state, setup, SILENCE)?;
+            bots.fill_with(strategies, &state, setup, &mut row);
+            let events = step(&mut state, setup, &row);
+            outside.events.extend(events.iter());
+            watch(&row, &state, &events);
+        }
+        // The last line tells it the result, and needs no answer.
+        _ = outside.decide(seat, &state, setup, std::time::Duration::ZERO);
+        Ok(state)
+    }
 }
 
 pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
@@ -49,14 +80,17 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
             let message = "--record keeps one match, so it cannot be used with --matches above 1\n";
             clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
         }
-        return play_series(&settings, strategies, args.matches, output);
+        return play_series(&settings, strategies, args, output);
     }
 
     let (mut replay, mut stats) = (Replay::new(setup.clone()), Stats::default());
-    let end = play_out(&setup, strategies, |row, state, events| {
+    if args.bot_command.is_some() {
+        replay.note(Note::ToolAssisted);
+    }
+    let end = args.play(&setup, strategies, |row, state, events| {
         replay.push(*row, state);
         stats.record(&setup, state, events);
-    });
+    })?;
     if let Some(path) = &args.record {
         save_replay(path, &replay)?;
     }
@@ -67,15 +101,16 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<()> {
 fn play_series(
     settings: &RoomSettings,
     strategies: [Strategy; 2],
-    matches: u32,
+    args: &Args,
     output: Output,
 ) -> anyhow::Result<()> {
+    let matches = args.matches;
     let play = |number: u32| -> anyhow::Result<(Setup, State, Stats)> {
         let setup = settings.setup(number)?;
         let mut stats = Stats::default();
-        let end = play_out(&setup, strategies, |_, state, events| {
+        let end = args.play(&setup, strategies, |_, state, events| {
             stats.record(&setup, state, events)
-        });
+        })?;
         Ok((setup, end, stats))
     };
     let (mut total, mut wins) = (Stats::default(), [0; 2]);

@@ -28,7 +28,7 @@ impl History {
             Snapshot::new(&fixture.setup),
             Replay::new(fixture.setup.clone()),
         );
-        replay.note(Note::Roster(Box::new(fixture.roster.clone())));
+        replay.note_roster(fixture.roster.clone());
         Self {
             replay,
             head,
@@ -96,7 +96,7 @@ impl History {
         let roster = ledger.new_roster(self.end().tick);
         if let Some(roster) = roster.filter(|&roster| *roster != self.roster) {
             self.roster = roster.clone();
-            self.note(Note::Roster(Box::new(roster.clone())));
+            self.replay.note_roster(roster.clone());
         }
         self.head = played.after;
         self.replay.push(played.row, &self.head.state);

@@ -259,7 +259,6 @@ impl fmt::Display for Divergence {
     }
 }
 
-pub(super) mod fields;
 pub(super) mod recent;
 #[cfg(test)]
 mod tests;

@@ -12,3 +12,4 @@ mod write;
 pub use read::{Imported, TextError};
 pub use tuning::{MAX_TUNING_BYTES, TuningError, read_tuning, tuning_to_toml};
 pub(super) use words::InputWords;
+pub use words::read_input;

@@ -297,8 +297,7 @@ impl Script {
         if ticks > MAX_TICKS as usize {
             return Err(format!("expected at most {MAX_TICKS} ticks in a seat"));
         }
-        let add = |input, word| words::add(input, word).map_err(|what| expected(what, Some(word)));
-        let input = line.0.try_fold(Input::default(), add)?;
+        let input = words::read_words(line.0)?;
         lane.inputs.resize(ticks, input);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::reading::{Mistake, expected};
 use crate::sim::{Button, Direction, Input};
 
 /// Every fourth direction, as on the screen.
@@ -32,7 +33,7 @@ const FLAGS: [(&str, Input); 7] = {
 };
 
 /// `input` with what `word` says added, or else what the word should have been.
-pub(super) fn add(input: Input, word: &str) -> Result<Input, &'static str> {
+fn add(input: Input, word: &str) -> Result<Input, &'static str> {
     let word = word.to_ascii_lowercase();
     if let Some((_, flag)) = FLAGS.iter().find(|(name, _)| *name == word) {
         return Ok(Input::from_bits(input.bits() | flag.bits()));
@@ -48,6 +49,19 @@ pub(super) fn add(input: Input, word: &str) -> Result<Input, &'static str> {
             "a direction (right, up-right, up… or d0 to d31), pass, shoot, sprint, skill, call, concede or bot",
         ),
     }
+}
+
+/// Reads a line of words, such as `d5 sprint shoot`. A blank one holds nothing.
+///
+/// # Errors
+/// With what the first wrong word should have been.
+pub fn read_input(line: &str) -> Result<Input, String> {
+    read_words(line.split_whitespace())
+}
+
+pub(super) fn read_words<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Input, Mistake> {
+    let add = |input, word| add(input, word).map_err(|what| expected(what, Some(word)));
+    words.try_fold(Input::default(), add)
 }
 
 /// Writes an input, with a space before each word.

@@ -115,7 +115,10 @@ fn the_course_of_each_day_is_valid_and_never_changes() {
         );
         text += &track.courses()[0].to_string();
     }
-    assert_eq!(xxhash_rust::xxh3::xxh3_64(text.as_bytes()), 13873768530151131176);
+    assert_eq!(
+        xxhash_rust::xxh3::xxh3_64(text.as_bytes()),
+        13873768530151131176
+    );
     let mut easier = daily(Day(FIRST_DAY)).courses()[0].clone();
     easier.checkpoints.truncate(1);
     assert_eq!(day_of(&easier.into()), None);

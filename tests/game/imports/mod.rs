@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use paths::Root;
 
 /// Each folder, and the others that it may use. Tests may use any.
-const FOLDERS: [(&str, &str); 17] = [
+const FOLDERS: [(&str, &str); 19] = [
     ("browser", ""),
     ("store", ""),
     ("sim", ""),
@@ -19,11 +19,13 @@ const FOLDERS: [(&str, &str); 17] = [
     ("replay", "store sim roster"),
     ("trial", "store sim replay"),
     ("board", "store sim roster replay trial"),
+    ("pilot", "sim bot"),
+    ("synctest", "sim bot snapshot replay pilot"),
     ("career", "store sim roster"),
     ("net", "sim bot roster snapshot replay"),
     (
         "drive",
-        "browser store sim bot roster snapshot replay board net",
+        "browser store sim bot roster snapshot replay pilot synctest board net",
     ),
     ("server", "sim roster replay trial board net"),
     ("view", "sim roster replay trial drive"),
@@ -33,13 +35,13 @@ const FOLDERS: [(&str, &str); 17] = [
     ),
     (
         "cli",
-        "store sim bot roster snapshot replay trial board net drive server view ui",
+        "store sim bot roster snapshot replay pilot synctest trial board net drive server view ui",
     ),
     ("web", "browser store sim bot snapshot replay net drive ui"),
 ];
 
 /// The crates that each folder of the core may use. None is Bevy, a socket or a thread pool.
-const CRATES: [(&str, &str); 10] = [
+const CRATES: [(&str, &str); 12] = [
     (
         "store",
         "encoding_rs fastrand getrandom jiff same_file tempfile wasm_bindgen xxhash_rust",
@@ -50,8 +52,10 @@ const CRATES: [(&str, &str); 10] = [
     ("snapshot", "bytemuck postcard serde xxhash_rust"),
     (
         "replay",
-        "base64 blake3 bytemuck ed25519_dalek fixed indexmap jiff miniz_oxide postcard serde serde_json strsim thiserror toml xxhash_rust",
+        "base64 blake3 bytemuck ed25519_dalek fixed ggrs_synctest jiff miniz_oxide postcard serde serde_json strsim thiserror toml xxhash_rust",
     ),
+    ("pilot", "fastrand"),
+    ("synctest", "bytemuck fastrand ggrs ggrs_synctest serde"),
     ("career", "serde thiserror toml"),
     (
         "trial",

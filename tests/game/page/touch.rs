@@ -231,7 +231,10 @@ fn the_course_for_each_move_is_finished_by_touch_in_its_authors_time() {
     let phone = &mut open(&mut visit, LANDSCAPE);
     tour(
         phone,
-        &[("TIME TRIALS", "Trials"), (&courses[0].courses()[0].title, "Match")],
+        &[
+            ("TIME TRIALS", "Trials"),
+            (&courses[0].courses()[0].title, "Match"),
+        ],
     );
     for (&trial, size) in courses
         .iter()

@@ -121,6 +121,11 @@ impl Player {
         self.stamina
     }
 
+    /// The direction and the buttons that were held on the last tick.
+    pub fn held(&self) -> Input {
+        self.held
+    }
+
     /// How far the current shot is charged, from 0 to 1.
     pub fn charge(&self, tuning: &Tuning) -> Fx {
         match self.action() {

@@ -5,6 +5,7 @@ mod board;
 mod replays;
 #[cfg(feature = "game")]
 mod rollback;
+mod synctest;
 mod tick;
 mod timing;
 #[cfg(feature = "game")]
@@ -31,6 +32,8 @@ enum Benchmark {
     Rollback,
     /// A replay's size, and what seeking and verifying cost
     Replays,
+    /// What naming the phase and the field adds to ggrs's own sync-test
+    Synctest,
     /// Entering runs on a leaderboard, and reading it, up to 100,000 entries. It takes minutes
     #[cfg(feature = "server")]
     Board,
@@ -50,6 +53,9 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     }
     if is_wanted(Benchmark::Replays) {
         replays::run(globals.output())?;
+    }
+    if is_wanted(Benchmark::Synctest) {
+        synctest::run(globals.output())?;
     }
     #[cfg(feature = "server")]
     if args.part == Some(Benchmark::Board) {

@@ -15,7 +15,7 @@ pub struct Args {
     #[arg(long, value_name = "URL")]
     server: Option<ServerUrl>,
     /// Watch, and take no seat
-    #[arg(long, conflicts_with = "players")]
+    #[arg(long, conflicts_with_all = ["players", "bot_command"])]
     spectate: bool,
     #[command(flatten)]
     machine: MachineArgs,

@@ -24,6 +24,10 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
         args.game.tuning.is_none(),
         "a quick match has the standard tuning: --tuning is for `play`, or `host` and an invite",
     )?;
+    require(
+        args.machine.bot_command.is_none(),
+        "a quick match is for people: --bot-command is for `play`, `sim`, or `host` and `join`",
+    )?;
     args.machine.fit_into(&args.game.settings()?)?;
     let mut launch = Launch::new(&args.machine, globals)?;
     let choices = launch.choices(&args.machine);

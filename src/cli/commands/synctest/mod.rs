@@ -1,22 +1,21 @@
 //! `dragback synctest`
 
+#[cfg(feature = "game")]
+mod driven;
+mod plain;
 mod report;
 mod subject;
 
 use std::path::PathBuf;
-use std::sync::mpsc;
 
-use bevy::prelude::*;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 
-use crate::cli::args::{MatchArgs, open_replay};
-use crate::cli::launch::{Launch, MachineArgs};
+use crate::cli::args::{MatchArgs, name_of, open_replay};
 use crate::cli::output::tell;
 use crate::cli::{Globals, series};
-use crate::drive::{Bug, Pilot, SyncTest, headless_app, is_real_match, quit, start_alone};
-use crate::net::{PlayerChoice, RoomSettings};
-use crate::sim::Level;
+use crate::net::RoomSettings;
+use crate::synctest::{Bug, Examiner};
 use report::{Finding, Reporter};
 use subject::{Buttons, Subject};
 
@@ -27,13 +26,21 @@ pub struct Args {
     check_distance: u8,
     /// Test N matches with no window, with seeds counting up from --seed, or from 0
     #[arg(long, visible_alias = "seeds", value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    #[arg(conflicts_with_all = ["replay", "players", "name", "record", "trace"])]
+    #[arg(conflicts_with = "replay")]
+    #[cfg_attr(feature = "game", arg(conflicts_with_all = ["players", "name", "record", "trace", "bot_command"]))]
     matches: Option<u32>,
     /// Who presses the buttons [default: you, or with no window an autopilot, among bots]
-    #[arg(long, value_name = "WHO", ignore_case = true, conflicts_with_all = ["replay", "players"])]
+    #[arg(
+        long,
+        value_name = "WHO",
+        ignore_case = true,
+        conflicts_with = "replay"
+    )]
+    #[cfg_attr(feature = "game", arg(conflicts_with_all = ["players", "bot_command"]))]
     buttons: Option<Buttons>,
     /// Play this replay's match and inputs
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["MatchArgs", "players"])]
+    #[arg(long, value_name = "FILE", conflicts_with = "MatchArgs")]
+    #[cfg_attr(feature = "game", arg(conflicts_with_all = ["players", "bot_command"]))]
     replay: Option<PathBuf>,
     /// Let the replay's bots decide again, in place of pressing what they pressed
     #[arg(long, requires = "replay")]
@@ -43,8 +50,17 @@ pub struct Args {
     inject: Option<Bug>,
     #[command(flatten)]
     game: MatchArgs,
+    /// Use a plain ggrs session, with no window and no Bevy, as a build without `game` always does
+    #[cfg(feature = "game")]
+    #[arg(long, conflicts_with_all = ["players", "name", "record", "trace", "bot_command"])]
+    plain: bool,
+    #[cfg(feature = "game")]
     #[command(flatten)]
-    machine: MachineArgs,
+    machine: crate::cli::launch::MachineArgs,
+    /// No window, which this build could not open
+    #[cfg(not(feature = "game"))]
+    #[arg(long)]
+    headless: bool,
 }
 
 fn bugs() -> impl TypedValueParser<Value = Bug> {
@@ -52,8 +68,33 @@ fn bugs() -> impl TypedValueParser<Value = Bug> {
 }
 
 impl Args {
-    fn test(&self) -> SyncTest {
-        SyncTest::new(self.check_distance, self.inject)
+    fn examiner(&self) -> Examiner {
+        Examiner::new(self.check_distance, self.inject)
+    }
+
+    fn subject(&self) -> anyhow::Result<Subject> {
+        let Some(path) = &self.replay else {
+            return Ok(Subject::Match(self.game.settings()?, self.buttons));
+        };
+        let (replay, name) = (open_replay(path)?, name_of(path));
+        anyhow::ensure!(
+            !replay.is_excerpt(),
+            "{name}: an excerpt does not start from the kick-off"
+        );
+        // A replay that fails to verify is tested anyway, because it may show the bug that is being
+        // hunted.
+        if let Err(error) = replay.verify() {
+            tell(format_args!("{name}: {error}; testing its inputs"));
+        }
+        Ok(Subject::Replay(replay, self.live_bots))
+    }
+
+    fn test(&self, subject: Subject) -> anyhow::Result<Finding> {
+        #[cfg(feature = "game")]
+        if !self.plain {
+            return driven::test(subject, self.examiner());
+        }
+        plain::test(subject, self.examiner())
     }
 }
 
@@ -61,49 +102,18 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     let reporter = Reporter::new(args, globals)?;
     match args.matches {
         Some(matches) => run_series(args, matches, reporter),
-        None => run_one(args, globals, reporter),
+        #[cfg(feature = "game")]
+        None if !args.plain => driven::run(
+            (args.subject()?, args.examiner()),
+            (&args.machine, globals),
+            reporter,
+        ),
+        #[cfg(not(feature = "game"))]
+        None if !args.headless => {
+            Err(crate::cli::lacking::feature("game", "a sync-test without --headless").into())
+        }
+        None => reporter.tell(args.test(args.subject()?)?),
     }
-}
-
-fn run_one(args: &Args, globals: &Globals, reporter: Reporter) -> anyhow::Result<()> {
-    let subject = match &args.replay {
-        Some(path) => {
-            let replay = open_replay(path)?;
-            // A replay that fails to verify is tested anyway, because it may show the bug that is
-            // being hunted.
-            if let Err(error) = replay.verify() {
-                tell(format_args!(
-                    "{}: {error}; testing its inputs",
-                    path.display()
-                ));
-            }
-            Subject::Replay(replay, args.live_bots)
-        }
-        None => {
-            let settings = args.game.settings()?;
-            args.machine.fit_into(&settings)?;
-            Subject::Match(settings, args.buttons)
-        }
-    };
-    let mut launch = Launch::new(&args.machine, globals)?.without_summaries();
-    let choices = launch.choices(&args.machine);
-    let node = subject.install(&mut launch.app, choices)?;
-
-    let (sender, verdicts) = mpsc::channel();
-    let report = move |world: &mut World, mut had_ended: Local<bool>| {
-        let finding = Finding::of(world);
-        let is_news = !std::mem::replace(&mut *had_ended, finding.is_some());
-        if let Some(Err(failure)) = finding.filter(|_| is_news).map(|it| reporter.tell(it)) {
-            _ = sender.send(failure);
-            quit(world);
-        }
-    };
-    launch
-        .app
-        .insert_resource(args.test())
-        .add_systems(PostUpdate, report.run_if(is_real_match));
-    launch.run_alone(node)?;
-    verdicts.try_recv().map_or(Ok(()), Err)
 }
 
 fn run_series(args: &Args, matches: u32, reporter: Reporter) -> anyhow::Result<()> {
@@ -113,18 +123,7 @@ fn run_series(args: &Args, matches: u32, reporter: Reporter) -> anyhow::Result<(
             seed: first.seed.wrapping_add(number.into()),
             ..first.clone()
         };
-        let mut app = headless_app();
-        app.insert_resource(args.test())
-            .insert_resource(Pilot::autopilot(Level::Normal));
-        let node = Subject::Match(settings, args.buttons)
-            .install(&mut app, vec![PlayerChoice::default()])?;
-        start_alone(app.world_mut(), node);
-        loop {
-            app.update();
-            if let Some(finding) = Finding::of(app.world()) {
-                return anyhow::Ok(finding);
-            }
-        }
+        args.test(Subject::Match(settings, args.buttons))
     };
     let has_failed =
         |tested: &anyhow::Result<Finding>| !tested.as_ref().is_ok_and(Finding::is_clean);

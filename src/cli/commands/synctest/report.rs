@@ -4,37 +4,37 @@ use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use bevy::prelude::World;
 use serde::Serialize;
 
 use super::Args;
 use crate::cli::Globals;
+use crate::cli::match_result::MatchResult;
 use crate::cli::output::{Output, one_line};
-use crate::cli::supervise::MatchResult;
-use crate::drive::{Bug, Machine, Mismatch, Point, SyncTest};
 use crate::replay::{Recorder, Replay};
-use crate::sim::Tick;
+use crate::sim::{Setup, Tick};
+use crate::synctest::{Bug, Examiner, Mismatch, shrink};
 
 /// How one match's test ended.
 pub struct Finding {
     outcome: MatchResult,
     seed: u64,
-    /// The first mismatch, with the inputs that led to it.
-    mismatch: Option<(Mismatch, Replay)>,
+    /// The first mismatch, with the inputs that led to it, and fewer that do too.
+    mismatch: Option<(Mismatch, Replay, Option<Replay>)>,
 }
 
 impl Finding {
-    /// Once the match has ended, or has failed the test.
-    pub fn of(world: &World) -> Option<Self> {
-        let (machine, test) = (world.resource::<Machine>(), world.resource::<SyncTest>());
-        let game = machine.current()?;
-        let setup = game.history().setup();
-        let mismatch = test.mismatch().map(|it| (it.clone(), test.replay(setup)));
-        (mismatch.is_some() || game.ending().is_some()).then(|| Self {
-            outcome: MatchResult::of(game, machine.machine()),
+    /// For a match that has ended, or has failed the test.
+    pub fn new(outcome: MatchResult, examiner: &Examiner, setup: &Setup) -> Self {
+        let explain = |mismatch| {
+            let replay = examiner.replay(setup);
+            let shorter = shrink(examiner, setup).filter(|it| it.end() < replay.end());
+            (mismatch, replay, shorter)
+        };
+        Self {
+            outcome,
             seed: setup.seed,
-            mismatch,
-        })
+            mismatch: examiner.mismatch().map(explain),
+        }
     }
 
     pub fn is_clean(&self) -> bool {
@@ -62,6 +62,14 @@ struct Explanation {
     replay: Option<String>,
     /// The arguments that show the mismatch again.
     reproduce: Option<Vec<String>>,
+    shrunk: Option<Shrunk>,
+}
+
+/// A shorter replay that fails in the same phase and first field.
+#[derive(Serialize)]
+struct Shrunk {
+    ticks: Tick,
+    replay: String,
 }
 
 impl fmt::Display for SyncTestReport {
@@ -74,7 +82,17 @@ impl fmt::Display for SyncTestReport {
             return Ok(());
         };
         let line = shlex::try_join(arguments.iter().map(String::as_str)).map_err(|_| fmt::Error)?;
-        write!(f, "\nTo see it again: dragback {}", one_line(line))
+        write!(f, "\nTo see it again: dragback {}", one_line(line))?;
+        explanation
+            .shrunk
+            .as_ref()
+            .map_or(Ok(()), |Shrunk { ticks, replay }| {
+                write!(
+                    f,
+                    "\nIt also shows in {ticks} ticks, with --replay {}",
+                    one_line(replay)
+                )
+            })
     }
 }
 
@@ -102,15 +120,21 @@ impl Reporter {
             seed: finding.seed,
             mismatch: None,
         };
-        let Some((mismatch, replay)) = finding.mismatch else {
+        let Some((mismatch, replay, shorter)) = finding.mismatch else {
             return Ok(self.output.result(&report)?);
         };
         let failure = format!("sync-test failed at tick {}", mismatch.tick);
-        let saved = Recorder::in_folder(&self.folder).and_then(|file| file.finish(&replay));
+        let save = |replay| Recorder::in_folder(&self.folder).and_then(|file| file.finish(replay));
+        let saved = save(&replay);
+        let shrunk = shorter.as_ref().and_then(|it| {
+            let (ticks, replay) = (it.end(), save(it).ok()?.display().to_string());
+            Some(Shrunk { ticks, replay })
+        });
         let path = saved.as_ref().ok().map(|path| path.display().to_string());
         report.mismatch = Some(Explanation {
             reproduce: path.as_ref().map(|path| self.arguments(path, &mismatch)),
             replay: path,
+            shrunk,
             mismatch,
         });
         // The exit status reports the failure even if this cannot be printed.
@@ -126,11 +150,7 @@ impl Reporter {
         let distance = self.check_distance.to_string();
         let mut words = vec!["synctest", "--headless", "--replay", replay];
         words.extend(["--check-distance", &distance]);
-        let is_about_bots = mismatch
-            .fields
-            .iter()
-            .any(|it| it.field.starts_with("bots."));
-        words.extend((is_about_bots || mismatch.phase == Point::Bots).then_some("--live-bots"));
+        words.extend(mismatch.is_about_bots().then_some("--live-bots"));
         words.extend(self.bug.iter().flat_map(|bug| ["--inject", bug.name()]));
         words.into_iter().map(String::from).collect()
     }

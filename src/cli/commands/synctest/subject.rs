@@ -1,14 +1,11 @@
 //! What a sync-test plays: which match, and with whose buttons.
 
-use bevy::prelude::*;
-
-use crate::drive::{Machine, Pilot};
-use crate::net::{Fixture, Node, PlayerChoice, RoomSettings};
+use crate::net::RoomSettings;
+use crate::pilot::{self, Decide};
 use crate::replay::Replay;
-use crate::roster::{Name, Occupant, Person, Roster};
-use crate::sim::{Input, Level, Setup};
+use crate::sim::{Input, Level, Seat, Setup, State, Tick};
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Buttons {
     /// An autopilot in one seat, and bots in the rest
     Autopilot,
@@ -19,7 +16,7 @@ pub enum Buttons {
 }
 
 pub enum Subject {
-    /// A new match. With `None`, the buttons come from the keyboard or the app's own pilot.
+    /// A new match. With `None`, the buttons come from the keyboard or, with no window, an autopilot.
     Match(RoomSettings, Option<Buttons>),
     /// A replay's inputs. The flag says whether its bots decide again instead of repeating their
     /// buttons.
@@ -27,54 +24,41 @@ pub enum Subject {
 }
 
 impl Subject {
-    /// Gives `app` a pilot, and returns the machine for it to run.
-    pub fn install(self, app: &mut App, choices: Vec<PlayerChoice>) -> anyhow::Result<Node> {
+    pub fn setup(&self) -> anyhow::Result<Setup> {
         Ok(match self {
-            Self::Match(settings, None) => Node::alone(choices, settings),
-            Self::Match(settings, Some(Buttons::Autopilot)) => {
-                app.insert_resource(Pilot::autopilot(Level::Normal));
-                Node::alone(choices, settings)
-            }
-            Self::Match(settings, Some(Buttons::Bots)) => {
-                app.insert_resource(Pilot::new(|_, _, _| Input::BOT));
-                Node::alone(choices, settings)
-            }
-            Self::Match(settings, Some(Buttons::Random)) => {
-                app.insert_resource(Pilot::random(settings.seed));
-                every_seat_here(settings.setup(0)?, choices)
-            }
-            Self::Replay(replay, live_bots) => {
-                // A replay may stop before the whistle, and the test stops with it.
-                let end = replay.end();
-                let stop_at_end = move |mut machine: ResMut<Machine>| {
-                    let history = machine.current().map(|game| game.history());
-                    if history.is_some_and(|h| h.end().tick >= end && !h.state().is_over()) {
-                        machine.leave();
-                    }
-                };
-                app.insert_resource(Pilot::playing(replay.rows().to_vec(), live_bots))
-                    .add_systems(Update, stop_at_end);
-                every_seat_here(replay.setup().clone(), choices)
-            }
+            Self::Match(settings, _) => settings.setup(0)?,
+            Self::Replay(replay, _) => replay.setup().clone(),
         })
     }
-}
 
-fn every_seat_here(setup: Setup, choices: Vec<PlayerChoice>) -> Node {
-    let mut node = Node::alone(choices, RoomSettings::new(setup.options, setup.seed));
-    let mut roster = Roster::default();
-    for seat in setup.seats() {
-        roster.seats[seat.index()] = Occupant::Present(Person {
-            name: Name::default().numbered(seat.index()),
-            machine: node.machine(),
-        });
+    /// A replay may stop before the whistle, and the test stops with it.
+    pub fn last_tick(&self) -> Option<Tick> {
+        match self {
+            Self::Match(..) => None,
+            Self::Replay(replay, _) => Some(replay.end()),
+        }
     }
-    node.kick_off(Fixture {
-        billing: Default::default(),
-        number: 0,
-        setup,
-        roster,
-        delay: None,
-    });
-    node
+
+    /// Whether its pilot plays every seat, and not only the first.
+    pub fn holds_every_seat(&self) -> bool {
+        matches!(
+            self,
+            Self::Replay(..) | Self::Match(_, Some(Buttons::Random))
+        )
+    }
+
+    pub fn pilot(self) -> Box<dyn Decide> {
+        match self {
+            Self::Match(_, None | Some(Buttons::Autopilot)) => {
+                Box::new(pilot::autopilot(Level::Normal))
+            }
+            Self::Match(_, Some(Buttons::Bots)) => {
+                Box::new(|_: Seat, _: &State, _: &Setup| Input::BOT)
+            }
+            Self::Match(settings, Some(Buttons::Random)) => Box::new(pilot::random(settings.seed)),
+            Self::Replay(replay, live_bots) => {
+                Box::new(pilot::playing(replay.rows().to_vec(), live_bots))
+            }
+        }
+    }
 }

@@ -128,7 +128,7 @@ pub fn run(args: &Args, globals: &Globals) -> anyhow::Result<()> {
     } else if !args.list {
         return cfg_select! {
             feature = "game" => play::run(args, chosen, globals),
-            _ => Err(crate::cli::lacking::feature("game", "running a trial")),
+            _ => Err(crate::cli::lacking::feature("game", "running a trial").into()),
         };
     }
     for trial in chosen.map_or(Trial::ALL.map(Track::from).into(), |it| vec![it]) {

@@ -3,8 +3,7 @@
 //! They are outside the rules, and only `synctest --inject` plants one.
 
 use std::collections::HashSet;
-
-use bevy::platform::time::Instant;
+use std::time::Instant;
 
 use crate::replay::metres;
 use crate::sim::{Fx, Row, Seat, Setup, State, Tick, TickPhase, Vec2, fx, named_enum};

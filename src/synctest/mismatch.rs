@@ -33,6 +33,13 @@ pub enum Point {
     Checksum,
 }
 
+impl Mismatch {
+    /// Whether the bots must decide again for it to show.
+    pub fn is_about_bots(&self) -> bool {
+        self.phase == Point::Bots || self.fields.iter().any(|it| it.field.starts_with("bots."))
+    }
+}
+
 impl Point {
     /// The name that scripts see.
     pub fn name(self) -> &'static str {
