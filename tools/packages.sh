@@ -6,7 +6,7 @@
     BUILD_PACKAGES=(build-essential pkg-config libasound2-dev libudev-dev libwayland-dev libxkbcommon-dev)
     # Loaded when a window opens. The Mesa drivers include one that needs no GPU.
     WINDOW_PACKAGES=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6)
-    TEST_PACKAGES=(xvfb xdotool x11-xkb-utils iproute2 util-linux)
+    TEST_PACKAGES=(xvfb xdotool x11-xkb-utils iproute2 util-linux ffmpeg python3)
     HOSTING_PACKAGES=(chromium coturn curl imagemagick nftables nginx-light openssl pebble socat
         firefox-esr pulseaudio webkit2gtk-driver
         python3-venv libprotobuf-dev libssl-dev protobuf-compiler)

@@ -9,6 +9,7 @@ mod overlay;
 mod pointers;
 mod replays_and_trials;
 mod screens;
+mod sharing;
 mod touch;
 
 use std::sync::{Mutex, mpsc};

@@ -4,6 +4,8 @@
 //! `hosting`, `tools/test-page` the ones in `page`, and `tools/test` the rest.
 
 #[cfg(feature = "server")]
+mod boards;
+#[cfg(feature = "server")]
 mod client;
 #[cfg(feature = "game")]
 mod driver;
@@ -14,6 +16,8 @@ mod hosting;
 mod imports;
 #[cfg(feature = "game")]
 mod netlab;
+#[cfg(unix)]
+mod outside_bot;
 #[cfg(feature = "game")]
 mod overlay;
 #[cfg(all(feature = "game", feature = "server", target_os = "linux"))]
@@ -28,9 +32,9 @@ mod released;
 mod replays;
 #[cfg(feature = "server")]
 mod serve;
+mod sharing;
 mod stats;
 mod support;
-#[cfg(feature = "game")]
 mod synctest;
 mod tuning;
 #[cfg(all(feature = "game", feature = "server", target_os = "linux"))]

@@ -17,10 +17,10 @@ fn candidate(port: u16) -> Signal {
 }
 
 /// Two machines in a room, which have been introduced.
-struct Pair([(Client, PeerId); 2]);
+pub struct Pair([(Client, PeerId); 2]);
 
 impl Pair {
-    fn new(server: &Server) -> Self {
+    pub fn new(server: &Server) -> Self {
         let (room, mut a, mut b) = (RoomCode::random(), server.connect(""), server.connect(""));
         let ids = (a.open(&room).unwrap(), b.join(&room).unwrap());
         assert!(matches!(
@@ -32,7 +32,7 @@ impl Pair {
 
     /// Checks that a signal gets through, and that nothing else has come before it.
     #[track_caller]
-    fn assert_undisturbed(&mut self) {
+    pub fn assert_undisturbed(&mut self) {
         let [(a, from), (b, to)] = &mut self.0;
         a.send(&Request::Signal {
             to: *to,

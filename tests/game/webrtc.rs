@@ -33,6 +33,23 @@ fn two_machines_play_to_the_whistle_with_one_hash() {
 
 #[test]
 #[ignore = "needs a network namespace"]
+fn the_python_bot_and_one_that_is_slow_finish_a_match_with_one_hash_and_are_shown_as_bots() {
+    let network = Namespace::new();
+    let (mut players, invite) = network.room_for(3, 1, "--seconds 10");
+    let slow = "sh -c 'while read it; do echo up; sleep 0.5; done'";
+    for (name, bot) in [("Py", crate::outside_bot::EXAMPLE), ("Slow", slow)] {
+        let line = format!("join {invite} --name {name}");
+        players.push(network.machine_with(Home::new(), &line, |it| _ = it.args(["--bot-command", bot])));
+    }
+    players[0].reach(300);
+    let theirs = players[0].home.run("replay verify match --json").json();
+    assert_eq!(theirs["tool_assisted"], true);
+    let names = assert_one_hash(players)[0]["confirmed_by"].to_string();
+    assert!(names.contains("[bot] Py") && names.contains("[bot] Slow"), "{names}");
+}
+
+#[test]
+#[ignore = "needs a network namespace"]
 fn ten_machines_finish_with_one_hash() {
     let network = Namespace::new();
     let summaries = assert_one_hash(network.room(10, "--seconds 15").0);

@@ -159,6 +159,6 @@ pub fn describe(
     };
     let title = legible(&draft.course().title, 32);
     let bar = El::row().gap(space.pick(8.0, 3.0)).children(buttons);
-    let heading = pill(format!("{title}: {advice}"), space);
+    let heading = pill(format!("{title} · {advice}"), space);
     layers.hud = Some(top_middle(space).children([heading, El::spring(), bar]));
 }

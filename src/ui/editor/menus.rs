@@ -115,5 +115,7 @@ pub fn run(
     if menu.button("Leave the editor") {
         commands.queue(flow::go_back);
     }
-    menu.aside(medals(&course.into(), None));
+    if course.medals.is_some() {
+        menu.aside(medals(&course.into(), None));
+    }
 }

@@ -56,6 +56,13 @@ pub fn open(track: Option<Track>) -> impl Command<Out = ()> {
     }
 }
 
+#[cfg(test)]
+impl Leaderboard {
+    pub fn is_asking(&self) -> bool {
+        self.visit.as_ref().is_some_and(|it| it.question.is_some())
+    }
+}
+
 impl Visit {
     fn ask(&mut self, request: &Request) {
         self.question = (self.server.as_ref()).map(|server| BoardQuestion::ask(server, request));

@@ -11,6 +11,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 pub use authoring::share_course;
+#[cfg(test)]
+pub use board::Leaderboard;
 pub use courses::medals;
 pub use hud::{figure, pauses, splits, timer};
 

@@ -138,8 +138,10 @@ pub fn watch_file(world: &mut World, path: &Path) {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_kept = path.starts_with(&**world.resource::<DataDir>());
     match store::read(path, MAX_FILE_BYTES + 1) {
-        Ok(bytes) if !is_kept => watch_outside(world, path, &bytes),
-        Ok(bytes) => open(world, &name, Replay::from_bytes(&bytes), None),
+        Ok(bytes) => match Replay::from_bytes(&bytes) {
+            Ok(replay) if is_kept => watch_replay(world, &name, replay),
+            _ => watch_outside(world, path, &bytes),
+        },
         Err(error) => open(world, &name, Err(error.into()), None),
     }
 }

@@ -38,6 +38,11 @@ impl Ghosts {
         self.rivals.is_empty()
     }
 
+    #[cfg(test)]
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.rivals.iter().any(|it| it.name == name)
+    }
+
     /// Shows `ghost` too, tinted and with a name over it.
     pub fn add(&mut self, ghost: Ghost, name: String, colour: Color) {
         let stage = Stage {

@@ -41,9 +41,9 @@ impl Plan {
     pub(super) fn paint_on_top(&self, brush: &mut Brush, stage: &Stage) {
         for &(at, is_selected) in &self.handles {
             let (radius, colour) = if is_selected {
-                (0.3, POWER)
+                (0.22, POWER)
             } else {
-                (0.18, CHALK)
+                (0.14, CHALK)
             };
             brush.ball(ground(at), radius + 0.07, INK);
             brush.ball(ground(at), radius, colour);
@@ -54,7 +54,7 @@ impl Plan {
             .into_iter()
             .flat_map(|it| it.checkpoints());
         for (course, index) in checkpoints {
-            let at = ground(course.checkpoints[index].mark.centre()) + Vec3::Z * 1.1;
+            let at = ground(course.checkpoints[index].mark.centre()) + vec3(0.8, 0.0, 0.3);
             brush.words((index + 1).to_string(), at, 0.7, CHALK, Lettering::Name);
         }
         let (at, colour) = (

@@ -4,6 +4,7 @@ mod chromium;
 mod devtools;
 mod installed;
 mod phone;
+mod sharing;
 mod storage;
 mod touch;
 mod visit;

@@ -81,7 +81,7 @@ fn what_the_first_release_stored_opens_whole_and_its_replays_leave_local_storage
     visit.press("Up Return", "SelectReplays");
     visit.press("Return Down Return", "SelectReplays");
     visit.browser.picture("select");
-    let archive = std::fs::read(visit.downloaded("zip")).unwrap();
+    let archive = std::fs::read(visit.downloaded(&["zip"])).unwrap();
     for replay in replays_in(&visit.files(), "/replays/") {
         let bytes = replay.to_bytes();
         assert!(archive.windows(bytes.len()).any(|it| it == bytes));
@@ -152,7 +152,7 @@ fn a_full_store_costs_no_record_or_setting_and_a_replay_waits_until_there_is_roo
     let played = play_match(&visit, 1);
     visit.wait_until("!unsaved.hidden && unsaved.textContent.includes('storage is full')");
     visit.run("document.getElementById('unsaved-download').click()");
-    let downloaded = Replay::open(&visit.downloaded("dragback")).unwrap();
+    let downloaded = Replay::open(&visit.downloaded(&["dragback"])).unwrap();
     let end = downloaded.verify().unwrap();
     assert_eq!(format!("{:016x}", end.checksum()), played);
 

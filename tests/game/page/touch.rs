@@ -10,14 +10,14 @@ use crate::support::Home;
 use crate::window::Display;
 
 /// Loads the page on a phone of this size.
-fn open<'a, 'b>(visit: &'b mut Visit<'a>, size: Point) -> Phone<'a, 'b> {
+pub fn open<'a, 'b>(visit: &'b mut Visit<'a>, size: Point) -> Phone<'a, 'b> {
     Phone::new(&mut visit.browser, size);
     visit.load();
     Phone::new(&mut visit.browser, size)
 }
 
 /// Taps each label in turn, and checks the screen that it leads to at each size.
-fn tour(phone: &mut Phone, steps: &[(&str, &str)]) {
+pub fn tour(phone: &mut Phone, steps: &[(&str, &str)]) {
     for (label, screen) in steps {
         phone.go(label, screen);
         if *label != BACK {
@@ -156,6 +156,8 @@ fn a_match_and_its_replay_work_by_finger_and_fit_every_size() {
         &[
             ("REPLAYS", "Replays"),
             ("Item(2)", "Replay"),
+            (BACK, "Replays"),
+            ("Sort and filter", "SortReplays"),
             (BACK, "Replays"),
             ("Select several", "SelectReplays"),
             ("Select all", "SelectReplays"),

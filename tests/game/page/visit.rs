@@ -127,13 +127,13 @@ impl<'a> Visit<'a> {
         self.press("Escape Up Up Up Up", "Dragback");
     }
 
-    /// Waits for a download with this extension.
-    pub fn downloaded(&self, extension: &str) -> PathBuf {
+    /// Waits for a download with one of these extensions.
+    pub fn downloaded(&self, extensions: &[&str]) -> PathBuf {
         wait_for("the download", || {
             // Chromium picks one or the other.
             let folders = ["Downloads", "."].into_iter();
             let mut files = folders.flat_map(|folder| self.browser.home.files_in(folder));
-            files.find(|file| file.extension().is_some_and(|it| it == extension))
+            files.find(|file| file.extension().is_some_and(|it| extensions.iter().any(|&wanted| it == wanted)))
         })
     }
 }

@@ -5,6 +5,7 @@
 
 #![no_main]
 
+mod course;
 mod link;
 mod lobby;
 mod nostr;
@@ -13,6 +14,7 @@ mod replay;
 mod room;
 mod samples;
 mod server;
+mod shared;
 mod text;
 mod tuning;
 mod turn;
@@ -33,6 +35,8 @@ static TARGET: LazyLock<Target> = LazyLock::new(|| {
         Ok("replay") => target(replay::run, replay::seeds),
         Ok("text") => target(text::run, text::seeds),
         Ok("tuning") => target(tuning::run, tuning::seeds),
+        Ok("course") => target(course::run, course::seeds),
+        Ok("shared") => target(shared::run, shared::seeds),
         Ok("link") => target(link::run, link::seeds),
         Ok("lobby") => target(lobby::run, lobby::seeds),
         Ok("server") => target(server::run, server::seeds),

@@ -53,7 +53,7 @@ fn diff(replay: &Replay) {
 }
 
 /// Does what the viewer and the commands do with a replay.
-fn watch(replay: Replay) {
+pub fn watch(replay: Replay) {
     let Ok(analysis) = Analysis::new(replay) else {
         return;
     };
@@ -66,9 +66,11 @@ fn watch(replay: Replay) {
             analysis.contest_before(tick, 60),
         ));
     }
-    let half = replay.taken_over(Tick(end.0 / 2), Trial::RUNNER);
+    let half = replay.taken_over(Tick(end.0.midpoint(replay.start().0)), Trial::RUNNER);
     Replay::from_bytes(&half.to_bytes()).unwrap();
-    Replay::from_text(replay.to_text().unwrap().as_bytes()).unwrap();
+    if !replay.is_excerpt() {
+        Replay::from_text(replay.to_text().unwrap().as_bytes()).unwrap();
+    }
     if let Ok(ghost) = Ghost::new(replay.clone()) {
         black_box(ghost.result().to_lss(None));
     }

@@ -68,17 +68,13 @@ impl Verified {
 impl ReplayResult {
     /// `end` is the state that playing `replay` gave.
     pub fn new(replay: &Replay, end: &State) -> Self {
-        let (run, mut audit) = (end.run(replay.setup()), Audit::of(replay));
-        let copies_author = run.is_some() && Fingerprint::of(replay).is_like_an_authors();
-        // A program made those inputs, whatever the file says.
-        audit.tool_assisted |= copies_author;
-        audit.standard &= !copies_author;
+        let (run, audit) = (end.run(replay.setup()), Audit::of(replay));
         let times = run.map(|run| Times {
             trial: run.trial().clone(),
             title: run.trial().title().into(),
             runner: replay.runner(),
             date: replay.day().map(|day| day.to_string()),
-            copies_author,
+            copies_author: Fingerprint::of(replay).is_like_an_authors(),
             time_ticks: run.time().map(|time| time.0),
             split_ticks: run.splits().iter().map(|split| split.0).collect(),
             medal: (run.time().filter(|_| audit.standard))
@@ -116,7 +112,7 @@ impl fmt::Display for ReplayResult {
             writeln!(f, "  Run by {runner}{}", date.unwrap_or_default())?;
         }
         if times.copies_author {
-            writeln!(f, "  Its inputs are those of the author's ghost, or nearly")?;
+            writeln!(f, "  FLAGGED: its inputs are those of the author's ghost, or nearly")?;
         }
         if !times.split_ticks.is_empty() {
             let splits = Vec::from_iter(times.split_ticks.iter().map(clock));
