@@ -74,6 +74,7 @@ impl MatchArgs {
 }
 
 /// Refuses a mix of flags that makes no sense, as bad usage.
+#[cfg(any(feature = "game", feature = "server"))]
 pub fn require(holds: bool, otherwise: impl std::fmt::Display) -> anyhow::Result<()> {
     let error = || {
         clap::Error::raw(

@@ -255,6 +255,11 @@ impl Roster {
         &self.seats[seat.index()]
     }
 
+    /// Whether nobody has taken any of `seats`.
+    pub fn are_all_bots(&self, mut seats: impl Iterator<Item = Seat>) -> bool {
+        seats.all(|seat| self.occupant(seat).person().is_none())
+    }
+
     /// The people who are playing, in seat order.
     pub fn present(&self) -> impl Iterator<Item = (Seat, &Person)> {
         let seats = (0..).map_while(Seat::new);

@@ -75,8 +75,7 @@ fn appearance(game: &Match, machine: &Machine) -> Option<Appearance> {
         .rfind(|it| it.person.is_some());
     let tally = tally.map(|it| it.tally).unwrap_or_default();
     let team = setup.team(seat);
-    let has_only_bots =
-        (setup.seats_of(team.other())).all(|it| roster.occupant(it).person().is_none());
+    let has_only_bots = roster.are_all_bots(setup.seats_of(team.other()));
     Some(Appearance {
         outcome: match state.winner() {
             Some(winners) if winners == team => Outcome::Won,

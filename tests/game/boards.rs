@@ -17,10 +17,15 @@ const FLAGS: &str = "--board boards.db --proxy 127.0.0.1";
 
 /// Sends `text` from the address with this number. `None` if the server gives no answer.
 fn ask(address: &str, from: u16, text: String) -> Option<Reply> {
-    let mut request = format!("ws://{address}/board").into_client_request().unwrap();
-    let origin = format!("10.0.{}.{}", from >> 8, from & 255).parse().unwrap();
+    let mut request = format!("ws://{address}/board")
+        .into_client_request()
+        .unwrap();
+    let origin = format!("10.0.{}.{}", from >> 8, from & 255)
+        .parse()
+        .unwrap();
     request.headers_mut().insert("x-forwarded-for", origin);
-    let (mut socket, _) = tungstenite::client(request, std::net::TcpStream::connect(address).ok()?).ok()?;
+    let (mut socket, _) =
+        tungstenite::client(request, std::net::TcpStream::connect(address).ok()?).ok()?;
     _ = socket.send(Message::text(text));
     serde_json::from_str(socket.read().ok()?.to_text().ok()?).ok()
 }
@@ -28,7 +33,9 @@ fn ask(address: &str, from: u16, text: String) -> Option<Reply> {
 fn submission(player: u16) -> String {
     let run = Newcomer::play(Setup::for_trial(Trial::Slalom), player.into(), usize::MAX);
     let key = PlayerKey(blake3::derive_key("test", &player.to_le_bytes()));
-    let signed = key.submission(format!("<b>{player}").parse().unwrap(), &run).unwrap();
+    let signed = key
+        .submission(format!("<b>{player}").parse().unwrap(), &run)
+        .unwrap();
     serde_json::to_string(&Request::Submit(signed)).unwrap()
 }
 
@@ -61,13 +68,18 @@ fn a_server_that_is_killed_as_runs_arrive_has_lost_none_that_it_acknowledged() {
                 });
             }
             let wanted = 60 * usize::from(round + 1);
-            wait_for("entries", || (acknowledged.lock().unwrap().len() >= wanted).then_some(()));
+            wait_for("entries", || {
+                (acknowledged.lock().unwrap().len() >= wanted).then_some(())
+            });
             drop(server);
         });
     }
     let server = Server::start(&home, FLAGS);
     for (from, entry) in (0..).zip(acknowledged.into_inner().unwrap()) {
-        assert_eq!(entry_of(&server, from, &entry).map(|it| it.time_ticks), Some(entry.time_ticks));
+        assert_eq!(
+            entry_of(&server, from, &entry).map(|it| it.time_ticks),
+            Some(entry.time_ticks)
+        );
     }
 }
 
@@ -86,15 +98,26 @@ fn a_flood_an_oversized_run_and_a_bad_one_leave_a_room_alone() {
     });
     assert!(flood.filter(|it| *it == Refusal::Busy).count() > 0);
     // The connection may be reset before the reason for this one can be read.
-    assert!(refusal(2, "x".repeat(MAX_REQUEST_BYTES + 1)).is_none_or(|it| it == Refusal::Malformed));
+    assert!(
+        refusal(2, "x".repeat(MAX_REQUEST_BYTES + 1)).is_none_or(|it| it == Refusal::Malformed)
+    );
     assert_eq!(refusal(3, "{}".into()), Some(Refusal::Malformed));
-    assert_eq!(refusal(4, good.replace("=1", "=1A")), Some(Refusal::FalseSignature));
+    assert_eq!(
+        refusal(4, good.replace("=1", "=1A")),
+        Some(Refusal::FalseSignature)
+    );
     room.assert_undisturbed();
 
     let page = server.get("/board/slalom", "");
-    assert!(page.contains("application/json") && page.contains("nosniff"), "{page}");
+    assert!(
+        page.contains("application/json") && page.contains("nosniff"),
+        "{page}"
+    );
     assert!(page.contains(r#"[{"rank":1,"name":"<b>0""#), "{page}");
-    assert_eq!(home.run("board remove boards.db <B>0 --json").json()["removed"], 1);
+    assert_eq!(
+        home.run("board remove boards.db <B>0 --json").json()["removed"],
+        1
+    );
     assert_eq!(refusal(5, submission(0)), Some(Refusal::Banned));
 }
 
@@ -105,7 +128,9 @@ fn a_run_is_submitted_listed_and_fetched_from_the_command_line() {
     let run = Newcomer::play(Setup::for_trial(Trial::Walls), 0, usize::MAX);
     std::fs::write(home.path("run"), run.to_bytes()).unwrap();
     let (server, plain) = (Server::start(&home, FLAGS), Server::start(&home, ""));
-    let board = |server: &Server, line| home.run(&format!("board {line} --server {} --json", server.address));
+    let board = |server: &Server, line| {
+        home.run(&format!("board {line} --server {} --json", server.address))
+    };
     board(&plain, "show walls").assert_fails_with("this server keeps no leaderboards");
     let entry = board(&server, "submit run --name Ann").json();
     assert_eq!(board(&server, "show walls").json(), entry);

@@ -208,7 +208,8 @@ fn the_list_names_each_trial() {
     assert_eq!(
         Vec::from_iter(listed.lines().map(name)),
         [
-            "slalom", "walls", "targets", "curl", "keeper", "gauntlet", "tour"
+            "slalom", "walls", "targets", "curl", "keeper", "gauntlet", "tour", "hairpins",
+            "needle", "pinball", "sniper", "ambush", "counter"
         ]
     );
     assert_eq!(Home::new().run("trial marathon").status, Some(2));

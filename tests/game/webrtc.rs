@@ -39,13 +39,18 @@ fn the_python_bot_and_one_that_is_slow_finish_a_match_with_one_hash_and_are_show
     let slow = "sh -c 'while read it; do echo up; sleep 0.5; done'";
     for (name, bot) in [("Py", crate::outside_bot::EXAMPLE), ("Slow", slow)] {
         let line = format!("join {invite} --name {name}");
-        players.push(network.machine_with(Home::new(), &line, |it| _ = it.args(["--bot-command", bot])));
+        players.push(
+            network.machine_with(Home::new(), &line, |it| _ = it.args(["--bot-command", bot])),
+        );
     }
     players[0].reach(300);
     let theirs = players[0].home.run("replay verify match --json").json();
     assert_eq!(theirs["tool_assisted"], true);
     let names = assert_one_hash(players)[0]["confirmed_by"].to_string();
-    assert!(names.contains("[bot] Py") && names.contains("[bot] Slow"), "{names}");
+    assert!(
+        names.contains("[bot] Py") && names.contains("[bot] Slow"),
+        "{names}"
+    );
 }
 
 #[test]

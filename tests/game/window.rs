@@ -350,19 +350,32 @@ fn a_clip_has_a_frame_for_each_tick_and_its_sound_starts_on_the_frame_of_its_eve
     let (display, home) = (Display::new(), Home::new());
     std::fs::write(home.path("script"), "trial keeper\nseat 0\n70\n40 up").unwrap();
     home.run("replay import script -o run --json").json();
-    let mut command = home.command("replay video run -o clip.mp4 --from 41 --to 100 --width 320 --json");
+    let mut command =
+        home.command("replay video run -o clip.mp4 --from 41 --to 100 --width 320 --json");
     command.env("DISPLAY", &display.name);
     assert_eq!(Running::start(command).finish().json()["file"], "clip.mp4");
     let decode = |form: &str| {
         let mut ffmpeg = Command::new("ffmpeg");
-        ffmpeg.arg("-i").arg(home.path("clip.mp4")).args(form.split(' ')).arg("-");
+        ffmpeg
+            .arg("-i")
+            .arg(home.path("clip.mp4"))
+            .args(form.split(' '))
+            .arg("-");
         ffmpeg.output().unwrap().stdout
     };
     // The whistle goes at tick 71, which is frame 30, and the clock's last digit changes with it.
     let frames = decode("-vf crop=60:20:130:0 -pix_fmt gray -f rawvideo");
     let frames = Vec::from_iter(frames.chunks(60 * 20));
-    let differs = |frame: &&[u8]| frame.iter().zip(frames[25]).any(|(a, b)| a.abs_diff(*b) > 50);
-    assert_eq!((frames.len(), frames[25..].iter().position(differs)), (60, Some(5)));
+    let differs = |frame: &&[u8]| {
+        frame
+            .iter()
+            .zip(frames[25])
+            .any(|(a, b)| a.abs_diff(*b) > 50)
+    };
+    assert_eq!(
+        (frames.len(), frames[25..].iter().position(differs)),
+        (60, Some(5))
+    );
     let sound = decode("-af highpass=2600,highpass=2600 -ar 24000 -f s8");
     let is_loud = |frame: &[u8]| frame.iter().any(|&it| (it as i8).unsigned_abs() > 6);
     assert_eq!(sound.chunks(400).position(is_loud), Some(30));

@@ -15,12 +15,8 @@ use crate::ui::tree::El;
 
 /// The side that everyone here played for, if there is one.
 fn own_side(presentation: &Presentation) -> Option<Team> {
-    let mut sides = presentation
-        .local
-        .iter()
-        .map(|&it| presentation.setup.team(it));
-    let first = sides.next()?;
-    sides.all(|it| it == first).then_some(first)
+    let Presentation { setup, local, .. } = presentation;
+    setup.common_team(local.iter().copied())
 }
 
 /// The headline for a match that `winners` won.

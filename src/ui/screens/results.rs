@@ -125,15 +125,10 @@ pub fn run(
 fn next_level(game: &Match, lobby: &Lobby) -> Option<Level> {
     let history = game.history();
     let (setup, winners) = (history.setup(), history.state().winner()?);
-    let has_only_bots = |team| {
-        setup
-            .seats_of(team)
-            .all(|seat| history.roster().occupant(seat).person().is_none())
-    };
     let is_earned = matches!(game.ending(), Some(Ending::Whistle(_)))
         && !game.own_seats().is_empty()
         && game.fixture().billing.round.is_none()
-        && has_only_bots(winners.other())
+        && (history.roster()).are_all_bots(setup.seats_of(winners.other()))
         && lobby.settings()?.options.bots == setup.options.bots;
     setup.options.bots.next().filter(|_| is_earned)
 }

@@ -24,7 +24,11 @@ impl Couch {
     }
 
     fn store(&self, name: &str, replay: &Replay) {
-        store::replace(&self.folder.path().join("replays").join(name), &replay.to_bytes()).unwrap();
+        store::replace(
+            &self.folder.path().join("replays").join(name),
+            &replay.to_bytes(),
+        )
+        .unwrap();
     }
 }
 
@@ -32,7 +36,11 @@ impl Couch {
 fn a_gamepad_alone_builds_a_course_undoes_a_change_and_sets_its_medals_by_finishing_it() {
     let mut couch = Couch::new();
     let pad = couch.plug_in();
-    couch.press(pad, &[DOWN, DOWN, DOWN, DOWN, A, UP, UP, UP, UP, UP, A, A], Screen::Editor);
+    couch.press(
+        pad,
+        &[DOWN, DOWN, DOWN, DOWN, A, UP, UP, UP, UP, UP, A, A],
+        Screen::Editor,
+    );
     couch.press(pad, &[A], Screen::AddPiece);
     couch.press(pad, &[A, A, RIGHT, RIGHT, A], Screen::Editor);
     let built = couch.draft();
@@ -84,17 +92,28 @@ fn a_link_opens_at_its_moment_and_its_run_is_compared_and_drilled() {
 
     couch.tap("_!", Screen::Match);
     let count = |couch: &Couch| {
-        let drill = couch.app.world().resource::<TakenOver>().drill.as_ref().unwrap();
+        let drill = couch
+            .app
+            .world()
+            .resource::<TakenOver>()
+            .drill
+            .as_ref()
+            .unwrap();
         (drill.successes, drill.tries)
     };
     let pad = couch.plug_in();
     couch.follow_author(pad, Trial::Slalom, 0, 70);
     assert_eq!(count(&couch), (1, 1));
-    [UP, DOWN, RIGHT, B, GamepadButton::RightTrigger].into_iter().for_each(|it| couch.set(pad, it, 0.0));
+    [UP, DOWN, RIGHT, B, GamepadButton::RightTrigger]
+        .into_iter()
+        .for_each(|it| couch.set(pad, it, 0.0));
     couch.wait(60);
     couch.press(pad, &[LEFT], Screen::Match);
     couch.tap("r", Screen::Match);
-    assert_eq!((count(&couch), couch.state().tick < Tick(9)), ((1, 2), true));
+    assert_eq!(
+        (count(&couch), couch.state().tick < Tick(9)),
+        ((1, 2), true)
+    );
     assert!(couch.replays().is_empty());
 }
 
@@ -130,8 +149,16 @@ fn the_list_is_sorted_by_time_filtered_and_renamed() {
     couch.wait(3);
     couch.tap("~__!__!", Screen::Typing);
     couch.tap("../Best!", Screen::Replays);
-    let names = Vec::from_iter(couch.replays().iter().map(|it| it.file_name().unwrap().to_owned()));
-    assert_eq!((names.len(), names[0].to_str()), (3, Some("2027-01-01_100000 ___Best.dragback")));
+    let names = Vec::from_iter(
+        couch
+            .replays()
+            .iter()
+            .map(|it| it.file_name().unwrap().to_owned()),
+    );
+    assert_eq!(
+        (names.len(), names[0].to_str()),
+        (3, Some("2027-01-01_100000 ___Best.dragback"))
+    );
 }
 
 #[test]
@@ -151,7 +178,13 @@ fn a_best_run_is_submitted_and_its_entry_is_raced() {
     use crate::server::{Config, Ledger, Server};
     let mut couch = Couch::new();
     let ledger = Some(Ledger::open(&couch.folder.path().join("board"), true).unwrap());
-    let server = Server::bind(([127, 0, 0, 1], 0).into(), Config { ledger, ..default() });
+    let server = Server::bind(
+        ([127, 0, 0, 1], 0).into(),
+        Config {
+            ledger,
+            ..default()
+        },
+    );
     let server = server.unwrap().spawn();
     let mut records = crate::trial::Records::open(couch.folder.path(), Trial::Slalom);
     records.submit(&clumsy(Trial::Slalom, 0)).unwrap();
@@ -163,7 +196,9 @@ fn a_best_run_is_submitted_and_its_entry_is_raced() {
         use crate::ui::trial::Leaderboard;
         for _ in 0..20_000 {
             couch.wait(1);
-            if couch.screen() != Screen::Board || !couch.app.world().resource::<Leaderboard>().is_asking() {
+            if couch.screen() != Screen::Board
+                || !couch.app.world().resource::<Leaderboard>().is_asking()
+            {
                 return couch.wait(2);
             }
             std::thread::sleep(std::time::Duration::from_millis(1));
@@ -175,5 +210,7 @@ fn a_best_run_is_submitted_and_its_entry_is_raced() {
     }
     couch.key(KeyCode::F1, Key::Enter, ButtonState::Pressed);
     await_server(&mut couch);
-    assert!(couch.screen() == Screen::Match && couch.app.world().resource::<Ghosts>().has("Player"));
+    assert!(
+        couch.screen() == Screen::Match && couch.app.world().resource::<Ghosts>().has("Player")
+    );
 }

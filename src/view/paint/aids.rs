@@ -26,9 +26,8 @@ fn own_seats(stage: &Stage) -> impl Iterator<Item = (usize, Seat)> {
 
 /// The side that everyone here plays for, if there is one.
 fn own_side(stage: &Stage) -> Option<Team> {
-    let mut sides = own_seats(stage).map(|(_, seat)| stage.setup.team(seat));
-    let first = sides.next()?;
-    sides.all(|it| it == first).then_some(first)
+    let seats = own_seats(stage).map(|(_, seat)| seat);
+    stage.setup.common_team(seats)
 }
 
 /// A V on the grass, with a dark edge, that points along `way`.

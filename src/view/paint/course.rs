@@ -41,7 +41,8 @@ fn ends(prop: &Prop) -> [Vec3; 2] {
 
 /// A value that swings between 0 and 1 over time, for flashing.
 fn pulse(stage: &Stage) -> f32 {
-    0.5 + 0.5 * (stage.seconds * 5.0).sin()
+    let depth = if stage.is_calm { 0.0 } else { 0.5 };
+    0.5 + depth * (stage.seconds * 5.0).sin()
 }
 
 /// The course's defenders, who are drawn as players.

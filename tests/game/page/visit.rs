@@ -133,7 +133,10 @@ impl<'a> Visit<'a> {
             // Chromium picks one or the other.
             let folders = ["Downloads", "."].into_iter();
             let mut files = folders.flat_map(|folder| self.browser.home.files_in(folder));
-            files.find(|file| file.extension().is_some_and(|it| extensions.iter().any(|&wanted| it == wanted)))
+            files.find(|file| {
+                file.extension()
+                    .is_some_and(|it| extensions.iter().any(|&wanted| it == wanted))
+            })
         })
     }
 }

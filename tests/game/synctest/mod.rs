@@ -137,15 +137,22 @@ fn both_modes_and_every_size_pass() {
 #[test]
 fn a_bug_that_starts_late_is_shrunk_to_a_short_replay_that_shows_it_too() {
     let home = Home::new();
-    let script = "size 1\nkick-off home\nseat 0\n100\n".to_owned() + &"20 up\n20 down\n".repeat(12) + "1 shoot\n99";
+    let script = "size 1\nkick-off home\nseat 0\n100\n".to_owned()
+        + &"20 up\n20 down\n".repeat(12)
+        + "1 shoot\n99";
     std::fs::write(home.path("script"), script).unwrap();
     home.run("replay import script -o a --json").json();
     let test = |file: &str| {
-        let failed = home.run(&format!("synctest --headless --replay {file} --inject random --json"));
+        let failed = home.run(&format!(
+            "synctest --headless --replay {file} --inject random --json"
+        ));
         last_line(&failed)["mismatch"].clone()
     };
     let late = test("a");
     let early = test(late["shrunk"]["replay"].as_str().unwrap());
-    assert!(late["tick"].as_u64() > Some(580) && early["tick"].as_u64() < Some(130), "{late} {early}");
+    assert!(
+        late["tick"].as_u64() > Some(580) && early["tick"].as_u64() < Some(130),
+        "{late} {early}"
+    );
     assert_eq!(named(&early)[2], named(&late)[2]);
 }

@@ -9,7 +9,10 @@ pub fn run(input: &[u8]) {
         return;
     };
     assert_eq!(course.to_string().parse::<Course>(), Ok(course.clone()));
-    let (checkpoint, setup) = (input.len() % course.checkpoints.len(), Setup::for_trial(course));
+    let (checkpoint, setup) = (
+        input.len() % course.checkpoints.len(),
+        Setup::for_trial(course),
+    );
     let replay = Replay::new(setup.clone());
     assert_eq!(Replay::from_bytes(&replay.to_bytes()).unwrap(), replay);
 
@@ -23,5 +26,7 @@ pub fn run(input: &[u8]) {
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let courses = Trial::ALL.into_iter().flat_map(Trial::courses);
-    courses.map(|it| format!("{it}# a\r\nendless").into_bytes()).collect()
+    courses
+        .map(|it| format!("{it}# a\r\nendless").into_bytes())
+        .collect()
 }

@@ -29,7 +29,10 @@ pub fn run(input: &[u8]) {
         return;
     };
     if let Some(again) = write(&replay) {
-        assert_eq!(Link::read(&again).unwrap().play().unwrap().rows(), replay.rows());
+        assert_eq!(
+            Link::read(&again).unwrap().play().unwrap().rows(),
+            replay.rows()
+        );
     }
     if replay.rows().len() <= MAX_TICKS {
         crate::replay::watch(Replay::from_bytes(&replay.to_bytes()).unwrap());
@@ -44,7 +47,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let with_body = |link: String| {
         let bytes = BASE64.decode(&link[START.len()..link.len() - 1]).unwrap();
         let packed: &[u8] = postcard::from_bytes(&bytes).unwrap();
-        [miniz_oxide::inflate::decompress_to_vec(packed).unwrap(), link.into_bytes()]
+        [
+            miniz_oxide::inflate::decompress_to_vec(packed).unwrap(),
+            link.into_bytes(),
+        ]
     };
     links.flat_map(with_body).collect()
 }

@@ -62,7 +62,7 @@ fn play(run: Option<&Run<u8>>, plant: fn(&mut App)) -> Option<Failure<u8>> {
         .add_systems(GgrsSchedule, spawn_and_fall.in_set(Fall));
     app.world_mut().spawn(Velocity::default());
     plant(&mut app);
-    (0..=run.map_or(300, |run| run.frames.len())).for_each(|_| app.update());
+    (0..=run.map_or(300, |run| run.frames.len() + run.check_distance)).for_each(|_| app.update());
     app.world_mut()
         .remove_resource::<Failed<Config>>()
         .map(|it| it.0)

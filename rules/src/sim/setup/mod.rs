@@ -171,6 +171,13 @@ impl Setup {
         self.seats().filter(move |&seat| self.team(seat) == team)
     }
 
+    /// The side that all of `seats` play for, if there is one.
+    pub fn common_team(&self, seats: impl IntoIterator<Item = Seat>) -> Option<Team> {
+        let mut teams = seats.into_iter().map(|seat| self.team(seat));
+        let first = teams.next()?;
+        teams.all(|team| team == first).then_some(first)
+    }
+
     /// The team that a seat plays for.
     #[inline]
     pub fn team(&self, seat: Seat) -> Team {

@@ -3,7 +3,7 @@
 //! No check can show that a match ever reached it. This one shows that playing on from it is safe.
 
 use super::State;
-use crate::sim::{Actor, Fx, Pitch, Player, Setup, Vec2, fx};
+use crate::sim::{Actor, Fx, MAX_TICKS, Pitch, Player, Setup, Vec2, fx};
 
 /// How far beyond the lines anything gets: the back of the deepest net, and more.
 const BEYOND_M: Fx = fx!(6);
@@ -55,7 +55,7 @@ impl State {
         let mut counts = self.score.iter().chain(&notebook.own_goals);
         setup.trial().is_none()
             && !self.is_over()
-            && self.tick < setup.options.last_tick()
+            && self.tick.0 < MAX_TICKS
             && notebook.stoppage <= self.tick.0
             && notebook
                 .sides

@@ -112,7 +112,10 @@ impl fmt::Display for ReplayResult {
             writeln!(f, "  Run by {runner}{}", date.unwrap_or_default())?;
         }
         if times.copies_author {
-            writeln!(f, "  FLAGGED: its inputs are those of the author's ghost, or nearly")?;
+            writeln!(
+                f,
+                "  FLAGGED: its inputs are those of the author's ghost, or nearly"
+            )?;
         }
         if !times.split_ticks.is_empty() {
             let splits = Vec::from_iter(times.split_ticks.iter().map(clock));

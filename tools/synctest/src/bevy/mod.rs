@@ -75,7 +75,8 @@ impl<C: Config> SyncTestPlugin<C> {
         Self { folder, ..self }
     }
 
-    /// Plays the inputs of `run` in place of the players', and after its end blank ones.
+    /// Plays the inputs of `run` in place of the players', and after its end blank ones. Let the
+    /// app run on for the check distance, so that the last frame is played again too.
     #[must_use]
     pub fn replaying(self, run: Run<C::Input>) -> Self {
         Self {
@@ -132,8 +133,8 @@ impl<C: Config> Plugin for SyncTestPlugin<C> {
             rest::<C>.after(RunGgrsSystems),
         );
         app.insert_resource(Test { plugin, probe, run })
-            .add_systems(AdvanceWorld, in_frame.run_if(is_testing()))
-            .add_systems(PreUpdate, around.run_if(is_testing()));
+            .add_systems(AdvanceWorld, in_frame.distributive_run_if(is_testing()))
+            .add_systems(PreUpdate, around.distributive_run_if(is_testing()));
     }
 }
 
