@@ -155,7 +155,7 @@ fn a_match_and_its_replay_work_by_finger_and_fit_every_size() {
         phone,
         &[
             ("REPLAYS", "Replays"),
-            ("Item(2)", "Replay"),
+            ("Item(4)", "Replay"),
             (BACK, "Replays"),
             ("Sort and filter", "SortReplays"),
             (BACK, "Replays"),
