@@ -169,9 +169,12 @@ fn a_full_store_costs_no_record_or_setting_and_a_replay_waits_until_there_is_roo
     visit.browser.devtools.look_at(&first_tab);
     visit.press("Up Up Up Return", "Replays");
     visit.press("Up Return", "SelectReplays");
-    visit.press("Return Down Down Down Return Down Return", "SelectReplays");
+    visit.press(
+        "Return Down Down Down Down Return Down Return",
+        "SelectReplays",
+    );
     visit.browser.picture("full");
-    visit.press("Up Up Return", "Delete");
+    visit.press("Up Up Up Return", "Delete");
     visit.press("Down Return", "Replays");
     visit.wait_until("unsaved.hidden");
     visit.load();
